@@ -124,6 +124,9 @@ func readConfigFile(repo *source.Repo) ([]*yaml.Node, []finding.Finding, error) 
 	return nil, []finding.Finding{invalid("the configuration must be named %s", File).At(misnamed, 0)}, nil
 }
 
+// Consent gives every entry of destroy and release.
+func (c *Config) Consent() []string { return slices.Concat(c.Destroy, c.Release) }
+
 var consent = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+$`)
 
 func (c *Config) validate(d *document) {

@@ -78,7 +78,7 @@ func (p *Policy) Unused(unchecked []string, changes bool) []finding.Finding {
 func (c *Config) UnusedHolds(folders []string, withPublished bool) []finding.Finding {
 	var findings []finding.Finding
 	for i, hold := range c.Hold {
-		if slices.ContainsFunc(folders, func(folder string) bool { return source.Covers([]string{hold}, folder) }) {
+		if source.CoversAny(hold, folders) {
 			continue
 		}
 		hint := suggest.DidYouMean(hold, slices.Values(folders))

@@ -26,6 +26,11 @@ func Covers(globs []string, name string) bool {
 	return false
 }
 
+// CoversAny says whether a glob covers one of the paths.
+func CoversAny(glob string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return Covers([]string{glob}, name) })
+}
+
 // search visits what lies as deep as a glob can match, and a submodule that it starts in. It enters no symlink.
 func (r *Repo) search(glob string, visit func(name string, kind tree.Kind)) error {
 	base, _ := doublestar.SplitPattern(glob)

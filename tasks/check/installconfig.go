@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -29,11 +30,9 @@ func installConfig(s *subject, in *hive.Install) []finding.Finding {
 			WithHint("its keys are [%s]; in a secretGenerator write %s=FILE", suggest.Some(keys), object.InstallConfigKey)}
 	}
 	if in.ConfigFault != nil {
-		f := invalidConfig("the install-config does not parse: %v", in.ConfigFault).Of(in.InConfig()).At("", in.ConfigFault.Line)
-		if in.ConfigFault.TooLarge {
-			f.Rule = finding.LimitExceeded
-		}
-		return []finding.Finding{f.WithHint("%s", in.ConfigFault.Hint)}
+		f := finding.FromYAML(finding.InstallConfigInvalid, "", in.ConfigFault)
+		f.Message = fmt.Sprintf("the install-config does not parse: %v", in.ConfigFault)
+		return []finding.Finding{f.Of(in.InConfig()).At("", in.ConfigFault.Line)}
 	}
 	if in.Config == nil {
 		return nil

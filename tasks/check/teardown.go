@@ -60,6 +60,7 @@ func standing(tombstones []fleet.Tombstone, cfg *config.Config, o *outlook) []fl
 
 // removal is what one folder's change takes from the hub, and what consent there is for it.
 type removal struct {
+	config  *config.Config
 	folder  *fleet.Folder
 	outlook *outlook
 	lost    []fleet.Item
@@ -67,12 +68,10 @@ type removal struct {
 	destroyed, released []string
 	// refused are the vital objects without one.
 	refused []object.ID
-	// consent is every entry of destroy and release.
-	consent []string
 }
 
 func newRemoval(f *fleet.Folder, cfg *config.Config, o *outlook) *removal {
-	r := &removal{folder: f, outlook: o, lost: o.lost(f), consent: slices.Concat(cfg.Destroy, cfg.Release)}
+	r := &removal{config: cfg, folder: f, outlook: o, lost: o.lost(f)}
 	// An entry for a cluster object covers the rest of its folder, but never another cluster or its parts.
 	covered := slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return item.ID.Kind.IsCluster() })
 	for _, item := range r.lost {
@@ -115,7 +114,7 @@ func (r *removal) withoutConsent(id object.ID) finding.Finding {
 	if !r.applicationStays() {
 		hint += "\nor, to stop managing it and leave it running:\n  release: [" + id.String() + "]"
 	}
-	if near := suggest.Nearest(id.String(), slices.Values(r.consent)); near != "" {
+	if near := suggest.Nearest(id.String(), slices.Values(r.config.Consent())); near != "" {
 		hint += "\nthe entry " + near + " is close, but not the same"
 	}
 	if unbuilt := r.outlook.unbuilt; unbuilt != nil {

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"slices"
-
 	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/review"
 	"slipway.dev/slipway/internal/source"
@@ -14,14 +12,15 @@ func liftedHolds(before, after []string, run *fleet.Run) []review.Effect {
 		return nil
 	}
 	var effects []review.Effect
+	var paths []string
 	for _, f := range run.Folders {
+		paths = append(paths, f.Path)
 		if source.Covers(before, f.Path) && !source.Covers(after, f.Path) {
 			effects = append(effects, review.NewEffect(review.Unknown, f.Path, "lifts the hold, which publishes all that changed while it stood: that is not shown here"))
 		}
 	}
 	for _, hold := range before {
-		inSource := slices.ContainsFunc(run.Folders, func(f *fleet.Folder) bool { return source.Covers([]string{hold}, f.Path) })
-		if !inSource && !slices.Contains(after, hold) && !source.Covers(after, hold) {
+		if !source.CoversAny(hold, paths) && !source.Covers(after, hold) {
 			effects = append(effects, review.NewEffect(review.Unknown, hold, "lifts the hold on a folder that is gone: if it is still published, its destroy or release takes effect now"))
 		}
 	}

@@ -126,7 +126,7 @@ func Limit(only []string, runs ...*fleet.Run) error {
 		}
 	}
 	for _, wanted := range only {
-		if !halted && !slices.ContainsFunc(paths, func(path string) bool { return source.Covers([]string{wanted}, path) }) {
+		if !halted && !source.CoversAny(wanted, paths) {
 			return exit.Usagef("%s", strings.TrimSpace("--only "+wanted+" is none of the selected folders. "+suggest.DidYouMean(wanted, slices.Values(paths))))
 		}
 	}
@@ -135,7 +135,7 @@ func Limit(only []string, runs ...*fleet.Run) error {
 
 // allConsented says whether the repo is empty because its last clusters are being destroyed or released.
 func allConsented(run *fleet.Run, cfg *config.Config) bool {
-	consent := slices.Concat(cfg.Destroy, cfg.Release)
+	consent := cfg.Consent()
 	for _, f := range run.Folders {
 		for _, item := range f.Before.OnHub() {
 			if item.ID.Kind.IsCluster() && !slices.Contains(consent, item.ID.String()) {
