@@ -47,7 +47,7 @@ What cannot be proven is left as it is, and the exit code is 1. For -, it prints
 		if err != nil {
 			return err
 		}
-		here, _ := filepath.Abs(".") // else the paths stay absolute
+		here, _ := tree.RealPath(".") // else the paths stay absolute
 		result, err := report.MigrationOf(root, plan.Changes, plan.Withheld, plan.Findings, func(name string) string { return relative(here, filepath.Join(string(root), name)) })
 		if result.Written = write; err == nil && write {
 			err = root.Apply(plan.Changes)

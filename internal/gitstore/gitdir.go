@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 
 	"slipway.dev/slipway/internal/exit"
+	"slipway.dev/slipway/internal/tree"
 )
 
 // A gitDir says where a repository keeps its files. The two folders differ in a linked work tree.
@@ -25,14 +26,11 @@ type gitDir struct {
 
 // findGitDir looks in folder and then above it, as Git does.
 func findGitDir(folder string) (gitDir, error) {
-	start, err := filepath.Abs(folder)
-	if err == nil {
-		start, err = filepath.EvalSymlinks(start)
-	}
-	if err != nil && !absent(err) {
+	start, err := tree.RealPath(folder)
+	if err != nil {
 		return gitDir{}, err
 	}
-	if err != nil || !isDir(start) {
+	if !isDir(start) {
 		return gitDir{}, exit.Usagef("%s is %w: there is no such folder", folder, ErrNotRepo)
 	}
 	for at := start; ; at = filepath.Dir(at) {

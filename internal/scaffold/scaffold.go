@@ -48,7 +48,11 @@ func Init(dir string) (Result, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return Result{}, exit.Usagef("%s is not a folder", dir)
 	}
-	folder := tree.Folder(dir)
+	whole, err := tree.RealPath(dir)
+	if err != nil {
+		return Result{}, err
+	}
+	folder := tree.Folder(whole)
 	entries, err := folder.List(".")
 	if err != nil {
 		return Result{}, err
@@ -58,6 +62,9 @@ func Init(dir string) (Result, error) {
 			return Result{}, exit.Usagef("%s exists already: edit it, or remove it to start again", filepath.Join(dir, e.Name))
 		}
 	}
+	if err := refuseNesting(whole); err != nil {
+		return Result{}, err
+	}
 	if !slices.ContainsFunc(entries, isContent) {
 		return start(folder)
 	}
@@ -66,6 +73,15 @@ func Init(dir string) (Result, error) {
 		return Result{}, err
 	}
 	return write(folder, result, "", map[string][]byte{})
+}
+
+// refuseNesting keeps a slipway.yaml out of a config repo's subfolder, where commands run there would take it for the repo's.
+func refuseNesting(whole string) error {
+	top, _ := config.RepoOf(whole)
+	if _, err := os.Stat(filepath.Join(top, config.File)); err == nil {
+		return exit.Usagef("%s is inside the config repo %s: edit its %s, or start another repo outside it or in a Git repo of its own", whole, top, config.File)
+	}
+	return nil
 }
 
 // isContent is false for what a forge or an editor puts into a new repo.

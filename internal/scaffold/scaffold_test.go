@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -103,6 +104,26 @@ func TestOverwritesNothing(t *testing.T) {
 			t.Errorf("the folder now holds %v, and %s holds %q", entries, name, text)
 		}
 	}
+}
+
+func TestWritesNothingInsideAConfigRepo(t *testing.T) {
+	dir := newRepo(t, files{config.File: "", "clusters/a/kustomization.yaml": "", "other/.git/HEAD": ""})
+	dir, err := filepath.EvalSymlinks(dir)
+	must(t, err)
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Symlink(filepath.Join(dir, "clusters"), link))
+	must(t, os.Symlink(t.TempDir(), filepath.Join(dir, "out")))
+	t.Chdir(link)
+	for _, inside := range []string{dir + "/clusters", dir + "/clusters/a", dir + "/clusters/new/deeper", ".", "../new", link + "/new"} {
+		if _, err := scaffold.Init(inside); exit.Code(err) != exit.Usage || !strings.Contains(err.Error(), "inside the config repo "+dir+":") {
+			t.Errorf("Init(%s) = %v, want a usage error that names the repo", inside, err)
+		}
+		if _, err := os.Stat(filepath.Join(inside, config.File)); err == nil {
+			t.Errorf("%s has a %s", inside, config.File)
+		}
+	}
+	initRepo(t, filepath.Join(dir, "other")) // a Git repo of its own
+	initRepo(t, filepath.Join(dir, "out"))
 }
 
 func copyWithoutConfig(t *testing.T, from string) string {

@@ -19,15 +19,15 @@ func Locate(paths []string) (tree.Folder, Scope, error) {
 	}
 	absolute := slices.Clone(paths)
 	for i, name := range paths {
-		whole, err := filepath.Abs(name)
+		_, err := os.Stat(name)
 		if err == nil {
-			absolute[i], err = filepath.EvalSymlinks(whole)
+			absolute[i], err = tree.RealPath(name)
 		}
 		if err != nil {
 			return "", scope, exit.Usagef("%s: there is no such file or folder", name)
 		}
 	}
-	root, inRepo := repoOf(absolute[0])
+	root, inRepo := config.RepoOf(absolute[0])
 	for i, name := range absolute {
 		inside, err := filepath.Rel(root, name)
 		if err != nil || !filepath.IsLocal(inside) {
@@ -39,18 +39,4 @@ func Locate(paths []string) (tree.Folder, Scope, error) {
 		scope.Search = scope.Paths
 	}
 	return tree.Folder(root), scope, nil
-}
-
-// repoOf gives the nearest folder at or above a path that is the top of a repo, or else the top of the file system.
-func repoOf(name string) (string, bool) {
-	for ; ; name = filepath.Dir(name) {
-		for _, sign := range []string{config.File, ".git"} {
-			if _, err := os.Stat(filepath.Join(name, sign)); err == nil {
-				return name, true
-			}
-		}
-		if name == filepath.Dir(name) {
-			return name, false
-		}
-	}
 }
