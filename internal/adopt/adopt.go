@@ -21,8 +21,8 @@ type Options struct {
 	ArgoNamespace string
 	// Ignore are globs of Kind/namespace/name, for objects that stay outside slipway or whose change is wanted.
 	Ignore []string
-	// Kubectl are the flags that take a printed command to the same hub.
-	Kubectl []string
+	// Kubectl starts a command for this hub.
+	Kubectl string
 }
 
 // survey is what was read of the branches and the hub.
@@ -64,7 +64,7 @@ func Run(ctx context.Context, config *rest.Config, branches []Branch, o Options)
 	holdings := s.holdings(atStake)
 	report.Items = append(report.Items, slices.Concat(s.unpublished(atStake), s.unguarded(atStake), s.hazards(holdings), s.pruned(), s.firstSync(ctx))...)
 	report.Objects, report.HandedOver, report.Others = len(s.published), s.handedOver(), others(holdings)
-	report.NotChecked = h.gaps()
+	report.NotChecked, report.UnusedIgnores = h.gaps(), s.unusedIgnores()
 	report.sort()
 	// Of a hub that went away meanwhile, the cause says more than a list of what was not checked.
 	if err := h.ping(ctx); err != nil {
@@ -95,6 +95,17 @@ func (s *survey) index() {
 
 func (s *survey) ignored(id object.ID) bool {
 	return slices.ContainsFunc(s.Ignore, func(glob string) bool { return doublestar.MatchUnvalidated(glob, id.String()) })
+}
+
+// unusedIgnores gives the globs that match no object that was read, which may be mistyped.
+func (s *survey) unusedIgnores() []string {
+	if len(s.unlisted) > 0 { // any glob may be meant for what was not read
+		return nil
+	}
+	known := slices.Concat(sorted(s.live), sorted(s.published))
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.Ignore))), func(glob string) bool {
+		return slices.ContainsFunc(known, func(id object.ID) bool { return doublestar.MatchUnvalidated(glob, id.String()) })
+	})
 }
 
 // sorted gives the keys with the clusters first, so that a message which names only a few names those.

@@ -79,6 +79,8 @@ type Report struct {
 	HandedOver int `json:"handedOver"`
 	// Others are the ApplicationSets and Applications that still track published objects.
 	Others []string `json:"others"`
+	// UnusedIgnores are the globs of Options.Ignore that match nothing.
+	UnusedIgnores []string `json:"unusedIgnores,omitempty"`
 }
 
 // Failed says whether anything is left to do, or might be.
@@ -96,6 +98,9 @@ func (r Report) Text(style plain.Style) string {
 		if b.Commit != "" {
 			fmt.Fprintln(&out, plain.Line(fmt.Sprintf("The branch %s of %s is at %.12s.", b.Name, b.Repo, b.Commit)))
 		}
+	}
+	for _, glob := range r.UnusedIgnores {
+		fmt.Fprintln(&out, style.Yellow(plain.Line("--ignore "+plain.Shell(glob)+" matches no object that was checked: it takes Kind/namespace/name, and * stops at a slash.")))
 	}
 	for rest := r.Items; len(rest) > 0; {
 		first, n := rest[0], 1

@@ -63,7 +63,7 @@ It is 3 if the hub cannot be reached.`,
 		}
 		var result diagnosis
 		if ctx := quietly(cmd.Context()); adoption.on {
-			result, err = adoption.run(ctx, config, o, kube.forKubectl(), args)
+			result, err = adoption.run(ctx, config, o, kube.kubectl(), args)
 		} else {
 			result, err = doctor.Run(ctx, config, o)
 		}
@@ -109,7 +109,7 @@ func (a *adoptFlags) validate(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (a *adoptFlags) run(ctx context.Context, config *rest.Config, o doctor.Options, kubectl, args []string) (adopt.Report, error) {
+func (a *adoptFlags) run(ctx context.Context, config *rest.Config, o doctor.Options, kubectl string, args []string) (adopt.Report, error) {
 	branches, err := a.read(ctx, config, o, args)
 	if err != nil {
 		return adopt.Report{}, err
@@ -130,14 +130,4 @@ func (a *adoptFlags) read(ctx context.Context, config *rest.Config, o doctor.Opt
 		branches = append(branches, b)
 	}
 	return branches, nil
-}
-
-// forKubectl gives the flags that take kubectl to the same hub.
-func (k *kubeFlags) forKubectl() (flags []string) {
-	for _, flag := range [][2]string{{"--kubeconfig", k.path}, {"--context", k.overrides.CurrentContext}, {"--as", k.overrides.AuthInfo.Impersonate}} {
-		if flag[1] != "" {
-			flags = append(flags, flag[:]...)
-		}
-	}
-	return flags
 }

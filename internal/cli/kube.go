@@ -14,6 +14,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"slipway.dev/slipway/internal/plain"
 )
 
 // kubeFlags say how to reach the hub, as kubectl's do.
@@ -64,4 +66,15 @@ func (k *kubeFlags) client(env Env) (client.Client, error) {
 	}
 	log.SetLogger(logr.Discard())
 	return client.New(config, client.Options{})
+}
+
+// kubectl starts a command that goes to the same hub.
+func (k *kubeFlags) kubectl() string {
+	words := []string{"kubectl"}
+	for _, flag := range [][2]string{{"--kubeconfig", k.path}, {"--context", k.overrides.CurrentContext}, {"--as", k.overrides.AuthInfo.Impersonate}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	return plain.Shell(words...)
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"regexp"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,7 +27,7 @@ func newStatus(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status [CLUSTER]",
 		Short: "Show what became of the clusters on the hub",
-		Long: `Status shows the Fleets, their clusters with the troubled first, and what a person has to do.
+		Long: `Status shows the Fleets and Migrations, the clusters with the troubled first, and what a person has to do.
 With CLUSTER, the name of a FleetCluster or of a cluster object, it shows that one as a tree.
 
 The exit code is 0 whatever the phases. With --wait it is 0 once every selected cluster is Running or
@@ -133,17 +131,4 @@ func (c *statusCommand) complete(cmd *cobra.Command, args []string, prefix strin
 		names = status.Names(ctx, config, prefix)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// kubectl starts a command that goes to the same hub.
-func (k *kubeFlags) kubectl() string {
-	command, safe := "kubectl", regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-	for _, flag := range [][2]string{{"kubeconfig", k.path}, {"context", k.overrides.CurrentContext}, {"as", k.overrides.AuthInfo.Impersonate}} {
-		if value := flag[1]; safe.MatchString(value) {
-			command += " --" + flag[0] + " " + value
-		} else if value != "" {
-			command += " --" + flag[0] + " '" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-		}
-	}
-	return command
 }

@@ -254,12 +254,16 @@ func (a adoption) firstSync() {
 		"Secret/a/other":         {{Path: "/data/gone", Live: "(hidden)"}, {Path: "/data/key", Live: "(hidden)", Synced: "(hidden)"}},
 	}, fields)
 	a.doctor("--adopt", a.repo.Dir).Expect(a.t, 1, "/spec/replicas: 3 → 5", "size is fixed", ".spec.sise: field not declared")
-	a.expect(refused, "--ignore", "**")
+	fixture.Same(a.t, "the globs of no use", []string{"Gadget/*"}, a.expect(refused, "--ignore", "**", "--ignore", "Gadget/*", "--ignore", "Gadget/*").UnusedIgnores)
+	a.doctor("--adopt", a.repo.Dir, "--ignore", "Gadget/*").Expect(a.t, 1, "--ignore 'Gadget/*' matches no object")
 	a.repo.Publish(fixture.Hive("a"))
 	a.expect(nil)
 }
 
 func (a adoption) rights() {
+	if out := a.doctor("--adopt", a.repo.Dir, "--as", "nobody", "--ignore", "MachinePool/b/*"); strings.Contains(out.Stdout, "matches no object") {
+		a.t.Errorf("a glob is blamed for what could not be listed:\n%s", out.Stdout)
+	}
 	a.doctor("--adopt", a.repo.Dir, "--as", "nobody").Expect(a.t, 1, "0 to do", "you may not list applications.argoproj.io", "you may not list clusterdeployments.hive.openshift.io")
 	a.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: viewer}, rules: [{apiGroups: ["*"], resources: ["*"], verbs: [list]}]}
 ---
