@@ -41,6 +41,8 @@ type FleetClusterSpec struct {
 type DeclaredComponent struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
+	// DependsOn is as in its Component, which reaches the hub only with its sync wave.
+	DependsOn []string `json:"dependsOn,omitempty"`
 	// After is the last thing that it waits for, at first hand or through others. It is empty if it waits for nothing.
 	After Stage `json:"after,omitempty"`
 }

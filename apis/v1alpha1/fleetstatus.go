@@ -68,6 +68,8 @@ type Run struct {
 	Revision string `json:"revision"`
 	// Attempt counts the runs of the same work, from 1.
 	Attempt int32 `json:"attempt"`
+	// PreviousMessage is the message of the attempt before this one, for a run that renders or migrates.
+	PreviousMessage string `json:"previousMessage,omitempty"`
 	// Result is empty while the run is under way.
 	Result     RunResult    `json:"result,omitempty"`
 	Message    string       `json:"message,omitempty"`

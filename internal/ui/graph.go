@@ -25,8 +25,8 @@ type node struct {
 	// Blocking says that it is not ready, and that the fault lies with none of the others.
 	Blocking bool `json:"blocking,omitempty"`
 	Stuck    bool `json:"stuck,omitempty"`
-	// Later says that its sync wave has not come, so the hub does not know yet what it depends on.
-	Later bool `json:"later,omitempty"`
+	// later says that it waits for something that its FleetCluster does not name, as in a branch without dependsOn.
+	later bool
 }
 
 func graphsOf(c *v1alpha1.FleetCluster) []graph {
@@ -64,10 +64,10 @@ func componentGraph(c *v1alpha1.FleetCluster) graph {
 	}
 	for _, d := range c.Spec.Components {
 		if g.find(d.Name) == nil {
-			g.Nodes = append(g.Nodes, &node{ComponentSummary: v1alpha1.ComponentSummary{Name: d.Name, Reason: status.NoStatus}})
+			g.Nodes = append(g.Nodes, &node{ComponentSummary: v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: status.NoStatus}})
 		}
 		n := g.find(d.Name)
-		n.Later = d.After != "" && len(n.DependsOn) == 0 && !n.Ready
+		n.later = d.After != "" && len(n.DependsOn) == 0
 	}
 	own := len(g.Nodes)
 	g.addDependencies(func(name string) v1alpha1.ComponentSummary { return outsider(c, name) })
@@ -135,7 +135,7 @@ func (g *graph) blameOutsiders(outsiders []*node) {
 
 // markBlocking marks the nodes that wait for nothing and that others wait for. If none is waited for, it marks all that are left.
 func (g *graph) markBlocking() {
-	roots := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *node) bool { return n.Ready || n.Later || g.waits(n) })
+	roots := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *node) bool { return n.Ready || n.later || g.waits(n) })
 	awaited := slices.DeleteFunc(slices.Clone(roots), func(root *node) bool {
 		return !slices.ContainsFunc(g.Nodes, func(n *node) bool { return !n.Ready && slices.Contains(n.DependsOn, root.Name) })
 	})
@@ -150,7 +150,7 @@ func inFolder(n *node) bool {
 }
 
 func (g *graph) layOut() {
-	placed, last := map[*node]bool{}, -1
+	placed := map[*node]bool{}
 	var place func(n *node) int
 	place = func(n *node) int {
 		if !placed[n] { // marked first, so that a cycle ends
@@ -162,14 +162,7 @@ func (g *graph) layOut() {
 		return n.Column
 	}
 	for _, n := range g.Nodes {
-		if !n.Later {
-			last = max(last, place(n))
-		}
-	}
-	for _, n := range g.Nodes {
-		if n.Later {
-			n.Column = last + 1
-		}
+		place(n)
 	}
 	slices.SortFunc(g.Nodes, func(a, b *node) int { return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Name, b.Name)) })
 }

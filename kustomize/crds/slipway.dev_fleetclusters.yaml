@@ -126,6 +126,12 @@ spec:
                       - ControlPlane
                       - Cluster
                       type: string
+                    dependsOn:
+                      description: DependsOn is as in its Component, which reaches
+                        the hub only with its sync wave.
+                      items:
+                        type: string
+                      type: array
                     name:
                       type: string
                     version:

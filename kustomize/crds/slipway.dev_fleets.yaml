@@ -398,6 +398,10 @@ spec:
                       type: string
                     name:
                       type: string
+                    previousMessage:
+                      description: PreviousMessage is the message of the attempt before
+                        this one, for a run that renders or migrates.
+                      type: string
                     pullRequest:
                       format: int32
                       type: integer
@@ -438,6 +442,10 @@ spec:
                   message:
                     type: string
                   name:
+                    type: string
+                  previousMessage:
+                    description: PreviousMessage is the message of the attempt before
+                      this one, for a run that renders or migrates.
                     type: string
                   result:
                     description: Result is empty while the run is under way.

@@ -47,7 +47,7 @@ func fleetCluster(summary *fleet.Summary, objects object.Set, components []*comp
 		})
 	}
 	for _, c := range components {
-		fc.Spec.Components = append(fc.Spec.Components, v1alpha1.DeclaredComponent{Name: c.Name, Version: versionOf(c.Objects), After: c.After})
+		fc.Spec.Components = append(fc.Spec.Components, v1alpha1.DeclaredComponent{Name: c.Name, Version: versionOf(c.Objects), DependsOn: c.DependsOn, After: c.After})
 	}
 	if argocd.HasLaterWaves(objects) {
 		fc.Spec.OwnWaves = versionOf(objects)

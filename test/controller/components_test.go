@@ -103,7 +103,12 @@ func componentsInOrder(t *testing.T, h *hub.Hub) {
 		Edit("bases/hive/kustomization.yaml", "- pool.yaml\n", "")
 	f := render(t, h, "a", files)
 	f.apply(-1, 0)
-	f.expect("FleetCluster", "a", "health=Healthy Installing", "ComponentsReady=False") // it must not hold up api, which the cluster may need
+	early := f.expect("FleetCluster", "a", "health=Healthy Installing", "ComponentsReady=False") // it must not hold up api, which the cluster may need
+	var edges []string
+	for _, c := range early.Maps("status", "components") {
+		edges = append(edges, fmt.Sprint(c["name"], " ", c["dependsOn"]))
+	}
+	fixture.Same(t, "the dependencies, before their waves", []string{"agent [api cluster]", "api [db]", "db <nil>"}, edges)
 	f.apply(1)
 	f.expect("Component", "api", "health=Progressing", "Progressing=False WaitingForDependencies waiting for db", "Available=False")
 	f.set("Deployment", "db", rolledOut)

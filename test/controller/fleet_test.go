@@ -74,6 +74,7 @@ func oneAtATime(t *testing.T, h *hub.Hub) {
 func retries(t *testing.T, h *hub.Hub) {
 	f, commit := newFleet(t, h, "retry", "interval: 1h")
 	f.end(f.running(1, commit).Name, "publish", 3, "message=the branch has moved")
+	f.await("; attempt 1 ended with: the branch has moved")
 	fixture.Must(t, h.Client.Delete(t.Context(), f.running(2, commit)))
 	run := f.running(3, commit)
 	fixture.Same(t, "the attempt", 3, f.get().Status.Run.Attempt)
@@ -98,6 +99,7 @@ func retries(t *testing.T, h *hub.Hub) {
 		next := f.push("main")
 		f.look()
 		run := f.running(int(f.get().Status.Run.Sequence), next)
+		fixture.Same(t, "what a new commit's run has of the last", "", f.get().Status.Run.PreviousMessage)
 		f.end(run.Name, c.step, c.code, c.results...)
 		fixture.Same(t, fmt.Sprint("the published revision in case ", i), commit, f.await(c.want).LastPublishedRevision)
 	}

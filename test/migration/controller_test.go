@@ -167,9 +167,11 @@ func TestAFleetIsTakenThroughTheSteps(t *testing.T) {
 	w.await("prod", "InputInvalid Verify: it would roll")
 	w.publish(files.With(fixture.Files{"README": "mended"}))
 	run, _ = w.running("prod", "Verify")
+	fixture.Same(t, "the fault that is kept of another commit", "", w.await("prod", "Running Verify").Status.Run.PreviousMessage)
 	controller.Stop()
 	w.RunController(t)
 	w.end(run, "migrate-fetch", 3, "", "no route")
+	w.await("prod", "; attempt 2 ended with: no route")
 	w.pass("prod", "Apply", "Verify", "Propose")
 
 	w.await("prod", "for the merge: the rendered branch has v1beta1 in clusters/a")

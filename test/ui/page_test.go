@@ -116,7 +116,7 @@ func testOneCluster(w world, b browser, _ string) {
 	b.has("[role=progressbar]", "`${e.ariaLabel}:${e.ariaValueNow}/${e.ariaValueMax}:${Math.round(10 * e.firstChild.offsetWidth / e.clientWidth)}`", "infra:3/3:10 workers:4/10:4 batch:0/0:0")
 	b.has(".node", "e.dataset.name", "certificates cluster ingress storage database portal dashboards")
 	b.has(".node.blocking", "`${e.dataset.name} ${e.lastChild.textContent}`", "database ■ Blocking: ReconciliationError")
-	b.has(".edge", "e.classList.contains('waits')", "false false false false true false")
+	b.has(".edge", "e.classList.contains('waits')", "false false false false true false true")
 	b.says("#migration", "Still uses Cluster API v1beta1", "autoscaler", "✓ Propose ▸ Wait Storage", "the pull request is not merged")
 	b.has("#migration h3", "e.firstChild.textContent", "prod")
 	b.shoot("cluster")

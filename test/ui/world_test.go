@@ -87,7 +87,7 @@ func upgrading(name string) cluster {
     {kind: NodePool, name: workers, state: RollingOut, desired: 10, updated: 4, old: 6, version: 4.19.9, targetVersion: 4.20.1}],
   components: [{name: certificates, ready: true}, {name: storage, ready: true, dependsOn: [cluster]}, {name: ingress, ready: true, dependsOn: [certificates]},
     {name: database, ready: false, reason: ReconciliationError, message: "Job schema: it has reached its backoff limit", dependsOn: [storage, certificates]},
-    {name: portal, ready: false, reason: WaitingForDependencies, dependsOn: [database, ingress]}, {name: dashboards, ready: false, reason: NotApplied}],
+    {name: portal, ready: false, reason: WaitingForDependencies, dependsOn: [database, ingress]}, {name: dashboards, ready: false, reason: NotApplied, dependsOn: [portal]}],
   conditions: [%s, %s, %s]`, name, condition("Available", "True", "AsExpected", ""),
 			condition("ComponentsReady", "False", "ReconciliationError", "database: Job schema: it has reached its backoff limit"),
 			condition("UsesV1beta1", "True", "Written", "fields were written through Cluster API's v1beta1 by autoscaler"))}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,7 +36,7 @@ func verdictOn(f *v1alpha1.Fleet, obstacle error) verdict {
 	case obstacle != nil:
 		return verdict{ready: metav1.ConditionFalse, reconciling: true, reason: string(v1alpha1.RunEnvironmentFailed), message: obstacle.Error()}
 	case underWay(run):
-		message := strings.TrimSuffix(fmt.Sprintf("PipelineRun %s renders %.7s: %s", run.Name, run.Revision, run.Message), ": ")
+		message := fmt.Sprintf("PipelineRun %s renders %.7s%s", run.Name, run.Revision, runs.Meanwhile(run.Run))
 		return verdict{ready: metav1.ConditionUnknown, reconciling: true, reason: "Running", message: message}
 	case f.Spec.Suspend && (run == nil || run.Result == v1alpha1.RunSucceeded):
 		return verdict{ready: metav1.ConditionUnknown, reason: "Suspended", message: "no run starts while spec.suspend is set"}

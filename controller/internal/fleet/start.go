@@ -64,6 +64,9 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 		Run:      v1alpha1.Run{Name: name, Revision: run.Annotations[annotationRevision], Attempt: int32(attempt)},
 		Sequence: last.Sequence + 1, Inputs: run.Annotations[annotationInputs],
 	}
+	if attempt > 1 {
+		f.Status.Run.PreviousMessage = last.Message
+	}
 	f.Status.LastAttemptedRevision = f.Status.Run.Revision
 	return nil
 }

@@ -27,6 +27,10 @@ func components(s *Snapshot) []Report {
 		} else if c != nil && c.Spec.Version != declared.Version {
 			summary.Ready, summary.Reason, summary.Message = false, notApplied, "its new version has not been applied yet"
 		}
+		// The Component may not be there yet, or be that of the last version. Only a spec with after and no dependsOn has to rely on it.
+		if len(declared.DependsOn) > 0 || declared.After == "" {
+			summary.DependsOn = declared.DependsOn
+		}
 		r := Report{Record: func(status *v1alpha1.FleetClusterStatus) { status.Components = append(status.Components, summary) }}
 		if !summary.Ready {
 			r.Conditions = []metav1.Condition{condition(v1alpha1.ConditionComponentsReady, status, summary.Reason, declared.Name+": "+summary.Message)}

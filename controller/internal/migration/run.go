@@ -55,13 +55,16 @@ func (r *reconciler) start(ctx context.Context, m *v1alpha1.Migration, f *v1alph
 			return err
 		}
 		next.Attempt = last.Attempt + 1
+		if last.Result != v1alpha1.RunInputInvalid { // that fault was of another commit
+			next.PreviousMessage = last.Message
+		}
 	}
 	if err := r.Start(ctx, newRun(m, f, next.Name, s)); err != nil {
 		return err
 	}
 	m.Status.Run = next
 	m.Status.Sequence++
-	set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+next.Name)
+	set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+next.Name+runs.Meanwhile(*next))
 	return nil
 }
 
@@ -93,7 +96,7 @@ func (r *reconciler) follow(ctx context.Context, m *v1alpha1.Migration, f *v1alp
 	case err != nil:
 		return err
 	case outcome == nil:
-		set(m, metav1.ConditionUnknown, "Running", strings.TrimSuffix("PipelineRun "+run.Name+": "+run.Message, ": "))
+		set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+run.Name+runs.Meanwhile(*run))
 		return nil
 	case run.Result == v1alpha1.RunSucceeded:
 		run.Message = outcome.Last[step.ResultMessage]

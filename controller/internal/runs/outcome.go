@@ -51,6 +51,18 @@ func (r *Runner) Follow(ctx context.Context, namespace string, record *v1alpha1.
 	return &o, nil
 }
 
+// Meanwhile ends a sentence on a run that is under way. Without the last attempt's message, a fault that lasts would show only between runs.
+func Meanwhile(run v1alpha1.Run) string {
+	var text string
+	if run.Message != "" {
+		text = ": " + run.Message
+	}
+	if run.PreviousMessage != "" {
+		text += fmt.Sprintf("; attempt %d ended with: %s", run.Attempt-1, run.PreviousMessage)
+	}
+	return text
+}
+
 // holdUp says what keeps a pod from starting, such as an image that cannot be pulled.
 func holdUp(tasks []tekton.TaskRun) string {
 	for _, task := range tasks {

@@ -131,7 +131,7 @@ func componentsNode(c *v1alpha1.FleetCluster) node {
 	}
 	for _, d := range c.Spec.Components {
 		if !slices.ContainsFunc(c.Status.Components, func(s v1alpha1.ComponentSummary) bool { return s.Name == d.Name }) {
-			n.children = append(n.children, leaf(text(d.Name), cell{status.NoStatus, busy}))
+			n.children = append(n.children, componentNode(v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: status.NoStatus}, "after "))
 		}
 	}
 	return n

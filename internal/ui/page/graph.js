@@ -29,7 +29,6 @@ function edge(from, to, waits) {
 
 function stateOf(node) {
   if (node.ready) return ['ready', '✓ Ready'];
-  if (node.later) return ['later', '… In a later wave'];
   if (node.blocking) return ['blocking', `■ Blocking: ${node.reason ?? 'not ready'}`];
   return node.stuck ? ['stuck', `✕ ${node.reason}`] : ['waiting', `… ${node.reason ?? 'Not ready'}`];
 }
