@@ -17,7 +17,7 @@ func newUI(env Env) *cobra.Command {
 		address string
 		hosts   []string
 	)
-	scope := status.Scope{Activity: true}
+	scope := status.Scope{Runs: true}
 	cmd := &cobra.Command{
 		Use:   "ui",
 		Short: "Show the fleet in a browser",

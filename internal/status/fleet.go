@@ -12,10 +12,19 @@ import (
 
 // FleetStale says why a Fleet's status is not to be trusted, or gives "".
 func FleetStale(f *v1alpha1.Fleet) string {
-	if meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady) == nil {
+	return staleness(f.Status.Conditions, f.Generation, f.Status.ObservedGeneration)
+}
+
+// MigrationStale is FleetStale for a Migration.
+func MigrationStale(m *v1alpha1.Migration) string {
+	return staleness(m.Status.Conditions, m.Generation, m.Status.ObservedGeneration)
+}
+
+func staleness(conditions []metav1.Condition, generation, observed int64) string {
+	if meta.FindStatusCondition(conditions, v1alpha1.ConditionReady) == nil {
 		return NoStatus
 	}
-	return Lag(f.Generation, f.Status.ObservedGeneration)
+	return Lag(generation, observed)
 }
 
 // FleetFaults gives what is wrong with a Fleet that its Ready condition does not say.

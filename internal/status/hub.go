@@ -24,8 +24,8 @@ type Scope struct {
 	Selector string
 	// Cluster lets the rest go unread if a FleetCluster has this name. Snapshot.Only still has to be called.
 	Cluster string
-	// Activity adds the PipelineRuns and the Migrations.
-	Activity bool
+	// Runs adds the PipelineRuns.
+	Runs bool
 }
 
 // Hub is a copy of what a hub says. It is safe for concurrent use.
@@ -86,13 +86,16 @@ func newHub(config *rest.Config, scope Scope) (*Hub, error) {
 	h.deletions.from = resource[application]{
 		client: client, timeout: timeout, apiVersion: "argoproj.io/v1alpha1", plural: "applications", namespace: scope.ArgoNamespace, labels: scope.Selector,
 	}
-	h.fleets.reduce, h.clusters.reduce, h.deletions.reduce = whole, whole, (*application).deletion
+	h.migrations.from = resource[v1alpha1.Migration]{client: client, timeout: timeout, apiVersion: v1alpha1.APIVersion, plural: "migrations", namespace: scope.Namespace}
+	h.runs.from = resource[pipelineRun]{client: client, timeout: timeout, apiVersion: "tekton.dev/v1", plural: "pipelineruns", namespace: scope.Namespace, labels: ourRuns}
+	h.fleets.reduce, h.clusters.reduce, h.migrations.reduce = whole, whole, whole
+	h.deletions.reduce, h.runs.reduce = (*application).deletion, (*pipelineRun).run
 	h.wanted = []follower{&h.fleets, &h.clusters, &h.deletions}
-	if scope.Activity {
-		h.runs.from = resource[pipelineRun]{client: client, timeout: timeout, apiVersion: "tekton.dev/v1", plural: "pipelineruns", namespace: scope.Namespace, labels: ourRuns}
-		h.migrations.from = resource[v1alpha1.Migration]{client: client, timeout: timeout, apiVersion: v1alpha1.APIVersion, plural: "migrations", namespace: scope.Namespace}
-		h.runs.reduce, h.migrations.reduce = (*pipelineRun).run, whole
-		h.wanted = append(h.wanted, &h.runs, &h.migrations)
+	if scope.Cluster == "" {
+		h.wanted = append(h.wanted, &h.migrations)
+	}
+	if scope.Runs {
+		h.wanted = append(h.wanted, &h.runs)
 	}
 	return h, nil
 }

@@ -13,14 +13,14 @@ import (
 
 // Snapshot is the hub at one time. Snapshots share the objects that did not change, so nobody may edit one.
 type Snapshot struct {
-	// Fleets are sorted by name.
-	Fleets []*v1alpha1.Fleet
+	// Fleets and Migrations are sorted by name.
+	Fleets     []*v1alpha1.Fleet
+	Migrations []*v1alpha1.Migration
 	// Clusters are sorted with the troubled first.
 	Clusters  []*v1alpha1.FleetCluster
 	Deletions []*Deletion
-	// Runs, the newest first, and Migrations are read only for Scope.Activity.
-	Runs       []*Run
-	Migrations []*v1alpha1.Migration
+	// Runs, the newest first, are read only for Scope.Runs.
+	Runs []*Run
 	// FleetsUnread tells no Fleets from Fleets that could not be read.
 	FleetsUnread bool
 	// NotChecked says what could not be read, and can be done without.
@@ -46,7 +46,7 @@ func (s Snapshot) Only(name string) (Snapshot, error) {
 		slices.Sort(names)
 		return Snapshot{}, exit.Usagef("%q is the name of a cluster in %s: name one of these", name, suggest.Some(names))
 	}
-	s.Fleets, s.Clusters = nil, found
+	s.Fleets, s.Migrations, s.Clusters = nil, nil, found
 	s.Deletions = keep(s.Deletions, func(d *Deletion) bool {
 		if len(found) == 1 {
 			return d.Application == found[0].Name

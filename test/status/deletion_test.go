@@ -58,5 +58,8 @@ func testDeletions(t *testing.T, crd string) {
 	w.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: viewer}, rules: [{apiGroups: [slipway.dev], resources: [fleetclusters], verbs: [list]}]}
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: viewer}, roleRef: {kind: ClusterRole, name: viewer}, subjects: [{kind: User, name: viewer}]}`)
-	w.status("--as", "viewer").Expect(t, 0, "1 Running", "Not checked: Fleets: you may not", "Not checked: deletions", "--argocd-namespace")
+	w.status("--as", "viewer").Expect(t, 0, "1 Running", "Not checked: Fleets: you may not", "Not checked: deletions", "--argocd-namespace", "Not checked: Migrations")
+	if out := w.status("old", "--as", "viewer"); !strings.Contains(out.Stdout, "Not checked") || strings.Contains(out.Stdout, "Migrations") {
+		t.Errorf("want no word of Migrations, which one cluster's status does not show:\n%s%s", out.Stdout, out.Stderr)
+	}
 }

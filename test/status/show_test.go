@@ -68,6 +68,25 @@ To do
 	w.status("--as", "nobody").Expect(t, 3, "forbidden")
 }
 
+func TestMigrationsAreShownAndWatched(t *testing.T) {
+	w := start(t)
+	const migration = "{apiVersion: slipway.dev/v1alpha1, kind: Migration, metadata: {name: canary, namespace: slipway}, spec: {fleet: prod, mode: %s}%s}"
+	w.apply(migration, "Plan", "")
+	watch := w.background("--watch")
+	watch.prints("Migration canary (Plan)  no status yet")
+	w.apply(migration, "Plan", ", status: {observedGeneration: 1, conditions: ["+falseCondition("Ready", "InputInvalid", "Verify: it would\nroll")+"]}")
+	watch.prints(`Migration canary (Plan)  InputInvalid  Verify: it would\nroll`)
+	w.apply(migration, "Apply", "")
+	w.status().Expect(t, 0, `Migration canary (Apply)  InputInvalid  Verify: it would\nroll  status is of generation 1, not 2`)
+	var report view.Report
+	fixture.Must(t, json.Unmarshal([]byte(w.status("-o", "json").Stdout), &report))
+	if m := report.Migrations; len(m) != 1 || !m[0].Stale || m[0].Spec.Fleet != "prod" {
+		t.Fatalf("got %+v", report)
+	}
+	watch.stop()
+	watch.ends(0)
+}
+
 func TestOneClusterIsATree(t *testing.T) {
 	w := start(t)
 	w.apply(`

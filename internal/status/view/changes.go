@@ -15,7 +15,7 @@ type Change struct {
 	Time time.Time `json:"time"`
 	// Type is added, changed or removed. For the kind Hub it is lost, found or notChecked.
 	Type string `json:"type"`
-	// Kind is Fleet, FleetCluster, Deletion or Hub.
+	// Kind is Fleet, Migration, FleetCluster, Deletion or Hub.
 	Kind string `json:"kind"`
 	Name string `json:"name,omitempty"`
 	// Object is as in a Report.
@@ -30,6 +30,7 @@ func (v View) Changes(before, after status.Snapshot, now time.Time) []Change {
 	changes := slices.Concat(
 		v.hubChanges(before, after),
 		differ[v1alpha1.Fleet, Fleet]{"Fleet", fleetName, fleetJSON, v.fleetLine}.compare(before.Fleets, after.Fleets),
+		differ[v1alpha1.Migration, Migration]{"Migration", migrationName, migrationJSON, v.migrationLine}.compare(before.Migrations, after.Migrations),
 		differ[v1alpha1.FleetCluster, Cluster]{"FleetCluster", clusterName, clusterJSON, v.clusterLine}.compare(before.Clusters, after.Clusters),
 		differ[status.Deletion, Deletion]{"Deletion", deletionName, v.deletionJSON, v.deletionLine}.compare(before.Deletions, after.Deletions),
 	)
@@ -99,6 +100,7 @@ func (d differ[T, JSON]) compare(before, after []*T) []Change {
 }
 
 func fleetName(f *v1alpha1.Fleet) string          { return f.Name }
+func migrationName(m *v1alpha1.Migration) string  { return m.Name }
 func clusterName(c *v1alpha1.FleetCluster) string { return c.Name }
 func deletionName(d *status.Deletion) string      { return d.Namespace + "/" + d.Application }
 

@@ -22,9 +22,17 @@ func (v View) fleets(s status.Snapshot) []string {
 	return lines
 }
 
-func fleetHead(f *v1alpha1.Fleet) []cell {
-	name := cell{"Fleet " + f.Name, heading}
-	ready := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady)
+func (v View) migrationLine(m *v1alpha1.Migration) string {
+	cells := head("Migration "+m.Name+" ("+string(m.Spec.Mode)+")", m.Status.Conditions)
+	return v.say(append(cells, lagNote(status.MigrationStale(m))...)...)
+}
+
+func fleetHead(f *v1alpha1.Fleet) []cell { return head("Fleet "+f.Name, f.Status.Conditions) }
+
+// head gives a title, and what the Ready condition says.
+func head(title string, conditions []metav1.Condition) []cell {
+	name := cell{title, heading}
+	ready := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady)
 	if ready == nil {
 		return []cell{name, {status.NoStatus, busy}}
 	}
@@ -38,11 +46,16 @@ func fleetHead(f *v1alpha1.Fleet) []cell {
 	return []cell{name, reason, text(ready.Message)}
 }
 
-func fleetNotes(f *v1alpha1.Fleet) []cell {
-	var notes []cell
-	if stale := status.FleetStale(f); stale != "" && stale != status.NoStatus {
-		notes = append(notes, cell{stale, busy})
+// lagNote leaves a missing status to head.
+func lagNote(stale string) []cell {
+	if stale == "" || stale == status.NoStatus {
+		return nil
 	}
+	return []cell{{stale, busy}}
+}
+
+func fleetNotes(f *v1alpha1.Fleet) []cell {
+	notes := lagNote(status.FleetStale(f))
 	if pause := status.FleetPause(f); pause != "" {
 		notes = append(notes, cell{pause, busy})
 	}

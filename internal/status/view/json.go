@@ -9,6 +9,7 @@ import (
 type Report struct {
 	Settled    bool                   `json:"settled"`
 	Fleets     []Fleet                `json:"fleets"`
+	Migrations []Migration            `json:"migrations"`
 	Clusters   []Cluster              `json:"clusters"`
 	Phases     map[v1alpha1.Phase]int `json:"phases"`
 	Deletions  []Deletion             `json:"deletions"`
@@ -20,6 +21,14 @@ type Fleet struct {
 	Name   string               `json:"name"`
 	Stale  bool                 `json:"stale"`
 	Status v1alpha1.FleetStatus `json:"status"`
+}
+
+// Migration is a Migration, and whether its status is of its spec.
+type Migration struct {
+	Name   string                   `json:"name"`
+	Stale  bool                     `json:"stale"`
+	Spec   v1alpha1.MigrationSpec   `json:"spec"`
+	Status v1alpha1.MigrationStatus `json:"status"`
 }
 
 // Cluster is a FleetCluster, and what to make of it.
@@ -45,11 +54,16 @@ type Deletion struct {
 func (v View) Report(s status.Snapshot) Report {
 	return Report{
 		Settled: s.Settled(), Phases: countPhases(s.Clusters), NotChecked: s.NotChecked,
-		Fleets: each(s.Fleets, fleetJSON), Clusters: each(s.Clusters, clusterJSON), Deletions: each(s.Deletions, v.deletionJSON),
+		Fleets: each(s.Fleets, fleetJSON), Migrations: each(s.Migrations, migrationJSON),
+		Clusters: each(s.Clusters, clusterJSON), Deletions: each(s.Deletions, v.deletionJSON),
 	}
 }
 
 func fleetJSON(f *v1alpha1.Fleet) Fleet { return Fleet{f.Name, status.FleetStale(f) != "", f.Status} }
+
+func migrationJSON(m *v1alpha1.Migration) Migration {
+	return Migration{m.Name, status.MigrationStale(m) != "", m.Spec, m.Status}
+}
 
 func clusterJSON(c *v1alpha1.FleetCluster) Cluster {
 	return Cluster{c.Name, c.Labels, status.Stale(c) != "", status.Settled(c), status.Troubled(c), status.Reasons(c), c.Spec, c.Status}

@@ -29,7 +29,7 @@ func (v View) lines(s status.Snapshot, shown int) []string {
 		if hidden := len(s.Clusters) - shown; hidden > 0 {
 			table = append(table, v.paint(faint, fmt.Sprintf("… and %d more", hidden)))
 		}
-		return paragraphs(lost, v.fleets(s), table, []string{v.sum(s.Clusters)}, v.actions(s), notes)
+		return paragraphs(lost, append(v.fleets(s), each(s.Migrations, v.migrationLine)...), table, []string{v.sum(s.Clusters)}, v.actions(s), notes)
 	case len(s.Clusters) == 0:
 		return paragraphs(lost, []string{v.say(cell{v.Cluster, heading}, cell{"no FleetCluster on the hub", busy})}, v.actions(s), notes)
 	default:
