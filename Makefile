@@ -22,7 +22,7 @@ RACE_PACKAGES := ./tasks/kustomize/...
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: always build image dist demo test fuzz e2e hub bench-hub bin/e2e.test lint generate check-generated bench bench-controller bench-ui clean help
+.PHONY: always build image dist demo test test-tools fuzz e2e hub bench-hub bin/e2e.test lint generate check-generated bench bench-controller bench-ui clean help
 
 build: ## Build bin/slipway
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/slipway ./cmd/slipway
@@ -40,9 +40,12 @@ demo: build ## Publish the example fleet to a scratch repo, change a cluster, an
 
 test: export KUSTOMIZE = $(TOOLS)/kustomize
 test: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
-test: bin/tools/kustomize bin/tools/cluster-api $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS) ## Run the tests
-	go test -timeout 25m ./...
-	$(if $(RACE),CGO_ENABLED=1 go test -race $(RACE_PACKAGES))
+# Vet would read every dependency once more, for a part of what lint checks.
+test: test-tools ## Run the tests
+	go test -vet=off -timeout 25m ./...
+	$(if $(RACE),CGO_ENABLED=1 go test -vet=off -race $(RACE_PACKAGES))
+
+test-tools: bin/tools/kustomize bin/tools/cluster-api $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS)
 
 fuzz: ## Run every fuzz target, for a minute or for FUZZTIME each
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do go test ./$${file%/*} -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 5s || exit; done
