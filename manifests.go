@@ -9,5 +9,5 @@ import (
 //go:embed kustomize pipelines/*.yaml tasks/*.yaml tasks/*/*.yaml
 var manifests embed.FS
 
-// Manifests gives the files under their paths in the repository.
+// Manifests returns the files under their paths in the repository.
 func Manifests() fs.FS { return manifests }

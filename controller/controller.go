@@ -36,7 +36,7 @@ import (
 	"slipway.dev/slipway/controller/internal/served"
 	"slipway.dev/slipway/controller/internal/summary"
 	"slipway.dev/slipway/controller/internal/webhook"
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/hub/install"
 )
 
 const name = "slipway-controller"
@@ -47,7 +47,7 @@ type Options struct {
 	WebhookAddress, ProbeAddress, MetricsAddress string
 	LeaderElection, CopyPullSecret               bool
 	Logger                                       logr.Logger
-	// Getenv gives the proxy for Git and the forges.
+	// Getenv returns the proxy for Git and the forges.
 	Getenv func(string) string
 }
 

@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/publish"
 )

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/lock"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
 	"slipway.dev/slipway/tasks/fetch"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/diff"
 	"slipway.dev/slipway/tasks/fetch"
@@ -111,7 +111,7 @@ func (j *job) folder(path string) *fleet.Folder {
 	return j.run.Folders[i]
 }
 
-// narrow sets aside, on both sides, the folders that are not asked for and those whose inputs are the same. It gives the latter.
+// narrow sets aside, on both sides, the folders that are not asked for and those whose inputs are the same. It returns the latter.
 func narrow(ctx context.Context, base, head *job, only []string) ([]*fleet.Folder, error) {
 	if err := fetch.Limit(only, base.run, head.run); err != nil {
 		return nil, err

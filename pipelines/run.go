@@ -4,9 +4,9 @@ package pipelines
 import (
 	"context"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/jsonpatch"
@@ -23,7 +23,7 @@ type Options struct {
 	Checked func()
 }
 
-// run streams each planned folder through the stages, checks the fleet, and gives the changes to the output.
+// run streams each planned folder through the stages, checks the fleet, and returns the changes to the output.
 func run(ctx context.Context, in *fetch.Input, opts Options) (*fleet.Run, tree.Changes, error) {
 	j, err := plan(ctx, in, opts)
 	if err != nil {

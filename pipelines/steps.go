@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/jsonpatch"
@@ -152,7 +152,7 @@ func (s Steps) configured(after ...step.Stage) (*step.State, *source.Repo, *conf
 	return state, repo, cfg, err
 }
 
-// Publish pushes what was checked. It renders nothing, so it gives gitstore.ErrMoved if the branch has moved since Fetch.
+// Publish pushes what was checked. It renders nothing, so it returns gitstore.ErrMoved if the branch has moved since Fetch.
 func (s Steps) Publish(ctx context.Context, to Destination) (*fleet.Run, error) {
 	state, err := s.Work.Load(step.Checked)
 	if err != nil {
@@ -172,7 +172,7 @@ func (s Steps) Publish(ctx context.Context, to Destination) (*fleet.Run, error) 
 		return nil, err
 	}
 	result := report.ResultOf(state.Run)
-	text := report.Findings(result.Findings, plain.Style{}) + report.Published(result, to.Branch, to.DryRun)
+	text := report.Findings(result.Findings, style.Style{}) + report.Published(result, to.Branch, to.DryRun)
 	return state.Run, s.finish(state, report.OutcomeOf(result, text))
 }
 

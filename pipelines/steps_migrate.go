@@ -7,13 +7,13 @@ import (
 	gitobject "github.com/go-git/go-git/v5/plumbing/object"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/migrate/hub"
 	"slipway.dev/slipway/tasks/migrate/propose"
@@ -105,8 +105,8 @@ func (s Steps) Propose(ctx context.Context, m *Migration, to Destination, openFo
 		return nil
 	}
 	if !m.Apply {
-		m.Verdict = step.Planned("would push %s to the branch %s, with %s", suggest.Count(len(m.Change.Files), "file"), m.Change.Branch(),
-			suggest.Count(len(m.Change.Losses), "capi-lossy warning"))
+		m.Verdict = step.Planned("would push %s to the branch %s, with %s", english.Count(len(m.Change.Files), "file"), m.Change.Branch(),
+			english.Count(len(m.Change.Losses), "capi-lossy warning"))
 		return nil
 	}
 	state, err := s.Work.Load(step.FetchedMigration)

@@ -6,14 +6,14 @@ import (
 	"maps"
 	"slices"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/tasks/kustomize"
 	"slipway.dev/slipway/tasks/migrate"
 )
@@ -59,7 +59,7 @@ func firstError(findings []finding.Finding) error {
 	return nil
 }
 
-// filesOf gives the files that folders read, and those among more. It gives no folder, which would stand for all that is in it.
+// filesOf returns the files that folders read, and those among more. It returns no folder, which would stand for all that is in it.
 func filesOf(repo *source.Repo, folders, more []string) ([]string, error) {
 	builder, inputs := kustomize.NewBuilder(repo, ""), slices.Concat(folders, more)
 	for _, folder := range folders {
@@ -87,7 +87,7 @@ func filesOf(repo *source.Repo, folders, more []string) ([]string, error) {
 	return slices.Sorted(maps.Keys(files)), nil
 }
 
-// migratedIn gives the v1beta2 objects of these folders. A base's own render never reaches the hub.
+// migratedIn returns the v1beta2 objects of these folders. A base's own render never reaches the hub.
 func migratedIn(plan *migrate.Plan, folders []string) (texts [][]byte) {
 	kinds := capi.Kinds()
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {

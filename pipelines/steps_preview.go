@@ -3,11 +3,11 @@ package pipelines
 import (
 	"context"
 
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/report"
 )
@@ -45,7 +45,7 @@ func (s Steps) Diff(ctx context.Context, opts Options) (*fleet.Run, error) {
 		return nil, err
 	}
 	result := report.Reviewed{Result: report.ResultOf(reviewed.Run), Diff: reviewed.Diff}
-	outcome := report.OutcomeOf(result.Result, report.Diff(result, plain.Style{}))
+	outcome := report.OutcomeOf(result.Result, report.Diff(result, style.Style{}))
 	outcome.Comment = report.Markdown(result, report.CommentLimit)
 	return reviewed.Run, s.finish(state, outcome)
 }

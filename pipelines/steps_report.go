@@ -1,10 +1,10 @@
 package pipelines
 
 import (
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/step"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -37,5 +37,5 @@ func (s Steps) Outcome() (report.Outcome, error) {
 		}
 	}
 	result := report.ResultOf(run)
-	return report.OutcomeOf(result, report.Findings(result.Findings, plain.Style{})+report.Rendered(result, s.Work.Path("rendered"))), nil
+	return report.OutcomeOf(result, report.Findings(result.Findings, style.Style{})+report.Rendered(result, s.Work.Path("rendered"))), nil
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"slipway.dev/slipway/hack/internal/archive"
-	"slipway.dev/slipway/internal/editor"
+	"slipway.dev/slipway/internal/repo/configschema"
 )
 
 type release struct {
@@ -21,7 +21,7 @@ type release struct {
 	date                   time.Time
 }
 
-// files gives the manifest, and an archive for each PLATFORM=FILE.
+// files returns the manifest, and an archive for each PLATFORM=FILE.
 func (r release) files(programs []string) (map[string][]byte, error) {
 	// With --replicas, it asks no hub.
 	manifest, err := r.slipway("install", "--image", r.image, "--replicas", "1")
@@ -50,7 +50,7 @@ func (r release) files(programs []string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// shared gives what every archive holds beside its program.
+// shared returns what every archive holds beside its program.
 func (r release) shared() ([]archive.Entry, error) {
 	var entries []archive.Entry
 	for _, root := range []string{"LICENSE", "README.md", "docs", "examples"} {
@@ -67,7 +67,7 @@ func (r release) shared() ([]archive.Entry, error) {
 		}
 		entries = append(entries, archive.Entry{Name: "completions/" + name, Mode: 0o644, Data: script})
 	}
-	for name, schema := range editor.Files() {
+	for name, schema := range configschema.Files() {
 		entries = append(entries, archive.Entry{Name: "editor/" + path.Base(name), Mode: 0o644, Data: schema})
 	}
 	return entries, nil

@@ -28,7 +28,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// program gives the headers of a Linux program with one segment.
+// program returns the headers of a Linux program with one segment.
 func program(t *testing.T, machine elf.Machine, segment elf.ProgType) string {
 	header := elf.Header64{Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1, Phoff: 64, Phentsize: 56, Phnum: 1}
 	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")

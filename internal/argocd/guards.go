@@ -35,7 +35,7 @@ func namesCluster(objects object.Set, name string) bool {
 	return slices.ContainsFunc(objects, func(o object.Object) bool { return o.Name() == name && o.Kind().IsCluster() })
 }
 
-// credentials gives the Secrets that the clusters refer to, or the objects that produce them.
+// credentials returns the Secrets that the clusters refer to, or the objects that produce them.
 // A Cluster API cluster keeps those references in its control plane and infrastructure objects.
 func credentials(objects object.Set) map[object.ID]bool {
 	wanted := map[object.ID]bool{}
@@ -57,7 +57,7 @@ func credentials(objects object.Set) map[object.ID]bool {
 	return found
 }
 
-// Options gives an object's sync options.
+// Options returns an object's sync options.
 func Options(o object.Object) []string {
 	text, _ := o.Annotation(SyncOptions)
 	var options []string
@@ -69,7 +69,7 @@ func Options(o object.Object) []string {
 	return options
 }
 
-// HookAnnotation gives the annotation that makes an object a hook, or "". Argo CD takes Helm's hooks for its own,
+// HookAnnotation returns the annotation that makes an object a hook, or "". Argo CD takes Helm's hooks for its own,
 // and by default deletes a hook and makes it again at every sync, whatever its guards.
 func HookAnnotation(o object.Object) string {
 	if hook, set := o.Annotation(Hook); set {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // HydratorFile says, in the format of Argo CD's hydrator, which source commit a branch was rendered from.
@@ -29,14 +29,14 @@ func HydratedFrom(c fleet.Commit) Hydrated {
 	return Hydrated{DrySHA: c.SHA, Author: c.Author, Date: c.Date.UTC(), Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body)}
 }
 
-// Text gives the file's bytes.
+// Text returns the file's bytes.
 func (h Hydrated) Text() []byte {
 	var out bytes.Buffer
 	_ = json.Indent(&out, yamltext.ToJSON(h), "", "  ") // the input is JSON
 	return append(out.Bytes(), '\n')
 }
 
-// ReadHydrated reads the file from a branch. It gives the zero value where there is none that can be read.
+// ReadHydrated reads the file from a branch. It returns the zero value where there is none that can be read.
 func ReadHydrated(branch tree.Tree) (Hydrated, error) {
 	var h Hydrated
 	if kind, err := branch.Kind(HydratorFile); kind != tree.File {

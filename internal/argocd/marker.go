@@ -9,15 +9,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // MarkerFile is the file from which the ApplicationSet makes a folder's Application.
 const MarkerFile = "slipway.app"
 
-// Marker gives the marker's text. Every string is quoted: Argo CD reads YAML 1.1, in which a cluster named y is true.
+// Marker returns the marker's text. Every string is quoted: Argo CD reads YAML 1.1, in which a cluster named y is true.
 func Marker(app string, labels map[string]string) []byte {
 	out := append([]byte("name: "), yamltext.ToJSON(app)...)
 	out = append(out, "\nlabels:"...)
@@ -30,7 +30,7 @@ func Marker(app string, labels map[string]string) []byte {
 	return append(out, '\n')
 }
 
-// Application gives the name and labels of a folder's Application. The name comes from the first
+// Application returns the name and labels of a folder's Application. The name comes from the first
 // cluster object and not from the path, so that moving a cluster's folder changes nothing on the hub.
 func Application(path string, objects object.Set) (string, map[string]string) {
 	clusters := objects.Clusters()

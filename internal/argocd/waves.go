@@ -6,11 +6,11 @@ import (
 	"strconv"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/component"
+	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
 )
 
-// HasWaves says whether the user has set a wave on any of the objects.
+// HasWaves reports whether the user has set a wave on any of the objects.
 func HasWaves(objects object.Set) bool {
 	return slices.ContainsFunc(objects, func(o object.Object) bool {
 		_, set := o.Annotation(SyncWave)
@@ -18,7 +18,7 @@ func HasWaves(objects object.Set) bool {
 	})
 }
 
-// HasLaterWaves says whether any of them is after wave 0.
+// HasLaterWaves reports whether any of them is after wave 0.
 func HasLaterWaves(objects object.Set) bool {
 	return slices.ContainsFunc(objects, func(o object.Object) bool { return waveOf(o) > 0 })
 }
@@ -66,14 +66,14 @@ func Order(objects object.Set, components []*component.Component) {
 	}
 }
 
-// ClusterNeeds gives the objects that cannot wait for anything: the vital ones and their credentials.
+// ClusterNeeds returns the objects that cannot wait for anything: the vital ones and their credentials.
 func ClusterNeeds(objects object.Set) map[object.ID]bool {
 	needs := prerequisites(objects)
 	maps.Copy(needs, objects.Vital())
 	return needs
 }
 
-// prerequisites gives the credentials and what they in turn need. A wave waits for health, so an
+// prerequisites returns the credentials and what they in turn need. A wave waits for health, so an
 // ExternalSecret ahead of its store, or a store ahead of its own token, would wait for ever.
 func prerequisites(objects object.Set) map[object.ID]bool {
 	early := credentials(objects)

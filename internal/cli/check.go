@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/report"
@@ -86,7 +86,7 @@ func waive(env Env, at fetch.Location, check func() (*fleet.Run, error)) error {
 	}
 	count, err := config.WriteWaivers(tree.Folder(at.Repo), run.Findings)
 	if err == nil {
-		fmt.Fprintf(env.Stderr, "Added %s to %s.\n", suggest.Count(count, "waiver"), config.File)
+		fmt.Fprintf(env.Stderr, "Added %s to %s.\n", english.Count(count, "waiver"), config.File)
 	}
 	return err
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // A completion that cannot be worked out offers nothing: the command itself reports what is wrong.
@@ -21,7 +21,7 @@ func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc
 	_ = cmd.RegisterFlagCompletionFunc(name, complete) // the flag exists
 }
 
-// offer gives the names that start with what has been typed. A tab or a newline would be read as more than a name.
+// offer returns the names that start with what has been typed. A tab or a newline would be read as more than a name.
 func offer(names []string, prefix string) ([]string, cobra.ShellCompDirective) {
 	return slices.DeleteFunc(names, func(name string) bool {
 		return !strings.HasPrefix(name, prefix) || strings.ContainsFunc(name, unicode.IsControl)

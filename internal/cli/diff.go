@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
+	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/report"
 )

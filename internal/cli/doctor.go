@@ -8,17 +8,17 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"slipway.dev/slipway/internal/adopt"
-	"slipway.dev/slipway/internal/doctor"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/hub/adopt"
+	"slipway.dev/slipway/internal/hub/doctor"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/report"
 )
 
 // diagnosis is either of doctor's reports.
 type diagnosis interface {
-	Text(plain.Style) string
+	Text(style.Style) string
 	Failed() bool
 }
 

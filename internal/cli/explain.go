@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/tasks/report"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/fetch"
 )
@@ -79,7 +79,7 @@ func (s *sourceFlags) location(env Env, args []string) fetch.Location {
 	return fetch.Location{Repo: repoIn(args), Ref: s.ref, Credentials: gitstore.CredentialsFromEnv(env.Getenv)}
 }
 
-// repoIn gives the optional argument REPO or DIR.
+// repoIn returns the optional argument REPO or DIR.
 func repoIn(args []string) string {
 	if len(args) > 0 {
 		return args[0]

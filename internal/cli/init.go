@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/scaffold"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/cli/scaffold"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 func newInit(env Env) *cobra.Command {
@@ -28,16 +28,16 @@ In an existing repo it finds the folders with cluster objects, and writes only s
 				return err
 			}
 			for _, file := range result.Created {
-				fmt.Fprintf(env.Stdout, "  created  %s\n", plain.Line(file))
+				fmt.Fprintf(env.Stdout, "  created  %s\n", escape.Line(file))
 			}
 			for _, note := range result.Notes {
-				fmt.Fprintln(env.Stdout, plain.Line(note))
+				fmt.Fprintln(env.Stdout, escape.Line(note))
 			}
 			if len(result.Folders) == 0 {
 				return nil
 			}
 			fmt.Fprintf(env.Stdout, "%s under %s. Next: slipway check %s\n",
-				suggest.Count(len(result.Folders), "cluster"), plain.Line(strings.Join(result.Clusters, ", ")), plain.Line(dir))
+				english.Count(len(result.Folders), "cluster"), escape.Line(strings.Join(result.Clusters, ", ")), escape.Line(dir))
 			return nil
 		},
 	}

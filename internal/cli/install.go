@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/run/exit"
 )
 
 const defaultNamespace = "slipway"

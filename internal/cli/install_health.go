@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/hub/install"
 )
 
 func newInstallHealth(env Env) *cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // kubeFlags say how to reach the hub, as kubectl's do.
@@ -76,5 +76,5 @@ func (k *kubeFlags) kubectl() string {
 			words = append(words, flag[:]...)
 		}
 	}
-	return plain.Shell(words...)
+	return escape.Shell(words...)
 }

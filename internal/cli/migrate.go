@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/migrate"
 	"slipway.dev/slipway/tasks/report"
@@ -91,7 +91,7 @@ func migrateInput(ctx context.Context, env Env, as *choice) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(env.Stderr, report.Findings(plan.Findings, plain.Style{}))
+	fmt.Fprint(env.Stderr, report.Findings(plan.Findings, style.Style{}))
 	if migrated, changed := plan.Changes.Write[name]; changed {
 		text = migrated
 	}

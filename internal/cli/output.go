@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/term"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -19,11 +19,11 @@ func isTerminal(env Env, w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && env.Getenv("TERM") != "dumb"
 }
 
-func (env Env) style() plain.Style {
-	return plain.Style{Colour: isTerminal(env, env.Stdout) && env.Getenv("NO_COLOR") == ""}
+func (env Env) style() style.Style {
+	return style.Style{Colour: isTerminal(env, env.Stdout) && env.Getenv("NO_COLOR") == ""}
 }
 
-// finish prints a result as JSON, or its findings and then the rest as text. It gives the error that sets the exit code.
+// finish prints a result as JSON, or its findings and then the rest as text. It returns the error that sets the exit code.
 func finish[T any](env Env, as *choice, result T, findings []finding.Finding, rest func(io.Writer)) error {
 	out := bufio.NewWriter(env.Stdout)
 	if as.value == "json" {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/installer"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/hive/installer"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -96,7 +96,7 @@ func patchFolder(dir string, files []string, part string, dryRun bool) (patchRes
 
 func printPatched(w io.Writer, env Env, r patchResult, dryRun bool) {
 	for _, m := range r.Matches {
-		fmt.Fprintln(env.Stderr, plain.Line(fmt.Sprintf("%s: %s matches %s", m.Customization, cmp.Or(m.Glob, "installConfigPatches"), m.File)))
+		fmt.Fprintln(env.Stderr, escape.Line(fmt.Sprintf("%s: %s matches %s", m.Customization, cmp.Or(m.Glob, "installConfigPatches"), m.File)))
 	}
 	if len(r.Matches)+len(r.Findings) == 0 {
 		fmt.Fprintln(env.Stderr, "The files hold no install-config or manifest patches to apply.")
@@ -105,5 +105,5 @@ func printPatched(w io.Writer, env Env, r patchResult, dryRun bool) {
 	if dryRun {
 		verb = "Would change"
 	}
-	fmt.Fprintf(w, "%s%s %s.\n", report.Unified(r.Diff, env.style()), verb, suggest.Count(len(r.Changed), "file"))
+	fmt.Fprintf(w, "%s%s %s.\n", report.Unified(r.Diff, env.style()), verb, english.Count(len(r.Changed), "file"))
 }

@@ -13,7 +13,7 @@ import (
 	"syscall"
 )
 
-// Main sets the process up, runs the command line and gives the exit code.
+// Main sets the process up, runs the command line and returns the exit code.
 func Main(version string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Env is what the commands get of the process.
@@ -26,7 +26,7 @@ type Env struct {
 	Patience time.Duration
 }
 
-// Run runs a command line and gives the exit code.
+// Run runs a command line and returns the exit code.
 func Run(ctx context.Context, env Env, args []string) int {
 	root := newRoot(env)
 	root.SetArgs(args)
@@ -40,7 +40,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 	if err != nil && !errors.Is(err, exit.ErrFindings) {
 		prefix := "slipway: "
 		for line := range strings.Lines(err.Error()) {
-			fmt.Fprintln(env.Stderr, prefix+plain.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
+			fmt.Fprintln(env.Stderr, prefix+escape.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
 			prefix = ""
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/editor"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/configschema"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
 	"slipway.dev/slipway/pipelines"
 )
 
@@ -40,12 +40,12 @@ Commit them: from then on, check validates as the hub would, with no access to i
 			return err
 		}
 		for _, file := range pulled.Files {
-			fmt.Fprintf(env.Stdout, "  wrote  %s\n", plain.Line(file))
+			fmt.Fprintf(env.Stdout, "  wrote  %s\n", escape.Line(file))
 		}
 		for _, note := range pulled.Notes {
-			fmt.Fprintln(env.Stdout, plain.Line(note))
+			fmt.Fprintln(env.Stdout, escape.Line(note))
 		}
-		_, err = fmt.Fprintf(env.Stdout, "Pulled %s.\n", suggest.Count(len(pulled.Files), "CRD"))
+		_, err = fmt.Fprintf(env.Stdout, "Pulled %s.\n", english.Count(len(pulled.Files), "CRD"))
 		return err
 	}
 	return group("schemas", "Copy schemas into the repo: the hub's CRDs, or those for editors", pull, newSchemasEditor(env))
@@ -65,7 +65,7 @@ that make an editor use them. Commit them, and run it again after an upgrade of 
 			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 				return exit.Usagef("DIR has to be a folder that exists")
 			}
-			if err := tree.Folder(dir).Apply(tree.Changes{Write: editor.Files()}); err != nil {
+			if err := tree.Folder(dir).Apply(tree.Changes{Write: configschema.Files()}); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(env.Stdout, `  wrote  %s
@@ -74,7 +74,7 @@ Start slipway.yaml with the line
   %s
 and each Customization with this one, whose path is relative to its file:
   %s
-`, editor.ConfigSchema, editor.CustomizationSchema, editor.Comment(editor.ConfigSchema), editor.Comment("../"+editor.CustomizationSchema))
+`, configschema.ConfigSchema, configschema.CustomizationSchema, configschema.Comment(configschema.ConfigSchema), configschema.Comment("../"+configschema.CustomizationSchema))
 			return err
 		},
 	}

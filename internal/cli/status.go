@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/status"
-	"slipway.dev/slipway/internal/status/view"
+	"slipway.dev/slipway/internal/cli/statusview"
+	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/run/exit"
 )
 
 type statusCommand struct {
@@ -118,9 +118,9 @@ func (c *statusCommand) narrow(all status.Snapshot) (status.Snapshot, error) {
 	return all.Only(c.scope.Cluster)
 }
 
-func (c *statusCommand) view() view.View {
+func (c *statusCommand) view() statusview.View {
 	width, _ := terminalSize(c.env)
-	return view.View{Style: c.env.style(), Width: width, Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Kubectl: c.kube.kubectl()}
+	return statusview.View{Style: c.env.style(), Width: width, Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Kubectl: c.kube.kubectl()}
 }
 
 func (c *statusCommand) complete(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {

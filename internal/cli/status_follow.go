@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/status"
-	"slipway.dev/slipway/internal/status/view"
+	"slipway.dev/slipway/internal/cli/statusview"
+	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // follow serves --watch, --wait and both together.
@@ -62,14 +62,14 @@ func (c *statusCommand) follow(ctx context.Context) error {
 func (c *statusCommand) announce(all, selected status.Snapshot) {
 	if !c.watch || c.scope.Cluster != "" && len(selected.Clusters) == 0 {
 		summary, _, _ := strings.Cut(c.left(all, selected), "\n")
-		fmt.Fprintln(c.env.Stderr, "Waiting:", plain.Line(summary))
+		fmt.Fprintln(c.env.Stderr, "Waiting:", escape.Line(summary))
 	}
 }
 
 func (c *statusCommand) left(all, selected status.Snapshot) string {
 	switch {
 	case len(selected.Clusters) > 0 || selected.Lost != nil:
-		return view.Left(selected)
+		return statusview.Left(selected)
 	case c.scope.Cluster != "":
 		return all.Absent(c.scope.Cluster)
 	case c.scope.Selector != "":

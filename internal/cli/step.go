@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/fetch"
 )
@@ -73,10 +73,10 @@ func (c *stepCall) selectFolders(globs []string) error {
 	return nil
 }
 
-// count gives the step's log a line. The findings are the report's to print.
+// count returns the step's log a line. The findings are the report's to print.
 func (c *stepCall) count(run *fleet.Run, err error) error {
 	if err == nil {
-		fmt.Fprintf(c.env.Stdout, "Done with %s.\n", suggest.Count(len(run.Planned(fleet.Render)), "folder"))
+		fmt.Fprintf(c.env.Stdout, "Done with %s.\n", english.Count(len(run.Planned(fleet.Render)), "folder"))
 	}
 	return err
 }

@@ -11,11 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/step"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/migrate/hub"
@@ -48,7 +49,7 @@ func migrationCommand(env Env, use, short string, part func(context.Context, *st
 		verdict, err := c.ContinueMigration(func(m *pipelines.Migration) error { before = m.Verdict; return part(ctx, c, m) })
 		c.results[step.ResultReason], c.results[step.ResultMessage] = verdict.Reason, verdict.Message
 		if err == nil && verdict != before {
-			fmt.Fprintf(env.Stdout, "%s: %s.\n", verdict.Reason, plain.Line(verdict.Message))
+			fmt.Fprintf(env.Stdout, "%s: %s.\n", verdict.Reason, escape.Line(verdict.Message))
 		}
 		return err
 	})
@@ -57,7 +58,7 @@ func migrationCommand(env Env, use, short string, part func(context.Context, *st
 func stepMigratePlan(env Env) *cobra.Command {
 	return migrationCommand(env, "migrate-plan [GLOB...]", "Migrate the source in the work folder, and prove it", func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
 		findings, err := c.PlanMigration(ctx, m, c.options.Clusters)
-		fmt.Fprint(env.Stdout, report.Findings(findings, plain.Style{}))
+		fmt.Fprint(env.Stdout, report.Findings(findings, style.Style{}))
 		return err
 	})
 }

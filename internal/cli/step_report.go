@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/step"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 func stepReport(env Env) *cobra.Command {
@@ -37,7 +37,7 @@ func stepReport(env Env) *cobra.Command {
 			return err
 		case err != nil: // a forge that is down does not undo a publish
 			c.results[step.ResultForge] = err.Error()
-			fmt.Fprintf(env.Stderr, "The commit has no status: %s\n", plain.Line(err.Error()))
+			fmt.Fprintf(env.Stderr, "The commit has no status: %s\n", escape.Line(err.Error()))
 		case client == nil: // the controller makes up for a Secret that was away just then
 			c.results[step.ResultForge] = "there is no token"
 		}
@@ -59,7 +59,7 @@ func forgeFlags(cmd *cobra.Command, at *forge.Config, tokenFile *string) {
 	cmd.Flags().StringVar(&at.API, "forge-api", "", "the `URL` of the forge's API (default: by the host)")
 }
 
-// openForge gives nil where there is no token.
+// openForge returns nil where there is no token.
 func openForge(at forge.Config, tokenFile string) (*forge.Client, error) {
 	token, err := os.ReadFile(tokenFile)
 	if errors.Is(err, fs.ErrNotExist) {

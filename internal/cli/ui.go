@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/status"
-	"slipway.dev/slipway/internal/ui"
+	"slipway.dev/slipway/internal/cli/ui"
+	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/run/exit"
 )
 
 func newUI(env Env) *cobra.Command {

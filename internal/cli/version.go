@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"slipway.dev/slipway/internal/fleet"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/report"
 )
 
 // The versions of a build from outside Git: by the go command, and by make.
 const unreleased, unreleasedByMake = "dev", "devel"
 
-// release gives the version that the linker stamped, or else the one that the go command recorded.
+// release returns the version that the linker stamped, or else the one that the go command recorded.
 func release(stamped string) string {
 	if info, ok := debug.ReadBuildInfo(); ok && stamped == "" && info.Main.Version != "(devel)" {
 		stamped = info.Main.Version

@@ -40,25 +40,25 @@ var (
 	KlusterletAddonConfig = Kind{"agent.open-cluster-management.io", "KlusterletAddonConfig"}
 )
 
-// String gives Kind.group, as kubectl takes it.
+// String returns Kind.group, as kubectl takes it.
 func (k Kind) String() string { return strings.TrimSuffix(k.Name+"."+k.Group, ".") }
 
-// IsCluster says whether objects of this kind are cluster objects.
+// IsCluster reports whether objects of this kind are cluster objects.
 func (k Kind) IsCluster() bool {
 	return k == ClusterDeployment || k == ClusterPool || k == HostedCluster || k == CAPICluster
 }
 
-// IsPool says whether this kind is a group of one cluster's machines.
+// IsPool reports whether this kind is a group of one cluster's machines.
 func (k Kind) IsPool() bool {
 	return k == HiveMachinePool || k == NodePool || k == CAPIMachinePool || k == MachineDeployment
 }
 
-// Workloads gives the kinds whose rollout a component's status goes by.
+// Workloads returns the kinds whose rollout a component's status goes by.
 func Workloads() []Kind {
 	return []Kind{{"apps", "Deployment"}, {"apps", "StatefulSet"}, {"apps", "DaemonSet"}, {"batch", "Job"}}
 }
 
-// isVital says whether deleting any object of this kind takes machines or a cluster with it.
+// isVital reports whether deleting any object of this kind takes machines or a cluster with it.
 func (k Kind) isVital() bool {
 	switch k.Group {
 	case GroupControlPlane:
@@ -70,7 +70,7 @@ func (k Kind) isVital() bool {
 	}
 }
 
-// ClusterScoped says whether this kind is known to have no namespace.
+// ClusterScoped reports whether this kind is known to have no namespace.
 func (k Kind) ClusterScoped() bool {
 	switch k.Group {
 	case "":

@@ -13,7 +13,7 @@ import (
 // Object is a rendered object, or any map inside one. Its getters give the zero value for what is absent or of another type.
 type Object map[string]any
 
-// Get gives the value at a path of keys.
+// Get returns the value at a path of keys.
 func (o Object) Get(path ...string) any {
 	var value any = map[string]any(o)
 	for _, key := range path {
@@ -23,31 +23,31 @@ func (o Object) Get(path ...string) any {
 	return value
 }
 
-// String gives the string at a path.
+// String returns the string at a path.
 func (o Object) String(path ...string) string {
 	s, _ := o.Get(path...).(string)
 	return s
 }
 
-// Int gives the integer at a path, and whether there is one.
+// Int returns the integer at a path, and whether there is one.
 func (o Object) Int(path ...string) (int64, bool) {
 	i, ok := o.Get(path...).(int64)
 	return i, ok
 }
 
-// Map gives the map at a path.
+// Map returns the map at a path.
 func (o Object) Map(path ...string) Object {
 	m, _ := o.Get(path...).(map[string]any)
 	return m
 }
 
-// List gives the list at a path.
+// List returns the list at a path.
 func (o Object) List(path ...string) []any {
 	list, _ := o.Get(path...).([]any)
 	return list
 }
 
-// Maps gives the list of maps at a path. An item that is no map is nil, so that indices stay.
+// Maps returns the list of maps at a path. An item that is no map is nil, so that indices stay.
 func (o Object) Maps(path ...string) []Object {
 	list := o.List(path...)
 	out := make([]Object, len(list))
@@ -57,7 +57,7 @@ func (o Object) Maps(path ...string) []Object {
 	return out
 }
 
-// Strings gives a copy of the string values of the map at a path.
+// Strings returns a copy of the string values of the map at a path.
 func (o Object) Strings(path ...string) map[string]string {
 	out := map[string]string{}
 	for key, value := range o.Map(path...) {
@@ -79,19 +79,19 @@ func (o Object) Set(value any, path ...string) {
 	o[path[len(path)-1]] = value
 }
 
-// APIVersion gives group/version.
+// APIVersion returns group/version.
 func (o Object) APIVersion() string { return o.String("apiVersion") }
 
-// Version gives the version alone.
+// Version returns the version alone.
 func (o Object) Version() string {
 	apiVersion := o.APIVersion()
 	return apiVersion[strings.IndexByte(apiVersion, '/')+1:]
 }
 
-// Kind gives the group and kind.
+// Kind returns the group and kind.
 func (o Object) Kind() Kind { return Kind{GroupOf(o.APIVersion()), o.String("kind")} }
 
-// Name gives metadata.name.
+// Name returns metadata.name.
 func (o Object) Name() string { return o.String("metadata", "name") }
 
 // Namespace is empty for a cluster-scoped kind, whatever kustomize has stamped on the object.
@@ -102,20 +102,20 @@ func (o Object) Namespace() string {
 	return o.String("metadata", "namespace")
 }
 
-// Labels gives a copy of the labels.
+// Labels returns a copy of the labels.
 func (o Object) Labels() map[string]string { return o.Strings("metadata", "labels") }
 
-// Annotation gives one annotation, and whether it is there.
+// Annotation returns one annotation, and whether it is there.
 func (o Object) Annotation(key string) (string, bool) {
 	value, ok := o.Map("metadata", "annotations")[key]
 	s, _ := value.(string)
 	return s, ok
 }
 
-// ID gives the object's identity on the hub.
+// ID returns the object's identity on the hub.
 func (o Object) ID() ID { return ID{o.Kind(), o.Namespace(), o.Name()} }
 
-// GroupOf gives the group of an apiVersion.
+// GroupOf returns the group of an apiVersion.
 func GroupOf(apiVersion string) string {
 	if group, _, found := strings.Cut(apiVersion, "/"); found {
 		return group
@@ -130,7 +130,7 @@ type ID struct {
 	Name      string
 }
 
-// String gives Kind/namespace/name, or Kind/name, as `destroy` and `release` spell it.
+// String returns Kind/namespace/name, or Kind/name, as `destroy` and `release` spell it.
 func (id ID) String() string {
 	if id.Namespace == "" {
 		return id.Kind.Name + "/" + id.Name
@@ -138,7 +138,7 @@ func (id ID) String() string {
 	return id.Kind.Name + "/" + id.Namespace + "/" + id.Name
 }
 
-// Fact gives an identity that stands for something being true of the object, for one folder to tell the others.
+// Fact returns an identity that stands for something being true of the object, for one folder to tell the others.
 func (id ID) Fact(name string) ID {
 	id.Kind.Name += "." + name
 	return id
@@ -150,7 +150,7 @@ func (id ID) Compare(other ID) int {
 		strings.Compare(id.Namespace, other.Namespace), strings.Compare(id.Name, other.Name))
 }
 
-// MarshalText gives group/Kind/namespace/name, and nothing for the zero ID.
+// MarshalText returns group/Kind/namespace/name, and nothing for the zero ID.
 func (id ID) MarshalText() ([]byte, error) {
 	if id == (ID{}) {
 		return nil, nil
@@ -191,7 +191,7 @@ func Clone(value any) any {
 	}
 }
 
-// Size gives no more than the number of bytes that a value takes as YAML, without writing it.
+// Size returns no more than the number of bytes that a value takes as YAML, without writing it.
 func Size(value any) int64 {
 	size := int64(0)
 	switch v := value.(type) {
@@ -209,7 +209,7 @@ func Size(value any) int64 {
 	return size
 }
 
-// KeysOf gives the keys that are in either map, sorted.
+// KeysOf returns the keys that are in either map, sorted.
 func KeysOf(a, b map[string]any) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)

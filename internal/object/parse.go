@@ -3,11 +3,11 @@ package object
 import (
 	"path"
 
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Parse reads text that holds one YAML map, and gives nil for anything else.
+// Parse reads text that holds one YAML map, and returns nil for anything else.
 func Parse(data []byte) Object {
 	text, err := yamltext.Parse(yamltext.Normalize(data), limit.OtherOutput)
 	if err != nil || len(text.Docs) != 1 {
@@ -18,17 +18,17 @@ func Parse(data []byte) Object {
 	return m
 }
 
-// From gives the object for a Go value of ours.
+// From returns the object for a Go value of ours.
 func From[T any](typed T) Object {
 	value, _ := yamltext.FromJSON(yamltext.ToJSON(typed)) // it has just been written as JSON
 	m, _ := value.(map[string]any)
 	return m
 }
 
-// YAML gives the text of a rendered file.
+// YAML returns the text of a rendered file.
 func (o Object) YAML() []byte { return yamltext.Marshal(map[string]any(o)) }
 
-// New gives an object with nothing but its identity.
+// New returns an object with nothing but its identity.
 func New(id ID, version string) Object {
 	o := Object{"apiVersion": path.Join(id.Kind.Group, version), "kind": id.Kind.Name, "metadata": map[string]any{"name": id.Name}}
 	if id.Namespace != "" {

@@ -2,7 +2,7 @@ package object
 
 import "strings"
 
-// Pointer gives the JSON pointer for a path of keys and indices.
+// Pointer returns the JSON pointer for a path of keys and indices.
 func Pointer(path ...string) string {
 	var out strings.Builder
 	for _, step := range path {
@@ -12,7 +12,7 @@ func Pointer(path ...string) string {
 	return out.String()
 }
 
-// Steps gives the keys and indices of a JSON pointer that starts with a slash.
+// Steps returns the keys and indices of a JSON pointer that starts with a slash.
 func Steps(pointer string) []string {
 	steps := strings.Split(pointer, "/")[1:]
 	for i, step := range steps {

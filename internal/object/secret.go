@@ -12,7 +12,7 @@ import (
 // InstallConfigKey is the one key under which Hive looks for an install-config.
 const InstallConfigKey = "install-config.yaml"
 
-// InstallConfigRef gives the Secret that holds a Hive cluster's install-config, or a pool's template, if it names one.
+// InstallConfigRef returns the Secret that holds a Hive cluster's install-config, or a pool's template, if it names one.
 func (o Object) InstallConfigRef() (ID, bool) {
 	var name string
 	switch o.Kind() {
@@ -24,7 +24,7 @@ func (o Object) InstallConfigRef() (ID, bool) {
 	return ID{Secret, o.Namespace(), name}, name != ""
 }
 
-// dataFields gives the field of a Secret or ConfigMap that holds plain text, which wins, and the one that holds base64.
+// dataFields returns the field of a Secret or ConfigMap that holds plain text, which wins, and the one that holds base64.
 func (o Object) dataFields() (plain, encoded string) {
 	if o.Kind() == ConfigMap {
 		return "data", "binaryData"
@@ -32,13 +32,13 @@ func (o Object) dataFields() (plain, encoded string) {
 	return "stringData", "data"
 }
 
-// DataKeys gives the keys of a Secret or ConfigMap, sorted.
+// DataKeys returns the keys of a Secret or ConfigMap, sorted.
 func (o Object) DataKeys() []string {
 	plain, encoded := o.dataFields()
 	return KeysOf(o.Map(plain), o.Map(encoded))
 }
 
-// DataPath gives the path of a key of a Secret or ConfigMap.
+// DataPath returns the path of a key of a Secret or ConfigMap.
 func (o Object) DataPath(key string) []string {
 	plain, encoded := o.dataFields()
 	if o.Get(plain, key) != nil {
@@ -47,7 +47,7 @@ func (o Object) DataPath(key string) []string {
 	return []string{encoded, key}
 }
 
-// Data gives the decoded value under a key of a Secret or ConfigMap. It is not there if its base64 is broken.
+// Data returns the decoded value under a key of a Secret or ConfigMap. It is not there if its base64 is broken.
 func (o Object) Data(key string) ([]byte, bool) {
 	path := o.DataPath(key)
 	text, ok := o.Get(path...).(string)
@@ -68,7 +68,7 @@ func (o Object) SetData(key string, data []byte) {
 	o.Set(base64.StdEncoding.EncodeToString(data), path...)
 }
 
-// Provides gives the Secret that o is, or that a controller makes from it.
+// Provides returns the Secret that o is, or that a controller makes from it.
 func (o Object) Provides() (ID, bool) {
 	var name string
 	switch kind := o.Kind(); kind {
@@ -86,7 +86,7 @@ func (o Object) Provides() (ID, bool) {
 	return ID{Secret, o.Namespace(), name}, name != ""
 }
 
-// Provider gives the object with an identity or, for a Secret, what produces it. It gives nil if there is neither.
+// Provider returns the object with an identity or, for a Secret, what produces it. It returns nil if there is neither.
 func (s Set) Provider(id ID) Object {
 	if o := s.Find(id); o != nil {
 		return o
@@ -99,7 +99,7 @@ func (s Set) Provider(id ID) Object {
 	return nil
 }
 
-// ProvidedKeys gives the keys of the Secret or ConfigMap that o is or produces, if they can be known from o alone.
+// ProvidedKeys returns the keys of the Secret or ConfigMap that o is or produces, if they can be known from o alone.
 func (o Object) ProvidedKeys() ([]string, bool) {
 	switch kind := o.Kind(); {
 	case kind == Secret || kind == ConfigMap:
@@ -133,7 +133,7 @@ var secretField = regexp.MustCompile(`(?i)secret(Template)?(Ref)?$|^(credentials
 	`activeKey|backupKey|auditWebhook|servingCertificate|identityRef|infraKubeConfigSecret|tlsClientCert|tlsClientKey|` +
 	`bindPassword|fileData|\w+Creds)$`)
 
-// SecretRefs gives the Secrets that an object's spec names, in a fixed order.
+// SecretRefs returns the Secrets that an object's spec names, in a fixed order.
 func (o Object) SecretRefs() []Reference {
 	var refs []Reference
 	var walk func(value any, path []string)

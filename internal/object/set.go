@@ -16,7 +16,7 @@ func (s Set) Sort() {
 	slices.SortStableFunc(s, func(a, b Object) int { return a.ID().Compare(b.ID()) })
 }
 
-// Find gives the object with an identity, or nil.
+// Find returns the object with an identity, or nil.
 func (s Set) Find(id ID) Object {
 	for _, o := range s {
 		if o.Name() == id.Name && o.ID() == id {
@@ -26,7 +26,7 @@ func (s Set) Find(id ID) Object {
 	return nil
 }
 
-// Where gives the objects whose kind passes a test.
+// Where returns the objects whose kind passes a test.
 func (s Set) Where(test func(Kind) bool) Set {
 	var out Set
 	for _, o := range s {
@@ -37,13 +37,13 @@ func (s Set) Where(test func(Kind) bool) Set {
 	return out
 }
 
-// OfKind gives the objects of one kind.
+// OfKind returns the objects of one kind.
 func (s Set) OfKind(kind Kind) Set { return s.Where(func(k Kind) bool { return k == kind }) }
 
-// Clusters gives the cluster objects.
+// Clusters returns the cluster objects.
 func (s Set) Clusters() Set { return s.Where(Kind.IsCluster) }
 
-// Vital gives the objects whose deletion destroys machines or a cluster, or detaches one.
+// Vital returns the objects whose deletion destroys machines or a cluster, or detaches one.
 func (s Set) Vital() map[ID]bool {
 	vital := map[ID]bool{}
 	for _, o := range s.Where(Kind.isVital) {
@@ -57,14 +57,14 @@ func (s Set) Vital() map[ID]bool {
 	return vital
 }
 
-// Referent gives what a Cluster API reference at a path names, in either API version's form.
+// Referent returns what a Cluster API reference at a path names, in either API version's form.
 func (o Object) Referent(path ...string) ID {
 	ref := o.Map(path...)
 	kind := Kind{cmp.Or(ref.String("apiGroup"), GroupOf(ref.String("apiVersion"))), ref.String("kind")}
 	return ID{kind, o.Namespace(), ref.String("name")}
 }
 
-// ManagedClusterName gives the name under which a cluster object is registered.
+// ManagedClusterName returns the name under which a cluster object is registered.
 func (o Object) ManagedClusterName() string {
 	if name, _ := o.Annotation(GroupOCM + "/managedcluster-name"); name != "" && o.Kind() == HostedCluster {
 		return name
@@ -72,7 +72,7 @@ func (o Object) ManagedClusterName() string {
 	return o.Name()
 }
 
-// ManagedClusterOf gives a cluster's ManagedCluster: the one of its name, or the only one beside the only cluster.
+// ManagedClusterOf returns a cluster's ManagedCluster: the one of its name, or the only one beside the only cluster.
 func (s Set) ManagedClusterOf(cluster Object) Object {
 	if named := s.Find(ID{Kind: ManagedCluster, Name: cluster.ManagedClusterName()}); named != nil {
 		return named
@@ -83,7 +83,7 @@ func (s Set) ManagedClusterOf(cluster Object) Object {
 	return nil
 }
 
-// KlusterletOf gives the Klusterlet for a ManagedCluster's name, or nil.
+// KlusterletOf returns the Klusterlet for a ManagedCluster's name, or nil.
 func (s Set) KlusterletOf(name string) Object {
 	for _, o := range s.OfKind(Klusterlet) {
 		if o.String("spec", "clusterName") == name {
@@ -93,7 +93,7 @@ func (s Set) KlusterletOf(name string) Object {
 	return nil
 }
 
-// ClusterOfPool gives the cluster object that a pool names.
+// ClusterOfPool returns the cluster object that a pool names.
 func (o Object) ClusterOfPool() ID {
 	switch o.Kind() {
 	case HiveMachinePool:
@@ -105,7 +105,7 @@ func (o Object) ClusterOfPool() ID {
 	}
 }
 
-// Owns says whether o is the cluster object, or is known to be a part of that cluster.
+// Owns reports whether o is the cluster object, or is known to be a part of that cluster.
 func (s Set) Owns(cluster, o Object) bool {
 	switch id := o.ID(); {
 	case id.Kind.IsCluster():
@@ -119,7 +119,7 @@ func (s Set) Owns(cluster, o Object) bool {
 	}
 }
 
-// ClusterLabels gives what a selector sees of a cluster. Its own labels win over its ManagedCluster's.
+// ClusterLabels returns what a selector sees of a cluster. Its own labels win over its ManagedCluster's.
 func (s Set) ClusterLabels(cluster Object) map[string]string {
 	labels := s.ManagedClusterOf(cluster).Labels()
 	maps.Copy(labels, cluster.Labels())

@@ -13,7 +13,7 @@ var (
 	imageTag       = regexp.MustCompile(`:([^/:@]+)(@.*)?$`)
 )
 
-// VersionOf gives the version that a cluster object or pool declares, or "" where the source does not spell it out.
+// VersionOf returns the version that a cluster object or pool declares, or "" where the source does not spell it out.
 func (s Set) VersionOf(o Object) string {
 	if o.Kind() != ClusterDeployment && o.Kind() != ClusterPool {
 		_, own := o.RunningVersion()
@@ -28,7 +28,7 @@ func (s Set) VersionOf(o Object) string {
 	return cmp.Or(VersionOfImage(image), releaseVersion.FindString(name))
 }
 
-// RunningVersion gives the field whose change upgrades a running cluster or pool, if the kind has one, and the version in it.
+// RunningVersion returns the field whose change upgrades a running cluster or pool, if the kind has one, and the version in it.
 func (o Object) RunningVersion() (path []string, version string) {
 	switch kind := o.Kind(); {
 	case kind == HostedCluster || kind == NodePool:
@@ -44,7 +44,7 @@ func (o Object) RunningVersion() (path []string, version string) {
 	return path, o.String(path...)
 }
 
-// VersionOfImage gives the version in the tag of a release image, or "".
+// VersionOfImage returns the version in the tag of a release image, or "".
 func VersionOfImage(image string) string {
 	if m := imageTag.FindStringSubmatch(image); m != nil {
 		return releaseVersion.FindString(m[1])
@@ -52,7 +52,7 @@ func VersionOfImage(image string) string {
 	return ""
 }
 
-// Older says whether version a is known to come before b.
+// Older reports whether version a is known to come before b.
 func Older(a, b string) bool {
 	va, errA := version.Parse(a)
 	vb, errB := version.Parse(b)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 var (
@@ -88,13 +88,13 @@ func (h hider) fields(m object.Object, ofSecret bool) map[string]any {
 // isEmpty covers a key with no value, which kustomize gives an empty string where it is in braces.
 func isEmpty(value any) bool { return value == nil || value == "" }
 
-// describes says whether a field only tells which Secret is meant. All others are hidden, so that a misspelt one is too.
+// describes reports whether a field only tells which Secret is meant. All others are hidden, so that a misspelt one is too.
 func describes(key string, whole bool) bool {
 	return slices.Contains([]string{"apiVersion", "kind", "metadata", "type"}, key) || !whole &&
 		slices.Contains([]string{"name", "namespace", "key", "group", "apiGroup", "version", "patchType", "engineVersion", "mergePolicy"}, key)
 }
 
-// marked says whether a field's name, or a field beside it, gives it away as secret.
+// marked reports whether a field's name, or a field beside it, gives it away as secret.
 func marked(m object.Object, key string) bool {
 	switch key {
 	case "value", "valueJSON": // of an environment variable or a patch operation

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Known are secret values that have been met. A patch or a replacement may copy one to where nothing marks it.
@@ -23,7 +23,7 @@ func (k Known) Add(value any) {
 	}
 }
 
-// Has says whether a value has been met.
+// Has reports whether a value has been met.
 func (k Known) Has(value any) bool { return k[textOf(value)] }
 
 func textOf(value any) string {
@@ -51,7 +51,7 @@ func each(objects object.Set, visit func(value any)) {
 // shortest keeps a secret such as "1" from hiding half of everything.
 const shortest = 6
 
-// Cut gives text with the known values cut out.
+// Cut returns text with the known values cut out.
 func (k Known) Cut(text string) string {
 	for _, value := range slices.SortedFunc(maps.Keys(k), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
 		if len(value) >= shortest {

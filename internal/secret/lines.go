@@ -3,12 +3,12 @@ package secret
 import (
 	"strings"
 
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// HideLines gives a YAML file's text with its secret values cut out of each line, for a diff of the text itself.
+// HideLines returns a YAML file's text with its secret values cut out of each line, for a diff of the text itself.
 func HideLines(file []byte) string {
 	known := Known{}
 	text, _ := yamltext.Parse(yamltext.Normalize(file), limit.OtherOutput) // what is no YAML is still searched for keys

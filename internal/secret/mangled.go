@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // MangledFinding reports that a scalar of a document changes value. It shows the two values unless they may be secret.
@@ -29,7 +29,7 @@ func MangledFinding(doc, scalar *yaml.Node, becomes string) finding.Finding {
 	return f.WithHint("quote it if it is text")
 }
 
-// fieldOf gives the pointer to a scalar in its document, so that a waiver can be for it alone.
+// fieldOf returns the pointer to a scalar in its document, so that a waiver can be for it alone.
 // In a JSON patch it is where the value goes, which stays the same as operations are added.
 func fieldOf(doc, scalar *yaml.Node) string {
 	steps, _ := stepsTo(doc, scalar)
@@ -42,7 +42,7 @@ func fieldOf(doc, scalar *yaml.Node) string {
 	return object.Pointer(steps...)
 }
 
-// stepsTo follows no alias. For a key, which may be a secret gone astray, it gives the steps to its map.
+// stepsTo follows no alias. For a key, which may be a secret gone astray, it returns the steps to its map.
 func stepsTo(n, scalar *yaml.Node) ([]string, bool) {
 	for i, child := range n.Content {
 		steps, found := stepsTo(child, scalar)

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Open gives a copy of an object for Hide, in which the YAML that a Secret, its template or a ConfigMap holds is parsed.
+// Open returns a copy of an object for Hide, in which the YAML that a Secret, its template or a ConfigMap holds is parsed.
 // Of a Secret, only an install-config and manifests are: the rest is secret as a whole.
 func Open(o object.Object) map[string]any {
 	template := []string{"spec", "target", "template", "data"}
@@ -33,7 +33,7 @@ func Open(o object.Object) map[string]any {
 	return out
 }
 
-// parse gives nil for text that is to stay text.
+// parse returns nil for text that is to stay text.
 func parse(key string, data []byte, inSecret bool) any {
 	docs, ok := yamltext.Embedded(data)
 	manifests := !slices.ContainsFunc(docs, func(doc any) bool {

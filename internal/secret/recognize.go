@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Exposure is a credential in the clear.

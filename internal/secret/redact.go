@@ -3,8 +3,8 @@ package secret
 import (
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // Redact cuts the secrets of the objects out of findings on them.

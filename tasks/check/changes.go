@@ -1,22 +1,22 @@
 package check
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/lock"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
+	"slipway.dev/slipway/internal/text/english"
 )
 
-// Previous gives the version of an object that the hub has, or nil if there is none or it has this digest.
+// Previous returns the version of an object that the hub has, or nil if there is none or it has this digest.
 type Previous func(item fleet.Item) (object.Object, error)
 
 // changes runs the rules that compare an object with its previous version, whichever folder that was in.
@@ -51,52 +51,8 @@ func (c *Checker) changes(f *fleet.Folder) error {
 	return nil
 }
 
-// changed gives the paths below prefix at which two objects differ. As in Go's types, an empty value is an absent one.
-func changed(old, o object.Object, prefix ...string) [][]string {
-	a, b := old.Get(prefix...), o.Get(prefix...)
-	if reflect.DeepEqual(withoutEmpty(a), withoutEmpty(b)) {
-		return nil
-	}
-	if old.Map(prefix...) == nil || o.Map(prefix...) == nil {
-		return [][]string{prefix}
-	}
-	var paths [][]string
-	for _, key := range object.KeysOf(old.Map(prefix...), o.Map(prefix...)) {
-		paths = append(paths, changed(old, o, append(slices.Clone(prefix), key)...)...)
-	}
-	return paths
-}
-
-func withoutEmpty(value any) any {
-	switch v := value.(type) {
-	case map[string]any:
-		out := map[string]any{}
-		for key, item := range v {
-			if item = withoutEmpty(item); item != nil {
-				out[key] = item
-			}
-		}
-		if len(out) > 0 {
-			return out
-		}
-	case []any:
-		out := make([]any, len(v))
-		for i, item := range v {
-			out[i] = withoutEmpty(item)
-		}
-		if len(out) > 0 {
-			return out
-		}
-	default:
-		if v != "" && v != false {
-			return v
-		}
-	}
-	return nil
-}
-
 func immutable(o object.Object, path []string) finding.Finding {
-	return finding.New(finding.ImmutableField, "%s of %s cannot change: the hub would refuse the update", object.Pointer(path...), finding.A(o.Kind().Name)).On(o.ID(), path...)
+	return finding.New(finding.ImmutableField, "%s of %s cannot change: the hub would refuse the update", object.Pointer(path...), english.A(o.Kind().Name)).On(o.ID(), path...)
 }
 
 func allImmutable(o object.Object, paths [][]string, hint string) []finding.Finding {
@@ -111,9 +67,9 @@ func allImmutable(o object.Object, paths [][]string, hint string) []finding.Find
 func frozenByCAPI(old, o object.Object) []finding.Finding {
 	switch kind := o.Kind(); {
 	case kind.Group == object.GroupCAPI && kind != object.CAPICluster:
-		return allImmutable(o, changed(old, o, "spec", "clusterName"), "")
+		return allImmutable(o, object.Changed(old, o, "spec", "clusterName"), "")
 	case (kind.Group == object.GroupInfrastructure || kind.Group == object.GroupControlPlane) && strings.HasSuffix(kind.Name, "Template"):
-		return allImmutable(o, changed(old, o, "spec", "template", "spec"), "give the changed template a new name, and refer to that")
+		return allImmutable(o, object.Changed(old, o, "spec", "template", "spec"), "give the changed template a new name, and refer to that")
 	default:
 		return nil
 	}
@@ -145,7 +101,7 @@ func skippedMinor(old, o object.Object) []finding.Finding {
 		On(o.ID(), path...).WithHint("go to v%d.%d first, and let that upgrade finish", from.Major(), from.Minor()+1)}
 }
 
-// PreviousOf gives the previous objects of a run. read gives a file of a folder's last output.
+// PreviousOf returns the previous objects of a run. read gives a file of a folder's last output.
 func PreviousOf(run *fleet.Run, read func(folder, file string) (object.Object, error)) Previous {
 	type place struct {
 		folder string
@@ -169,7 +125,7 @@ func PreviousOf(run *fleet.Run, read func(folder, file string) (object.Object, e
 	}
 }
 
-// PreviousIn gives the previous objects of a run from its output, or nil if that does not stand for the hub.
+// PreviousIn returns the previous objects of a run from its output, or nil if that does not stand for the hub.
 func PreviousIn(run *fleet.Run, output tree.Tree) Previous {
 	if !run.Guarded {
 		return nil

@@ -8,10 +8,11 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/component"
-	"slipway.dev/slipway/internal/finding"
+	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/suggest"
 )
 
 // components finds what would make Argo CD wait for ever, or not wait at all.
@@ -20,7 +21,7 @@ func components(s *subject) []finding.Finding {
 	all := component.Of(s.objects)
 	for _, o := range s.objects {
 		if _, in := component.NameOf(o); !in && len(component.DependenciesOf(o)) > 0 {
-			findings = append(findings, onDependencies(o, "%s has dependencies, and is in no component", finding.A(o.Kind().Name)).
+			findings = append(findings, onDependencies(o, "%s has dependencies, and is in no component", english.A(o.Kind().Name)).
 				WithHint("give it the label %s; a hook is never in a component", v1alpha1.LabelComponent))
 		}
 	}
@@ -32,7 +33,7 @@ func components(s *subject) []finding.Finding {
 		for _, o := range c.Objects {
 			findings = append(findings, dependencies(s, all, c, o)...)
 			if slices.Contains(object.Workloads(), o.Kind()) && o.Namespace() == "" {
-				findings = append(findings, finding.New(finding.ComponentInvalid, "%s of the component %s has no namespace", finding.A(o.Kind().Name), c.Name).On(o.ID(), "metadata"))
+				findings = append(findings, finding.New(finding.ComponentInvalid, "%s of the component %s has no namespace", english.A(o.Kind().Name), c.Name).On(o.ID(), "metadata"))
 			}
 		}
 		if len(c.DependsOn) > 0 {
@@ -77,7 +78,7 @@ func ordering(s *subject, c *component.Component) []finding.Finding {
 	needed := argocd.ClusterNeeds(s.objects)
 	for _, o := range c.Objects {
 		if needed[o.ID()] {
-			return []finding.Finding{finding.New(finding.ComponentInvalid, "the component %s has dependencies, and holds %s that the cluster is made of", c.Name, finding.A(o.Kind().Name)).
+			return []finding.Finding{finding.New(finding.ComponentInvalid, "the component %s has dependencies, and holds %s that the cluster is made of", c.Name, english.A(o.Kind().Name)).
 				On(o.ID(), "metadata", "labels", v1alpha1.LabelComponent).WithHint("a cluster, its pools and its credentials cannot wait: take the object out of the component")}
 		}
 	}

@@ -3,10 +3,10 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // claim is one folder's version of a hub object.
@@ -71,7 +71,7 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 			versions[c.digest] = true
 		}
 	}
-	who := suggest.Some(paths)
+	who := english.List(paths)
 	switch {
 	case id.Kind.IsCluster():
 		return finding.New(finding.ObjectConflict, "%s each render %s", who, id).On(id).

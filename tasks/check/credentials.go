@@ -6,10 +6,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"slipway.dev/slipway/internal/credentials"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/hive"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/credentials"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/suggest"
 )
 
 func badMode(format string, args ...any) finding.Finding {
@@ -24,7 +25,7 @@ func credentialsModes(s *subject, in *hive.Install) []finding.Finding {
 	for _, set := range []credentials.Setting{inputs.Config, inputs.Override, inputs.Manifest} {
 		if !credentials.Valid(set.Value) {
 			modes := []string{credentials.Mint, credentials.Passthrough, credentials.Manual}
-			findings = append(findings, badMode("%q is not a credentials mode: those are %s", set.Value, suggest.Some(modes)).Of(set.At).
+			findings = append(findings, badMode("%q is not a credentials mode: those are %s", set.Value, english.List(modes)).Of(set.At).
 				WithHint("%s", suggest.DidYouMean(set.Value, slices.Values(modes))))
 		}
 	}

@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // hiveCustomizations checks every ClusterDeploymentCustomization, and tries its manifest patches for each cluster that gets them.

@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // Fleet runs the rules that span folders, applies the repo's severities and waivers, and decides which

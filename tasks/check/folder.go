@@ -5,13 +5,13 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/schema"
-	"slipway.dev/slipway/internal/source"
+	"slipway.dev/slipway/internal/object/schema"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // subject is all that a rule may look at.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // frozenByHive has what Hive's webhooks refuse, which its CRDs do not show.
@@ -15,10 +15,10 @@ func frozenByHive(old, o object.Object) []finding.Finding {
 	case object.ClusterDeployment:
 		return frozenDeployment(old, o)
 	case object.HiveMachinePool:
-		paths := slices.Concat(changed(old, o, "spec", "clusterDeploymentRef"), changed(old, o, "spec", "name"))
+		paths := slices.Concat(object.Changed(old, o, "spec", "clusterDeploymentRef"), object.Changed(old, o, "spec", "name"))
 		override, _ := o.Annotation("hive.openshift.io/override-machinepool-platform")
 		if mutable, _ := strconv.ParseBool(override); !mutable {
-			paths = append(paths, changed(old, o, "spec", "platform")...)
+			paths = append(paths, object.Changed(old, o, "spec", "platform")...)
 		}
 		return allImmutable(o, paths, "add a pool under a new name, and then remove this one")
 	default:
@@ -28,7 +28,7 @@ func frozenByHive(old, o object.Object) []finding.Finding {
 
 func frozenDeployment(old, o object.Object) []finding.Finding {
 	var findings []finding.Finding
-	for _, path := range changed(old, o, "spec") {
+	for _, path := range object.Changed(old, o, "spec") {
 		switch {
 		case len(path) > 1 && path[1] == "provisioning":
 			findings = append(findings, finding.New(finding.InstallOnly, "%s applies to the next install only: a running cluster keeps what it has", object.Pointer(path...)).

@@ -3,11 +3,11 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // lostImageSets finds the image sets that a folder removes while clusters refer to them. One that was never
@@ -28,7 +28,7 @@ func (o offers) lostImageSets(f *fleet.Folder, all []*fleet.Folder) []finding.Fi
 		if len(users) == 0 {
 			continue
 		}
-		found := finding.New(finding.ReferenceMissing, "%s is removed, but %s cannot install without it", item.ID, suggest.Some(users)).
+		found := finding.New(finding.ReferenceMissing, "%s is removed, but %s cannot install without it", item.ID, english.List(users)).
 			On(item.ID).WithHint("keep it while a ClusterPool, or a cluster that is not yet installed, refers to it")
 		// A ClusterDeployment may be installed already, and the image set may have moved to a folder that is not seen.
 		if !o.has[ofPool] || o.partial {

@@ -8,11 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/suggest"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 func invalidConfig(format string, args ...any) finding.Finding {
@@ -27,7 +28,7 @@ func installConfig(s *subject, in *hive.Install) []finding.Finding {
 	provider := s.objects.Provider(id)
 	if keys, known := provider.ProvidedKeys(); known && !slices.Contains(keys, object.InstallConfigKey) {
 		return []finding.Finding{invalidConfig("the install-config's Secret has no key %s", object.InstallConfigKey).On(provider.ID()).
-			WithHint("its keys are [%s]; in a secretGenerator write %s=FILE", suggest.Some(keys), object.InstallConfigKey)}
+			WithHint("its keys are [%s]; in a secretGenerator write %s=FILE", english.List(keys), object.InstallConfigKey)}
 	}
 	if in.ConfigFault != nil {
 		f := finding.FromYAML(finding.InstallConfigInvalid, "", in.ConfigFault)

@@ -1,10 +1,10 @@
 package check
 
 import (
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // offers is what the fleet has for links to name.
@@ -33,7 +33,7 @@ func newOffers(run *fleet.Run) offers {
 	return o
 }
 
-// broken gives the findings of the links that the fleet does not satisfy.
+// broken returns the findings of the links that the fleet does not satisfy.
 func (o offers) broken(links []fleet.Link) []finding.Finding {
 	var findings []finding.Finding
 	for _, link := range links {

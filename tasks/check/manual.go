@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"slices"
 
-	"slipway.dev/slipway/internal/credentials"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/credentials"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // The exact names that short-lived tokens depend on.
@@ -105,7 +105,7 @@ func tokenKey(s *subject, in *hive.Install) []finding.Finding {
 	}
 	provider := s.objects.Provider(object.ID{Kind: object.Secret, Namespace: in.Cluster.Namespace(), Name: name})
 	if keys, known := provider.ProvidedKeys(); known && !slices.Contains(keys, signingKey) {
-		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).On(provider.ID()).WithHint("the keys are [%s]", suggest.Some(keys))}
+		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).On(provider.ID()).WithHint("the keys are [%s]", english.List(keys))}
 	}
 	return nil
 }

@@ -4,8 +4,8 @@ import (
 	"net/netip"
 	"strconv"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/hive"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 type network struct {

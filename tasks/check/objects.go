@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/finding"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // duplicateObjects finds what kustomize takes for two objects and the hub for one, such as one at two API versions.
@@ -38,19 +39,19 @@ func argoCDUnsafe(s *subject) []finding.Finding {
 		kind := o.Kind().Name
 		if bytes.Contains(s.files[i], []byte(argocd.SkipMarker)) {
 			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s holds the text %s, so Argo CD would skip its file and prune it",
-				finding.A(kind), argocd.SkipMarker).On(o.ID()).WithHint("remove the text"))
+				english.A(kind), argocd.SkipMarker).On(o.ID()).WithHint("remove the text"))
 		}
 		if !vital[o.ID()] {
 			continue
 		}
 		for _, option := range argocd.Options(o) {
 			if strings.EqualFold(option, "Replace=true") || strings.EqualFold(option, "Force=true") {
-				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD overwrite it, or delete and re-create it", option, finding.A(kind)).
+				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD overwrite it, or delete and re-create it", option, english.A(kind)).
 					On(o.ID(), "metadata", "annotations", argocd.SyncOptions).WithHint("remove the option"))
 			}
 		}
 		if hook := argocd.HookAnnotation(o); hook != "" {
-			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "as a hook, %s is deleted and re-created on every sync", finding.A(kind)).
+			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "as a hook, %s is deleted and re-created on every sync", english.A(kind)).
 				On(o.ID(), "metadata", "annotations", hook).WithHint("remove the annotation"))
 		}
 	}

@@ -1,8 +1,8 @@
 package check
 
 import (
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // outlook is what the hub would be told if the run ended with the folders that are kept so far.
@@ -54,7 +54,7 @@ func newOutlook(folders []*fleet.Folder) *outlook {
 	return o
 }
 
-// missingFrom gives the hub objects of b, and its Application, that a does not have.
+// missingFrom returns the hub objects of b, and its Application, that a does not have.
 func missingFrom(a, b *fleet.Record) []object.ID {
 	has := map[object.ID]bool{}
 	for _, item := range a.OnHub() {
@@ -72,7 +72,7 @@ func missingFrom(a, b *fleet.Record) []object.ID {
 	return missing
 }
 
-// lost gives what would leave the hub with the folder's last output.
+// lost returns what would leave the hub with the folder's last output.
 func (o *outlook) lost(f *fleet.Folder) []fleet.Item {
 	var lost []fleet.Item
 	for _, item := range f.Before.OnHub() {

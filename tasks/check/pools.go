@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 func pools(s *subject) []finding.Finding {
@@ -109,7 +109,7 @@ func inventoryEntry(s *subject, in *hive.Install, c *hive.Customization) []findi
 	return findings
 }
 
-// withEntry gives the install of the cluster that gets an inventory entry.
+// withEntry returns the install of the cluster that gets an inventory entry.
 func withEntry(in *hive.Install, c *hive.Customization) (*hive.Install, []finding.Finding, bool) {
 	patched := *in
 	patched.Config = object.Clone(map[string]any(in.Config)).(map[string]any)
@@ -125,7 +125,7 @@ func configFindings(s *subject, in *hive.Install) []finding.Finding {
 	return slices.Concat(configContent(in), credentialsModes(s, in), credentialsIncomplete(s, in), poolWorkers(in))
 }
 
-// blame gives the last operation that wrote at or around a finding's field.
+// blame returns the last operation that wrote at or around a finding's field.
 func blame(c *hive.Customization, in *hive.Install, f finding.Finding) object.Reference {
 	field := strings.TrimPrefix(f.Field, object.Pointer(in.InConfig().Path...)) + "/"
 	for _, e := range slices.Backward(c.InstallConfig) {

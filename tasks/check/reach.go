@@ -3,11 +3,11 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// ReachesOthers says whether the folders rendered so far lose or change something that a folder with unchanged
+// ReachesOthers reports whether the folders rendered so far lose or change something that a folder with unchanged
 // inputs may rely on: a Namespace, an image set, or any object of a hub folder.
 func ReachesOthers(run *fleet.Run) bool {
 	return slices.ContainsFunc(run.Folders, func(f *fleet.Folder) bool {

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
+	"slipway.dev/slipway/internal/text/suggest"
 )
 
 // provides lists what other folders may refer to, beside the objects themselves.

@@ -6,9 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/ocm"
+	"slipway.dev/slipway/internal/provider/ocm"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 const autoImportSecret = "auto-import-secret"

@@ -3,10 +3,11 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/secret"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // validate checks the objects against their schemas, and notes the kinds that have none.
@@ -30,7 +31,7 @@ func plaintext(objects object.Set) []finding.Finding {
 	var findings []finding.Finding
 	for _, o := range objects {
 		for _, exposed := range secret.Exposed(o) {
-			findings = append(findings, finding.New(finding.SecretPlaintext, "%s holds %s in the clear", finding.A(o.Kind().Name), exposed.What).
+			findings = append(findings, finding.New(finding.SecretPlaintext, "%s holds %s in the clear", english.A(o.Kind().Name), exposed.What).
 				On(o.ID(), exposed.Path...).WithHint("rotate it, and supply it through an ExternalSecret or SealedSecret"))
 		}
 	}

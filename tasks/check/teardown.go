@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/suggest"
 )
 
 // guardTeardown keeps every folder whose change would destroy something without consent. Keeping one folder
@@ -51,7 +51,7 @@ func (v *verdict) judge(f *fleet.Folder, r *removal) {
 	}
 }
 
-// standing gives the tombstones whose consent is still there, and whose Application no folder has taken over.
+// standing returns the tombstones whose consent is still there, and whose Application no folder has taken over.
 func standing(tombstones []fleet.Tombstone, cfg *config.Config, o *outlook) []fleet.Tombstone {
 	return slices.DeleteFunc(slices.Clone(tombstones), func(t fleet.Tombstone) bool {
 		return o.stays[application(t.App)] || !slices.ContainsFunc(t.Entries, func(entry string) bool { return slices.Contains(cfg.Destroy, entry) })

@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/secret"
 )
 
@@ -86,7 +86,7 @@ type comparison struct {
 	before, after map[key]place
 	// fleet is every folder, reached by the change or not.
 	fleet []*fleet.Folder
-	// origins gives, for a folder of the head, that of the base which it continues, at whatever path.
+	// origins returns, for a folder of the head, that of the base which it continues, at whatever path.
 	origins map[*fleet.Folder]*fleet.Folder
 }
 
@@ -115,7 +115,7 @@ func Compare(ctx context.Context, cfg *config.Config, held []string, base Side, 
 	return all.Grouped(), err
 }
 
-// match gives the folders to describe: those of the head, and those that are gone without a successor.
+// match returns the folders to describe: those of the head, and those that are gone without a successor.
 func (c *comparison) match(run *fleet.Run, head Side) []*fleet.Folder {
 	c.origins = map[*fleet.Folder]*fleet.Folder{}
 	gone := map[string]*fleet.Folder{}
@@ -179,7 +179,7 @@ func (c *comparison) describe(f *fleet.Folder) review.Diff {
 	return d.About(cl.name())
 }
 
-// name gives the name of the folder's cluster, by which its objects differ from those of its siblings.
+// name returns the name of the folder's cluster, by which its objects differ from those of its siblings.
 func (cl *cluster) name() string {
 	return append(slices.Concat(cl.new, cl.old).Clusters(), nil)[0].Name()
 }

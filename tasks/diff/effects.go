@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // refusals are the new errors for which the hub would reject the change.
@@ -19,7 +20,7 @@ func refusals(run *fleet.Run) []review.Effect {
 	var all []review.Effect
 	for _, f := range run.Findings {
 		if f.IsError() && (f.Rule == finding.SchemaInvalid || f.Rule == finding.ImmutableField) {
-			all = append(all, review.NewEffect(review.Refused, f.Cluster, "the hub would refuse %s of %s", cmp.Or(f.Field, "all"), finding.A(f.Object.Kind.Name)))
+			all = append(all, review.NewEffect(review.Refused, f.Cluster, "the hub would refuse %s of %s", cmp.Or(f.Field, "all"), english.A(f.Object.Kind.Name)))
 		}
 	}
 	return all
@@ -136,7 +137,7 @@ func scaleTopology(cl *cluster, p pair) []review.Effect {
 	return all
 }
 
-// topologyPools gives the groups of machines of a Cluster with a ClusterClass, by what to call them.
+// topologyPools returns the groups of machines of a Cluster with a ClusterClass, by what to call them.
 func topologyPools(o object.Object) map[string]any {
 	pools := map[string]any{}
 	if topology := o.Map("spec", "topology"); topology != nil {

@@ -8,12 +8,12 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/secret"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// changes gives the field-level diff of a cluster. The FleetCluster and the Components only repeat the rest, and are left out.
+// changes returns the field-level diff of a cluster. The FleetCluster and the Components only repeat the rest, and are left out.
 func changes(cl *cluster, known secret.Known) []review.Change {
 	var all []review.Change
 	for _, p := range cl.pairs {
@@ -57,7 +57,7 @@ func masked(o object.Object, known secret.Known) any {
 	return known.Hide(secret.Hide(secret.Open(o), mask), mask)
 }
 
-// shown gives a masked value as YAML.
+// shown returns a masked value as YAML.
 func shown(value any) *string {
 	var strip func(any) any
 	strip = func(value any) any {
@@ -123,7 +123,7 @@ func compareMaps(old, m map[string]any, pathOf func(key string) string) []review
 	return fields
 }
 
-// compareLists goes by name where the items have one. It gives nothing if only their order differs.
+// compareLists goes by name where the items have one. It returns nothing if only their order differs.
 func compareLists(path string, old, list []any) []review.Field {
 	if oldNamed, named := byName(old), byName(list); oldNamed != nil && named != nil {
 		return compareMaps(oldNamed, named, func(name string) string { return path + object.Pointer("[name="+name+"]") })
@@ -145,7 +145,7 @@ func compareLists(path string, old, list []any) []review.Field {
 	return fields
 }
 
-// notIn gives the indices of the items of a that b does not have as often.
+// notIn returns the indices of the items of a that b does not have as often.
 func notIn(a, b []any) []int {
 	count := map[string]int{}
 	for _, item := range b {

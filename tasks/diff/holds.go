@@ -1,9 +1,9 @@
 package diff
 
 import (
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/review"
-	"slipway.dev/slipway/internal/source"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // liftedHolds warns of what no comparison can show: the base stands for the hub, but a held folder there may be far behind it.

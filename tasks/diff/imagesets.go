@@ -3,12 +3,12 @@ package diff
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
 )
 
-// imageSets gives the effects of a folder's changed image sets, on the folders that use them or else on itself.
+// imageSets returns the effects of a folder's changed image sets, on the folders that use them or else on itself.
 // No pool goes stale: Hive's hash covers only an image set's name.
 func imageSets(cl *cluster, folders []*fleet.Folder) []review.Effect {
 	var all []review.Effect

@@ -3,9 +3,9 @@ package diff
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // stale follows the hash by which Hive tells a pool's unclaimed clusters from what the pool now asks for. It covers
@@ -51,7 +51,7 @@ func nextInstall(cl *cluster) []review.Effect {
 	return all
 }
 
-// changes says whether an object, or what produces it, differs.
+// changes reports whether an object, or what produces it, differs.
 func (cl *cluster) changes(id object.ID) bool {
 	return slices.ContainsFunc(cl.pairs, func(p pair) bool { return object.Set{p.either()}.Provider(id) != nil })
 }

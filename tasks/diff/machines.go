@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // newMachines finds the changes that roll nothing, so that a pool's machines come to differ by their age.

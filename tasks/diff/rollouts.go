@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/review"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // rollouts finds the pools whose machines are replaced. The cause may lie in another object.

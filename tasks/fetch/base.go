@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // WithBase reads a config repo, and the merge base of it and another ref.
@@ -38,7 +38,7 @@ func WithBase(ctx context.Context, at Location, ref string) (head, base *Input, 
 	return head, InputOf(repo, fork), done, nil
 }
 
-// Rebase makes the output of a rendered base the one that a run starts from, and gives the base's folders by path.
+// Rebase makes the output of a rendered base the one that a run starts from, and returns the base's folders by path.
 func Rebase(cfg *config.Config, run, base *fleet.Run) map[string]*fleet.Folder {
 	before := map[string]*fleet.Folder{}
 	for _, f := range base.Planned(fleet.Render) {

@@ -10,12 +10,12 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/lock"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/lock"
 )
 
 // Branches are the two ends of a publish.
@@ -99,7 +99,7 @@ func holdsSource(t tree.Tree) (found bool, err error) {
 	return found, err
 }
 
-// newer gives the published source commit if it is newer than the one at hand. A branch that was read
+// newer returns the published source commit if it is newer than the one at hand. A branch that was read
 // from the repo itself is the newest by definition, even after a forced push. A commit, a tag or a clone may be stale.
 func (b Branches) newer(ctx context.Context, commit *gitstore.Commit, output tree.Tree) (string, error) {
 	if b.Rollback || commit.Branch != "" && (!b.Source.Local() || b.Source.Same(b.Target)) {

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // Input is what a run starts from.
@@ -57,7 +57,7 @@ func workingTree(at Location) *Input {
 	return &Input{Repo: source.New(tree.Folder(at.Repo)), Output: tree.Empty{}}
 }
 
-// Prefix gives where the config repo lies in its Git repository.
+// Prefix returns where the config repo lies in its Git repository.
 func (at Location) Prefix() string {
 	repo, err := gitstore.Open(at.Repo, at.Credentials)
 	if err != nil {
@@ -67,7 +67,7 @@ func (at Location) Prefix() string {
 	return repo.Prefix()
 }
 
-// IsWorkingTree says whether the files on disk are meant, and not a commit.
+// IsWorkingTree reports whether the files on disk are meant, and not a commit.
 func (at Location) IsWorkingTree() bool {
 	info, err := os.Stat(at.Repo)
 	if at.Ref != "" || err != nil || !info.IsDir() {
@@ -87,7 +87,7 @@ func Commit(ctx context.Context, repo *gitstore.Repo, ref string) (*gitstore.Com
 	return commit, err
 }
 
-// InputOf gives the input for a commit, with no output so far.
+// InputOf returns the input for a commit, with no output so far.
 func InputOf(repo *gitstore.Repo, commit *gitstore.Commit) *Input {
 	return &Input{
 		Repo:   source.New(tree.Sub(commit.Tree(), repo.Prefix())),

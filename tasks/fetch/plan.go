@@ -8,14 +8,14 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/lock"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
+	"slipway.dev/slipway/internal/text/suggest"
 )
 
 // Options narrow or widen a run.
@@ -82,7 +82,7 @@ func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before
 	return selected, err
 }
 
-// assign makes a folder for each path that is selected or published, and gives it a plan.
+// assign makes a folder for each path that is selected or published, and returns it a plan.
 func assign(run *fleet.Run, cfg *config.Config, selected []string, before *lock.Lock, only []string) error {
 	byPath := map[string]*fleet.Folder{}
 	for _, path := range selected {
@@ -133,7 +133,7 @@ func Limit(only []string, runs ...*fleet.Run) error {
 	return nil
 }
 
-// allConsented says whether the repo is empty because its last clusters are being destroyed or released.
+// allConsented reports whether the repo is empty because its last clusters are being destroyed or released.
 func allConsented(run *fleet.Run, cfg *config.Config) bool {
 	consent := cfg.Consent()
 	for _, f := range run.Folders {

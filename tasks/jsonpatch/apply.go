@@ -6,12 +6,12 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/component"
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/argocd/component"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // Apply turns what kustomize gave into the folder's final objects, files and summary.

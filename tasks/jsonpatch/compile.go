@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strconv"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// compileManifestPatches gives each Hive cluster one ClusterDeploymentCustomization with the manifest patches that
+// compileManifestPatches returns each Hive cluster one ClusterDeploymentCustomization with the manifest patches that
 // select it. They cannot be applied here: the manifests exist only inside Hive's install pod.
 func (c *customizer) compileManifestPatches() []finding.Finding {
 	owners := map[object.ID]int{}

@@ -7,16 +7,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/component"
-	"slipway.dev/slipway/internal/fleet"
+	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // versionOf covers the objects as the user wrote them.
 func versionOf(objects object.Set) string { return fleet.ShortHash(yamltext.ToJSON(objects)) }
 
-// componentObjects gives a Component for each, in the namespace of the folder's first cluster, or else of its first object that has one.
+// componentObjects returns a Component for each, in the namespace of the folder's first cluster, or else of its first object that has one.
 func componentObjects(app string, objects object.Set, components []*component.Component) object.Set {
 	var namespace string
 	for _, o := range slices.Concat(objects.Clusters(), objects) {

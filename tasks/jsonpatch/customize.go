@@ -6,13 +6,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/patch"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/patch"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // customizer patches one folder. It knows objects by their index, which a patch that renames one does not change.
@@ -20,7 +21,7 @@ type customizer struct {
 	objects object.Set
 	// labels are what selectors see of each cluster object: those that kustomize gave, whatever patches do later.
 	labels map[int]labels.Set
-	// owner gives, for an object that is a part of one cluster, that cluster.
+	// owner returns, for an object that is a part of one cluster, that cluster.
 	owner map[int]int
 	// manifests are the installer patches gathered for each cluster object.
 	manifests map[int][]*config.ManifestPatch
@@ -120,7 +121,7 @@ func (c *customizer) patchResources(file string, patches []config.ResourcePatch,
 			}
 			patched, _ := result.(map[string]any)
 			if c.objects[i] = patched; !identifiable(patched) {
-				return []finding.Finding{finding.New(finding.PatchFailed, "the patches leave %s without apiVersion, kind or name", finding.A(o.Kind().Name)).
+				return []finding.Finding{finding.New(finding.PatchFailed, "the patches leave %s without apiVersion, kind or name", english.A(o.Kind().Name)).
 					At(file, p.Line).On(o.ID())}
 			}
 			c.record(c.objects[i].ID(), "", result, p.Ops)

@@ -7,11 +7,11 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/component"
-	"slipway.dev/slipway/internal/credentials"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/hive"
+	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/credentials"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // generate adds the objects that slipway makes, unless the user has written them.

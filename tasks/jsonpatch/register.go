@@ -3,9 +3,9 @@ package jsonpatch
 import (
 	"cmp"
 
-	"slipway.dev/slipway/internal/config"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/ocm"
+	"slipway.dev/slipway/internal/provider/ocm"
+	"slipway.dev/slipway/internal/repo/config"
 )
 
 // register adds the registration objects that the user has not written. A pool gets none: its clusters have no names yet.

@@ -13,11 +13,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // schemaLock guards kustomize's OpenAPI schema, which is one per process: ordinary builds share it,
@@ -42,7 +42,7 @@ func NewBuilder(repo *source.Repo, settings string) *Builder {
 	return &Builder{repo: repo, settings: settings}
 }
 
-// Build gives the folder its objects, or the findings that say why not. The error is for the environment.
+// Build returns the folder its objects, or the findings that say why not. The error is for the environment.
 func (b *Builder) Build(f *fleet.Folder) error {
 	s := b.survey(f.Path, f.Hub)
 	if len(s.findings) == 0 && s.err == nil {
@@ -93,7 +93,7 @@ func run(s *survey) (objects object.Set, err error) {
 	return objects, nil
 }
 
-// holdSchema takes the lock, and gives the function that lets it go.
+// holdSchema takes the lock, and returns the function that lets it go.
 func holdSchema(own bool) func() {
 	if own {
 		schemaLock.Lock()

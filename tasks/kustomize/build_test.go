@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/test/fixture"
 )
 

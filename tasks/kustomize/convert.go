@@ -9,10 +9,10 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// objectOf gives the object that `kustomize build` would print. kustomize gets there by writing YAML, reading
+// objectOf returns the object that `kustomize build` would print. kustomize gets there by writing YAML, reading
 // it back and writing JSON, which is a tenth of a build. That is needed only where the round trip may change something.
 func objectOf(resource *kyaml.RNode) (object.Object, error) {
 	value, ok := direct(resource.YNode())

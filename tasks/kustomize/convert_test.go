@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Transformers leave nodes with any mix of tag, style and text. Wherever the short way applies, it has to agree with kustomize's.

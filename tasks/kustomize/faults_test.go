@@ -22,7 +22,7 @@ func aliasBomb(levels int) string {
 	return text.String()
 }
 
-// overlays gives levels of kustomizations under c, each of which includes the next so many times.
+// overlays returns levels of kustomizations under c, each of which includes the next so many times.
 func overlays(levels, times int) fixture.Files {
 	files := fixture.Folder(fmt.Sprint("l", levels-1), fixture.ConfigMap("a", "b"))
 	for i := range levels - 1 {

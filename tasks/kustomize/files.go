@@ -10,9 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // parsedFile is a file, or YAML written inline, with each reading of it made at most once.
@@ -94,7 +94,7 @@ func (k *kustomization) lineOf(err error) int {
 	return 0
 }
 
-// lineOfText gives the line of the first key or value with that text.
+// lineOfText returns the line of the first key or value with that text.
 func (k *kustomization) lineOfText(text string) int {
 	for n := range yamltext.Scalars(k.top) {
 		if strings.EqualFold(n.Value, text) {

@@ -8,10 +8,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // mount is where kustomize sees the repo. It is not /, where one .. too many would do no harm and go unnoticed.
@@ -33,7 +33,7 @@ func (fs fileSystem) find(name string) (string, tree.Kind, error) {
 	return fs.resolve(path.Clean(name))
 }
 
-// CleanedAbs gives a path's folder, free of symlinks, and its file name if it is a file.
+// CleanedAbs returns a path's folder, free of symlinks, and its file name if it is a file.
 func (fs fileSystem) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
 	resolved, kind, err := fs.find(name)
 	if err != nil {
@@ -45,7 +45,7 @@ func (fs fileSystem) CleanedAbs(name string) (filesys.ConfirmedDir, string, erro
 	return filesys.ConfirmedDir(path.Join(mount, path.Dir(resolved))), path.Base(resolved), nil
 }
 
-// ReadFile gives the bytes that the survey prepared.
+// ReadFile returns the bytes that the survey prepared.
 func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	resolved, kind, err := fs.find(name)
 	if err != nil {

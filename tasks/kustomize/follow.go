@@ -8,11 +8,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // follow walks the entries of a file, or of YAML that starts offset lines into it.

@@ -13,13 +13,13 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/secret"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // lint reports what kustomize does in silence. It needs the source, which the later steps do not have.
@@ -42,7 +42,7 @@ func (s *survey) lint(f *fleet.Folder) {
 	}
 }
 
-// targets says whether a selector may have matched. kustomize has no hook to tell, and an object changes on its way
+// targets reports whether a selector may have matched. kustomize has no hook to tell, and an object changes on its way
 // through the overlays, so each part of the selector may match a different stage of it.
 func (s *survey) targets(t *types.Selector, output object.Set) bool {
 	return matchesSome(t, output) || matchesSome(t, slices.Concat(output, s.sourceObjects()))
@@ -67,7 +67,7 @@ func selects(selector string, set labels.Set) bool {
 	return err != nil || parsed.Matches(set)
 }
 
-// sourceObjects gives the objects as they are written, and stand-ins for those of generators.
+// sourceObjects returns the objects as they are written, and stand-ins for those of generators.
 func (s *survey) sourceObjects() object.Set {
 	var objects object.Set
 	for _, p := range s.pieces {
@@ -112,7 +112,7 @@ func (s *survey) mangled(p piece, output func() []byte) []finding.Finding {
 // suspectNumber spares parsing an install-config that has no number with a leading or trailing zero, or an exponent.
 var suspectNumber = regexp.MustCompile(`(?m)[ \[,](0\d+|\d+\.\d*0|\d+e\d+)([ \],}\r]|$)`)
 
-// rounded gives what is left of a long integer that a JSON patch on its object has sent through a float.
+// rounded returns what is left of a long integer that a JSON patch on its object has sent through a float.
 func rounded(n *yaml.Node, output func() []byte) string {
 	const exactDigits = 15
 	if n.Tag != "!!int" || len(n.Value) <= exactDigits || bytes.Contains(output(), []byte(n.Value)) {

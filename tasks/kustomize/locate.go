@@ -6,10 +6,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Locate points the folder's findings on rendered objects at the source: at the file and line that set the field

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Inputs gives the paths that building a folder would read or look for, at a fraction of the cost:
+// Inputs returns the paths that building a folder would read or look for, at a fraction of the cost:
 // it opens only the files that name others.
 func (b *Builder) Inputs(folder string) ([]string, error) {
 	s := b.newSurvey(folder)

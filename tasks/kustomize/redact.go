@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // dumps are the ways in which kustomize's errors quote content, each with what is left of it.
@@ -49,7 +49,7 @@ func (s *survey) redact(message string) string {
 	return strings.TrimSpace(message)
 }
 
-// secrets gives the values in the source that may end up in a Secret, plain and in base64.
+// secrets returns the values in the source that may end up in a Secret, plain and in base64.
 func (s *survey) secrets() []string {
 	secrets := slices.Clone(s.secretTexts)
 	for _, p := range s.pieces {

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // stampedBy finds the kustomization that gave the field, a label or annotation, its value.
@@ -29,7 +29,7 @@ func (t *tracer) stampedBy() (file string, line int, ok bool) {
 	return "", 0, false
 }
 
-// stamps gives the maps that a kustomization copies into fields of a name, the one that wins first.
+// stamps returns the maps that a kustomization copies into fields of a name, the one that wins first.
 func stamps(doc *yaml.Node, field string) []*yaml.Node {
 	switch field {
 	case "annotations":

@@ -7,10 +7,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // survey walks all that a folder's kustomization reaches, before kustomize does. kustomize would open URLs and run
@@ -110,7 +110,7 @@ func (s *survey) report(at place, f finding.Finding) {
 	s.findings = append(s.findings, f.At(at.file, at.line))
 }
 
-// failed says whether there is an error, and keeps it if it is the environment's.
+// failed reports whether there is an error, and keeps it if it is the environment's.
 func (s *survey) failed(err error) bool {
 	if err != nil && s.err == nil && !source.IsFault(err) {
 		s.err = err

@@ -9,9 +9,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // tracer looks for what set one field of one rendered object.
@@ -46,7 +46,7 @@ func (t *tracer) setBy(p piece) (file string, line int, ok bool) {
 	return "", 0, false
 }
 
-// isIdentity says whether the field is one that a merge patch has only in order to find its object.
+// isIdentity reports whether the field is one that a merge patch has only in order to find its object.
 func (t *tracer) isIdentity() bool {
 	return slices.Contains([]string{"/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace", "/spec"}, object.Pointer(t.field...))
 }
@@ -86,7 +86,7 @@ func (t *tracer) setByOperation(op *yaml.Node) (int, bool) {
 	return op.Line, true
 }
 
-// valueAt gives the rendered value that the first steps of the field lead to.
+// valueAt returns the rendered value that the first steps of the field lead to.
 func (t *tracer) valueAt(steps int) any {
 	var value any = map[string]any(t.final)
 	for _, step := range t.field[:steps] {

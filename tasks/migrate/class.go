@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamledit"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
 func clusterClassKind() object.Kind {
 	return object.Kind{Group: object.GroupCAPI, Name: "ClusterClass"}
 }
 
-// isOurs says whether a reference or selector is to a kind of Cluster API's own. A provider's stays at its version, with its patches.
+// isOurs reports whether a reference or selector is to a kind of Cluster API's own. A provider's stays at its version, with its patches.
 func isOurs(ref object.Object) bool { return slices.Contains(capi.Kinds(), ref.Kind()) }
 
 // templates are the objects of every file as they were, for a class to find its own among.
@@ -29,7 +29,7 @@ type fileObject struct {
 	object.Object
 }
 
-// lookup gives the template that a reference names, or nil.
+// lookup returns the template that a reference names, or nil.
 type lookup func(ref object.Object) object.Object
 
 func (m *migration) templates() (all templates) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/patch"
-	"slipway.dev/slipway/internal/yamledit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/patch"
+	"slipway.dev/slipway/internal/yaml/yamledit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // classEditor rewrites a class's patches in their order. These may add only at a list's start or end, and may be switched off.
@@ -164,7 +164,7 @@ func (c *classEditor) refuseTemplate(op *yamledit.Node) {
 	c.manual(op.Line(), "rewrite it by hand, or make it plain actions with no trimming, variables or conditions", "the template would have to be put inside other text, and may not mean the same there")
 }
 
-// variableAction gives the action that reads a variable, whose name may have dashes and indices.
+// variableAction returns the action that reads a variable, whose name may have dashes and indices.
 func variableAction(name, pipe string) string {
 	if identifier.MatchString(name) {
 		return "{{ ." + name + pipe + " }}"
@@ -261,7 +261,7 @@ var (
 	expression = regexp.MustCompile(`^\{\{-?\s*([^{}]+?)\s*-?\}\}$`)
 )
 
-// conditionOf gives an enabledIf as the condition of an if, or "" where it has another form, which no proof accepts.
+// conditionOf returns an enabledIf as the condition of an if, or "" where it has another form, which no proof accepts.
 func conditionOf(enabledIf string) string {
 	if m := ifTrue.FindStringSubmatch(strings.TrimSpace(enabledIf)); m != nil {
 		return m[1]

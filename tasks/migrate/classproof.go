@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/patch"
-	"slipway.dev/slipway/internal/yamledit"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/patch"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
 // disproveClass applies a class's patches to its templates, before and after, with their conditions on and off and their
@@ -61,7 +61,7 @@ func conditionsOn(class object.Object, s slot) (conditions []string, patched boo
 	return conditions, patched
 }
 
-// combinations gives each way to switch up to eight conditions. Of more, it gives none, all, and each one and two.
+// combinations returns each way to switch up to eight conditions. Of more, it returns none, all, and each one and two.
 func combinations(conditions []string) (all []map[string]bool) {
 	with := func(on func(i int) bool) {
 		set := map[string]bool{"": true}
@@ -112,7 +112,7 @@ var (
 	toJSON  = regexp.MustCompile(`\{\{ (\.\S+|index \. [^|{}]+) \| toJson \}\}`)
 )
 
-// symbolic gives an operation's value, with a word for each thing that only a Cluster knows.
+// symbolic returns an operation's value, with a word for each thing that only a Cluster knows.
 func symbolic(op object.Object, on map[string]bool, m *masks) any {
 	text := op.String("valueFrom", "template")
 	if name := op.String("valueFrom", "variable"); name != "" {

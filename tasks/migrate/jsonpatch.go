@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/limit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/patch"
-	"slipway.dev/slipway/internal/yamledit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/patch"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // effect is what an operation does to one object, in the shape of v1beta2.
@@ -28,7 +28,7 @@ func opOf(n *yamledit.Node) patch.Op {
 	return op
 }
 
-// achieves says whether operations have each of the effects.
+// achieves reports whether operations have each of the effects.
 func achieves(ops []patch.Op, effects []effect) bool {
 	return !slices.ContainsFunc(effects, func(e effect) bool {
 		lenient := slices.Clone(ops)
@@ -108,7 +108,7 @@ func replaceOp(list *yamledit.Node, item *yamledit.Entry, ops []patch.Op) {
 	}
 }
 
-// difference gives small operations that turn one value into another.
+// difference returns small operations that turn one value into another.
 func difference(at []string, from, to any) (ops []patch.Op) {
 	below := func(step string) []string { return append(slices.Clone(at), step) }
 	a, fromMap := from.(map[string]any)
@@ -150,7 +150,7 @@ func difference(at []string, from, to any) (ops []patch.Op) {
 	return []patch.Op{{Op: "replace", Path: object.Pointer(at...), Value: to}}
 }
 
-// restoreArgs gives a migrated merge patch the arguments that it used to merge with: a list in a patch replaces the base's.
+// restoreArgs returns a migrated merge patch the arguments that it used to merge with: a list in a patch replaces the base's.
 func restoreArgs(n *yamledit.Node, results []object.Object) []finding.Finding {
 	e := &editor{}
 	var walk func(*yamledit.Node, []string)

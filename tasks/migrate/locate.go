@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
 )
 
-// Locate gives the tree and the scope for files and folders on disk. In a config repo or a Git repo, every
+// Locate returns the tree and the scope for files and folders on disk. In a config repo or a Git repo, every
 // kustomization that uses them is proven. Elsewhere only those among them are known.
 func Locate(paths []string) (tree.Folder, Scope, error) {
 	var scope Scope

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamledit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Scope is where to work. Each list is of files and folders, and an empty one is everything.
@@ -118,7 +118,7 @@ func covers(paths []string, name string) bool {
 	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || strings.HasPrefix(name+"/", p+"/") })
 }
 
-// load reads the files that speak of Cluster API or of patches, and gives the folders with a kustomization. It follows no link.
+// load reads the files that speak of Cluster API or of patches, and returns the folders with a kustomization. It follows no link.
 func (m *migration) load(scope Scope) (folders []string, findings []finding.Finding, err error) {
 	roots := slices.Concat(scope.Paths, scope.Search)
 	if len(scope.Paths) == 0 || len(scope.Search) == 0 {
@@ -169,7 +169,7 @@ func (m *migration) read(name string, editable bool) (*file, []finding.Finding, 
 		WithHint("mend it; migrate a Helm template by hand, with `helm template | slipway migrate -` to show the way")}, nil
 }
 
-// masked gives the tree with every variable masked, and with these texts in place of their files'.
+// masked returns the tree with every variable masked, and with these texts in place of their files'.
 func (m *migration) masked(texts map[string][]byte) tree.Tree {
 	all := map[string][]byte{}
 	for name, f := range m.files {
@@ -179,7 +179,7 @@ func (m *migration) masked(texts map[string][]byte) tree.Tree {
 	return tree.With(m.tree, all)
 }
 
-// objectsIn gives a document, or the items of a List.
+// objectsIn returns a document, or the items of a List.
 func objectsIn(root *yamledit.Node) (all []*yamledit.Node) {
 	if !strings.HasSuffix(root.At("kind").Text(), "List") || !root.At("items").IsList() {
 		return []*yamledit.Node{root}

@@ -2,7 +2,7 @@ package migrate
 
 import "slices"
 
-// rulesFor gives the moves of a kind's fields, from the top of the object. Upstream's converters check each result.
+// rulesFor returns the moves of a kind's fields, from the top of the object. Upstream's converters check each result.
 // In a path, * stands for each item of a list.
 func rulesFor(kind string) []rule {
 	machineSet := []rule{

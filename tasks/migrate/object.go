@@ -9,11 +9,11 @@ import (
 
 	kjson "sigs.k8s.io/json"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamledit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 func objectOf(n *yamledit.Node) object.Object {
@@ -97,7 +97,7 @@ func (e *editor) align(parent *yamledit.Node, field *yamledit.Entry, converted a
 	}
 }
 
-// rewritten gives an object as the migration leaves it, with its variables. Any other kind stays as it is.
+// rewritten returns an object as the migration leaves it, with its variables. Any other kind stays as it is.
 func rewritten(o object.Object) object.Object {
 	if !capi.Old(o) {
 		return o
@@ -223,7 +223,7 @@ func (p *placed) find(n *yamledit.Node, field *yamledit.Entry, at []string, step
 	}
 }
 
-// mapPath gives where a field is in v1beta2, and false if it is gone. An argument is picked as [name=NAME].
+// mapPath returns where a field is in v1beta2, and false if it is gone. An argument is picked as [name=NAME].
 func mapPath(kind string, path []string, indexed bool) ([]string, bool) {
 	if len(path) == 0 {
 		return path, true

@@ -11,14 +11,15 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/utils"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/yamledit"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
-// findPatches gives the patches of every kustomization and Customization, and migrates the rest of what those say.
+// findPatches returns the patches of every kustomization and Customization, and migrates the rest of what those say.
 func (m *migration) findPatches() (all []*patchUse) {
 	byFile := map[*file]*patchUse{}
 	for _, f := range m.each() {
@@ -37,7 +38,7 @@ func (m *migration) findPatches() (all []*patchUse) {
 	return all
 }
 
-// named gives the file that a kustomization names, or nil.
+// named returns the file that a kustomization names, or nil.
 func (m *migration) named(by *file, name string) *file {
 	name = path.Join(path.Dir(by.name), name)
 	if m.files[name] == nil && !isYAML(name) && fs.ValidPath(name) {
@@ -54,7 +55,7 @@ func (m *migration) refuseForeignPatches(f *file, n *yamledit.Node) {
 			if !strings.Contains(text, object.GroupCAPI+"/v1beta1") && (oldKind(target) == "" || target.At("version") == nil) {
 				continue
 			}
-			f.report(finding.New(finding.CAPIManual, "%s patches v1beta1 objects, and slipway does not render it", finding.A(n.At("kind").Text())).At("", item.Line).
+			f.report(finding.New(finding.CAPIManual, "%s patches v1beta1 objects, and slipway does not render it", english.A(n.At("kind").Text())).At("", item.Line).
 				WithHint("move the patch into the folder's kustomization, and migrate again"))
 			folder := path.Clean(cmp.Or(n.At("spec", "path").Text(), n.At("spec", "source", "path").Text()))
 			for name := range m.files {
@@ -130,7 +131,7 @@ func (m *migration) migrateSettings(k *file, root *yamledit.Node) {
 	}
 }
 
-// usesOld says whether a file bears on a render that has old objects. Else its paths are v1beta2's already.
+// usesOld reports whether a file bears on a render that has old objects. Else its paths are v1beta2's already.
 func (m *migration) usesOld(f *file) bool {
 	for _, built := range m.before {
 		if reads(built, f.name) && slices.ContainsFunc(built.Objects, capi.Old) {
@@ -140,7 +141,7 @@ func (m *migration) usesOld(f *file) bool {
 	return false
 }
 
-// oldKind gives the kind that a selector names, if it may be an old one of Cluster API's own.
+// oldKind returns the kind that a selector names, if it may be an old one of Cluster API's own.
 func oldKind(selector *yamledit.Node) string {
 	group, version, versioned := strings.Cut(selector.At("apiVersion").Text(), "/")
 	if !versioned {
@@ -192,7 +193,7 @@ func migrateReplacements(n *yamledit.Node) {
 	}
 }
 
-// migrateFieldPath moves a path with dots, and says whether its field is still there.
+// migrateFieldPath moves a path with dots, and reports whether its field is still there.
 func migrateFieldPath(field *yamledit.Entry, kind string) bool {
 	if field == nil || kind == "" {
 		return true

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamledit"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamledit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // patchUse is one patch: a file, text in a kustomization, or a Customization's list.
@@ -108,7 +108,7 @@ func (p *patchUse) probeOps(id int, in *yamledit.File) {
 	}
 }
 
-// probeMerges gives the edits that put a JSON patch after each merge into arguments.
+// probeMerges returns the edits that put a JSON patch after each merge into arguments.
 func (p *patchUse) probeMerges(id int, copyOf func(*file) *yamledit.File) (inserts []func()) {
 	for i, doc := range p.text.Docs {
 		for _, entry := range p.entries {
@@ -132,7 +132,7 @@ func (p *patchUse) probeMerges(id int, copyOf func(*file) *yamledit.File) (inser
 	return inserts
 }
 
-// collect gives each patch the states that were copied aside in an object, in the shape of v1beta2. known saves doing that again.
+// collect returns each patch the states that were copied aside in an object, in the shape of v1beta2. known saves doing that again.
 func collect(o object.Object, patches []*patchUse, known map[string]object.Object) {
 	states := map[int]map[int]object.Object{}
 	for key, spec := range o {

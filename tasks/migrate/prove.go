@@ -8,18 +8,18 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 func unprintable(err error) finding.Finding {
 	return finding.New(finding.CAPIManual, "it cannot be edited in place: %v", err).WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
 }
 
-// reads says whether a render depends on a file. A folder among its inputs stands for its kustomization.
+// reads reports whether a render depends on a file. A folder among its inputs stands for its kustomization.
 func reads(built Built, name string) bool {
 	if source.IsKustomization(path.Base(name)) && slices.Contains(built.Inputs, path.Dir(name)) {
 		return true
@@ -27,7 +27,7 @@ func reads(built Built, name string) bool {
 	return slices.Contains(built.Inputs, name)
 }
 
-// reaching gives the kustomizations that read any of the files.
+// reaching returns the kustomizations that read any of the files.
 func (m *migration) reaching(names []string) (folders []string) {
 	named := map[string]bool{}
 	for _, name := range names {
@@ -150,7 +150,7 @@ func (m *migration) isPart(folder string) bool {
 	return false
 }
 
-// departure gives the first field at which an object is not the conversion of an old one, or nil. It may still be old itself.
+// departure returns the first field at which an object is not the conversion of an old one, or nil. It may still be old itself.
 func departure(old, migrated object.Object) ([]string, error) {
 	if old.Kind().Group == v1alpha1.Group {
 		return nil, nil // generated from the rest

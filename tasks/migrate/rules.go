@@ -6,17 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamledit"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
 // rule does something to the field at from, and moves it if there is a to, and copies it if there is an also.
 // Or it holds rules for what is at from.
 type rule struct {
 	from, to, also string
-	// do says whether the field stays.
+	// do reports whether the field stays.
 	do    func(*editor, *yamledit.Entry) bool
 	rules []rule
 }
@@ -79,7 +79,7 @@ func holeOn(n *yamledit.Node, path []string, itself bool) *yamledit.Entry {
 	return nil
 }
 
-// reach gives the values at a path. Where a path with no indices is being mapped, a map stands for each item of a list.
+// reach returns the values at a path. Where a path with no indices is being mapped, a map stands for each item of a list.
 func reach(n *yamledit.Node, path []string) (found []*yamledit.Node) {
 	switch {
 	case n == nil:
@@ -156,7 +156,7 @@ func dropNamespace(e *editor, field *yamledit.Entry) bool {
 	return false
 }
 
-// reshapes says whether any rule acts on something below a path.
+// reshapes reports whether any rule acts on something below a path.
 func reshapes(rules []rule, path []string) bool {
 	return slices.ContainsFunc(rules, func(r rule) bool {
 		from := steps(r.from)

@@ -10,9 +10,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // masks swap clusterctl's ${VARIABLES} and a Go template's {{ actions }} for plain words and back, so that the text is YAML meanwhile.
@@ -45,7 +45,7 @@ func (m *masks) show(pattern *regexp.Regexp, text string) string {
 
 func isVariable(text string) bool { return text != "" && word.FindString(text) == text }
 
-// filled gives an object of a known kind with a stand-in of the right type for each variable that is no string.
+// filled returns an object of a known kind with a stand-in of the right type for each variable that is no string.
 // A number's tells the variables apart. For most maps and lists there is none, and the field is left out.
 func filled(o object.Object) object.Object {
 	t := capi.Type(capi.Source{Kind: o.Kind(), Version: o.Version()})
@@ -101,7 +101,7 @@ func fill(value any, t reflect.Type) any {
 	}
 }
 
-// fieldType gives the type under a key of a struct or map, or nil.
+// fieldType returns the type under a key of a struct or map, or nil.
 func fieldType(t reflect.Type, key string) reflect.Type {
 	if t.Kind() == reflect.Map {
 		return t.Elem()

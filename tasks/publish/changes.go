@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/lock"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
 )
 
 // displaced holds the markers of destroyed clusters whose own folder is in use by something else.
@@ -30,7 +30,7 @@ func Trim(f *fleet.Folder, output tree.Tree) error {
 	return nil
 }
 
-// Changes gives what to write and delete, and gives each folder its final state.
+// Changes returns what to write and delete, and returns each folder its final state.
 // Only files that the lock lists, and markers, are ever deleted.
 func Changes(run *fleet.Run, output tree.Tree) (tree.Changes, error) {
 	d := &delta{output: output, Changes: tree.Changes{Write: map[string][]byte{}}, markers: map[string]bool{}}

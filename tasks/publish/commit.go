@@ -10,10 +10,10 @@ import (
 	gitobject "github.com/go-git/go-git/v5/plumbing/object"
 
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Target is the branch to commit to.
@@ -26,7 +26,7 @@ type Target struct {
 	Name, Email string
 }
 
-// Commit pushes the changes as one commit. It gives gitstore.ErrMoved if the branch has moved since the run read it.
+// Commit pushes the changes as one commit. It returns gitstore.ErrMoved if the branch has moved since the run read it.
 func Commit(ctx context.Context, run *fleet.Run, changes tree.Changes, to Target) error {
 	// A broken configuration starts no branch, which would be tied to its globs.
 	if changes.Empty() || run.Halted && to.Parent == nil {
@@ -45,7 +45,7 @@ func message(run *fleet.Run) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s from %.7s\n", subject(run), run.Source.SHA)
 	if text := argocd.HydratedFrom(run.Source).Subject; text != "" {
-		fmt.Fprintf(&out, "\n> %s\n", plain.Line(text))
+		fmt.Fprintf(&out, "\n> %s\n", escape.Line(text))
 	}
 	for _, section := range []struct {
 		state fleet.State
@@ -57,7 +57,7 @@ func message(run *fleet.Run) string {
 		}
 		const listed = 100
 		for _, path := range paths[:min(len(paths), listed)] {
-			fmt.Fprintf(&out, "  %s\n", plain.Line(path))
+			fmt.Fprintf(&out, "  %s\n", escape.Line(path))
 		}
 		if len(paths) > listed {
 			fmt.Fprintf(&out, "  and %d more\n", len(paths)-listed)
@@ -74,7 +74,7 @@ func subject(run *fleet.Run) string {
 		paths []string
 	}{{"render", run.Paths(fleet.Changed)}, {"remove", run.Paths(fleet.Removed)}} {
 		if len(part.paths) == 1 {
-			parts = append(parts, part.verb+" "+plain.Line(part.paths[0]))
+			parts = append(parts, part.verb+" "+escape.Line(part.paths[0]))
 		} else if len(part.paths) > 1 {
 			parts = append(parts, fmt.Sprintf("%s %d clusters", part.verb, len(part.paths)))
 		}

@@ -8,18 +8,18 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/style"
 )
 
-// text gives all that there is to say of a fault, apart from its place.
+// text returns all that there is to say of a fault, apart from its place.
 func (f Fault) text() string {
 	lines := []string{f.Message}
 	if len(f.Clusters) > 0 {
 		lines = append(lines, "In "+f.Scope())
 	}
-	return strings.TrimSpace(Unified(strings.Join(append(lines, f.Hint), "\n"), plain.Style{}))
+	return strings.TrimSpace(Unified(strings.Join(append(lines, f.Hint), "\n"), style.Style{}))
 }
 
 // level makes a warning of an error that the change did not bring.
@@ -30,7 +30,7 @@ func (f Fault) level() string {
 	return "warning"
 }
 
-// GitHub gives findings as workflow commands, which GitHub Actions shows on the lines of a pull request.
+// GitHub returns findings as workflow commands, which GitHub Actions shows on the lines of a pull request.
 // dir is where the config repo lies in the checkout.
 func GitHub(findings []finding.Finding, dir string) string {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -48,7 +48,7 @@ func GitHub(findings []finding.Finding, dir string) string {
 
 type sarif = map[string]any
 
-// SARIF gives findings as a log in SARIF 2.1.0.
+// SARIF returns findings as a log in SARIF 2.1.0.
 func SARIF(findings []finding.Finding, dir, version string) map[string]any {
 	rules, results := []sarif{}, []sarif{}
 	for _, rule := range finding.Rules() {

@@ -7,12 +7,13 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/review"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/review"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/text/style"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Reviewed is a change as `diff -o json` prints it.
@@ -21,24 +22,24 @@ type Reviewed struct {
 	review.Diff
 }
 
-// Diff gives the text of a change: its effects, worst first, then its fields, then the findings.
-func Diff(r Reviewed, style plain.Style) string {
+// Diff returns the text of a change: its effects, worst first, then its fields, then the findings.
+func Diff(r Reviewed, style style.Style) string {
 	var out strings.Builder
 	if len(r.Effects) > 0 {
 		out.WriteString(style.Bold("Effects") + "\n")
 		for _, e := range r.Effects {
-			text := plain.Line(e.Text)
+			text := escape.Line(e.Text)
 			if e.Kind.Rank() <= review.Refused.Rank() {
 				text = style.Red(text)
 			} else if e.Kind.Rank() <= review.Stale.Rank() {
 				text = style.Yellow(text)
 			}
-			fmt.Fprintf(&out, "  %s\n      %s\n", text, style.Dim(plain.Line(effectScope(e))))
+			fmt.Fprintf(&out, "  %s\n      %s\n", text, style.Dim(escape.Line(effectScope(e))))
 		}
 		out.WriteByte('\n')
 	}
 	for _, c := range r.Changes {
-		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(plain.Line(changeTitle(c))), style.Dim("in "+plain.Line(scope(c.Clusters))), Unified(changeBody(c), style))
+		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(escape.Line(changeTitle(c))), style.Dim("in "+escape.Line(scope(c.Clusters))), Unified(changeBody(c), style))
 	}
 	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) + diffVerdict(r) + "\n"
 }
@@ -47,7 +48,7 @@ func effectScope(e review.Effect) string {
 	if e.Machines == 0 {
 		return "in " + scope(e.Clusters)
 	}
-	return suggest.Count(int(e.Machines), "machine") + " in " + scope(e.Clusters)
+	return english.Count(int(e.Machines), "machine") + " in " + scope(e.Clusters)
 }
 
 func changeTitle(c review.Change) string {
@@ -57,7 +58,7 @@ func changeTitle(c review.Change) string {
 	return c.Object + " " + string(c.Action)
 }
 
-// changeBody gives lines that start with -, + or a space.
+// changeBody returns lines that start with -, + or a space.
 func changeBody(c review.Change) string {
 	var out strings.Builder
 	for _, f := range c.Fields {
@@ -77,9 +78,9 @@ func side(sign, path string, value *string) string {
 	case path == "":
 		return sign + " " + strings.ReplaceAll(*value, "\n", "\n"+sign+" ") + "\n"
 	case strings.Contains(*value, "\n") || strings.HasPrefix(*value, "- ") || isMap(*value):
-		return sign + " " + plain.Line(path) + ":" + strings.ReplaceAll("\n"+*value, "\n", "\n"+sign+"   ") + "\n"
+		return sign + " " + escape.Line(path) + ":" + strings.ReplaceAll("\n"+*value, "\n", "\n"+sign+"   ") + "\n"
 	default:
-		return sign + " " + plain.Line(path) + ": " + *value + "\n"
+		return sign + " " + escape.Line(path) + ": " + *value + "\n"
 	}
 }
 
@@ -110,7 +111,7 @@ func diffVerdict(r Reviewed) string {
 	}
 	verdict := "No object changes"
 	if len(changed) > 0 {
-		verdict = "Objects change in " + suggest.Count(len(changed), "folder")
+		verdict = "Objects change in " + english.Count(len(changed), "folder")
 	} else if slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind == review.Unknown }) {
 		verdict = "What changes is not known"
 	}
@@ -133,5 +134,5 @@ func stillFailing(r Result) string {
 	if len(failing) == 0 {
 		return ""
 	}
-	return " " + suggest.Count(len(failing), "folder") + " with an existing error would still not be published."
+	return " " + english.Count(len(failing), "folder") + " with an existing error would still not be published."
 }

@@ -7,10 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/internal/finding"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/text/style"
 )
 
 // Fault is one thing to mend, with all the clusters that show it.
@@ -49,10 +50,10 @@ func Faults(findings []finding.Finding) []Fault {
 	return faults
 }
 
-// waiverOf gives the one part of a hint that names the cluster.
+// waiverOf returns the one part of a hint that names the cluster.
 func waiverOf(f finding.Finding) string { return finding.Waiver(f.Rule, f.Cluster, f.Field) }
 
-// Place gives file:line, the file alone, or nothing.
+// Place returns file:line, the file alone, or nothing.
 func (f Fault) Place() string {
 	if f.Line > 0 {
 		return f.File + ":" + strconv.Itoa(f.Line)
@@ -72,10 +73,10 @@ func scope(clusters []string) string {
 	if len(clusters) == 1 {
 		return clusters[0]
 	}
-	return fmt.Sprintf("%d clusters: %s", len(clusters), suggest.Some(clusters))
+	return fmt.Sprintf("%d clusters: %s", len(clusters), english.List(clusters))
 }
 
-// Label gives the severity, and says so if the fault is older than the change.
+// Label returns the severity, and says so if the fault is older than the change.
 func (f Fault) Label() string {
 	if f.Preexisting {
 		return "existing " + string(f.Severity)
@@ -83,8 +84,8 @@ func (f Fault) Label() string {
 	return string(f.Severity)
 }
 
-// Findings gives the text for findings, one fault that many clusters share printed once.
-func Findings(findings []finding.Finding, style plain.Style) string {
+// Findings returns the text for findings, one fault that many clusters share printed once.
+func Findings(findings []finding.Finding, style style.Style) string {
 	var out strings.Builder
 	for _, f := range Faults(findings) {
 		label := style.Yellow(f.Label())
@@ -92,15 +93,15 @@ func Findings(findings []finding.Finding, style plain.Style) string {
 			label = style.Red(f.Label())
 		}
 		if place := f.Place(); place != "" {
-			out.WriteString(style.Bold(plain.Line(place)) + ": ")
+			out.WriteString(style.Bold(escape.Line(place)) + ": ")
 		}
-		fmt.Fprintf(&out, "%s: %s %s\n", label, plain.Line(f.Message), style.Dim("["+string(f.Rule)+"]"))
+		fmt.Fprintf(&out, "%s: %s %s\n", label, escape.Line(f.Message), style.Dim("["+string(f.Rule)+"]"))
 		if len(f.Clusters) > 0 {
-			fmt.Fprintf(&out, "    in %s\n", plain.Line(f.Scope()))
+			fmt.Fprintf(&out, "    in %s\n", escape.Line(f.Scope()))
 		}
 		prefix := "hint: "
 		for line := range strings.Lines(f.Hint) {
-			fmt.Fprintf(&out, "    %s%s\n", prefix, plain.Line(strings.TrimSuffix(line, "\n")))
+			fmt.Fprintf(&out, "    %s%s\n", prefix, escape.Line(strings.TrimSuffix(line, "\n")))
 			prefix = "      "
 		}
 		out.WriteByte('\n')
@@ -114,7 +115,7 @@ func Tally(findings []finding.Finding) string {
 	for _, f := range Faults(findings) {
 		count[f.Label()]++
 	}
-	text := suggest.Count(count["error"], "error") + ", " + suggest.Count(count["warning"], "warning")
+	text := english.Count(count["error"], "error") + ", " + english.Count(count["warning"], "warning")
 	if old := count["existing error"] + count["existing warning"]; old > 0 {
 		text += fmt.Sprintf(", and %d that the base has too", old)
 	}

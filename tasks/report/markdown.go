@@ -5,14 +5,15 @@ import (
 	"regexp"
 	"strings"
 
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/text/style"
 )
 
 // CommentLimit is in bytes. It leaves room under the smallest limit of the forges, GitHub's 65,536 characters.
 const CommentLimit = 60_000
 
-// Markdown gives a change as a pull request comment of at most limit bytes, which says what it leaves out.
+// Markdown returns a change as a pull request comment of at most limit bytes, which says what it leaves out.
 // All text from the repo is in code spans or blocks, where it can neither format nor mention anybody.
 func Markdown(r Reviewed, limit int) string {
 	const forTheEnd = 1000
@@ -26,17 +27,17 @@ func Markdown(r Reviewed, limit int) string {
 		faults = append(faults, markdownFault(f))
 	}
 	for _, c := range r.Changes {
-		changes = append(changes, fmt.Sprintf("\n%s in %s\n%s", code(changeTitle(c)), code(scope(c.Clusters)), block("diff", Unified(changeBody(c), plain.Style{}))))
+		changes = append(changes, fmt.Sprintf("\n%s in %s\n%s", code(changeTitle(c)), code(scope(c.Clusters)), block("diff", Unified(changeBody(c), style.Style{}))))
 	}
 	// Effects may not crowd out the errors.
 	m.section("Effects", "effect", effects, m.room/3)
 	m.section("Findings", "finding", faults, m.room/2)
 	m.section("Changes", "change", changes, m.room)
 	if len(r.NotChecked) > 0 {
-		fmt.Fprintf(&m.text, "\nNot checked: %s\n", code(suggest.Some(r.NotChecked)))
+		fmt.Fprintf(&m.text, "\nNot checked: %s\n", code(english.List(r.NotChecked)))
 	}
 	if len(m.cut) > 0 {
-		fmt.Fprintf(&m.text, "\n**Cut to fit a comment:** %s left out. `slipway diff` shows all.\n", suggest.Some(m.cut))
+		fmt.Fprintf(&m.text, "\n**Cut to fit a comment:** %s left out. `slipway diff` shows all.\n", english.List(m.cut))
 	}
 	return m.text.String()
 }
@@ -53,7 +54,7 @@ func markdownFault(f Fault) string {
 	if f.Hint != "" {
 		body += "\nhint: " + f.Hint
 	}
-	return text + "\n" + block("text", Unified(body, plain.Style{}))
+	return text + "\n" + block("text", Unified(body, style.Style{}))
 }
 
 type comment struct {
@@ -77,7 +78,7 @@ func (m *comment) section(title, noun string, parts []string, room int) {
 		room, m.room = room-len(part), m.room-len(part)
 	}
 	if left > 0 {
-		m.cut = append(m.cut, suggest.Count(left, noun))
+		m.cut = append(m.cut, english.Count(left, noun))
 	}
 }
 
@@ -93,7 +94,7 @@ func fence(text string, least int) string {
 
 func code(text string) string {
 	const longest = 300
-	if text = plain.Line(text); len(text) > longest {
+	if text = escape.Line(text); len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	if f := fence(text, 1); len(f) > 1 {

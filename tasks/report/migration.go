@@ -8,12 +8,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/limit"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/secret"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Migration is `migrate` as `-o json` prints it.
@@ -52,9 +52,9 @@ func MigrationOf(files tree.Tree, changes tree.Changes, withheld []string, findi
 func Migrated(m Migration) string {
 	var text string
 	if len(m.Withheld) > 0 {
-		text = fmt.Sprintf("Left as they are, to go with what needs a hand: %s.\n", plain.Line(suggest.Some(m.Withheld)))
+		text = fmt.Sprintf("Left as they are, to go with what needs a hand: %s.\n", escape.Line(english.List(m.Withheld)))
 	}
-	switch count := suggest.Count(len(m.Files), "file"); {
+	switch count := english.Count(len(m.Files), "file"); {
 	case len(m.Files) == 0:
 		return fmt.Sprintf("%sNo file to change: %s.\n", text, Tally(m.Findings))
 	case m.Written:

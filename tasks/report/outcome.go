@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Outcome is a finished run as the last step of a pod tells it.
@@ -43,7 +43,7 @@ func OutcomeOf(r Result, text string) Outcome {
 	}
 	for _, c := range r.Clusters {
 		if c.State == fleet.Failed {
-			o.Failed = append(o.Failed, plain.Line(c.Path))
+			o.Failed = append(o.Failed, escape.Line(c.Path))
 		}
 	}
 	text = strings.TrimSpace(text)
@@ -62,10 +62,10 @@ func firstError(f Fault) string {
 	if len(f.Clusters) > 0 {
 		text += " in " + scope(f.Clusters)
 	}
-	return plain.Line(text + ": " + strings.TrimSuffix(f.Message, ".") + ".")
+	return escape.Line(text + ": " + strings.TrimSuffix(f.Message, ".") + ".")
 }
 
-// Results gives the outcome for Tekton.
+// Results returns the outcome for Tekton.
 func (o Outcome) Results() step.Results {
 	return step.Results{
 		step.ResultMessage: o.Summary, step.ResultSource: o.Source, step.ResultPublished: o.Published,

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // Result is a run as `-o json` prints it.
@@ -22,7 +22,7 @@ type Result struct {
 	NotChecked []string `json:"notChecked,omitempty"`
 }
 
-// Count gives the number of folders in a state.
+// Count returns the number of folders in a state.
 func (r Result) Count(state fleet.State) int {
 	n := 0
 	for _, c := range r.Clusters {

@@ -4,27 +4,27 @@ import (
 	"fmt"
 	"strings"
 
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Checked is the last line of `check`.
 func Checked(r Result) string {
-	return fmt.Sprintf("%sChecked %s: %s.\n", NotChecked(r), suggest.Count(len(r.Clusters), "folder"), Tally(r.Findings))
+	return fmt.Sprintf("%sChecked %s: %s.\n", NotChecked(r), english.Count(len(r.Clusters), "folder"), Tally(r.Findings))
 }
 
-// NotChecked gives a line on what no rule could judge, or nothing.
+// NotChecked returns a line on what no rule could judge, or nothing.
 func NotChecked(r Result) string {
 	if len(r.NotChecked) == 0 {
 		return ""
 	}
-	return "Not checked: " + plain.Line(strings.Join(r.NotChecked, ", ")) + ". `slipway schemas pull` gets a kind's schema.\n"
+	return "Not checked: " + escape.Line(strings.Join(r.NotChecked, ", ")) + ". `slipway schemas pull` gets a kind's schema.\n"
 }
 
 // Rendered ends the text of `render`.
 func Rendered(r Result, dir string) string {
-	return fmt.Sprintf("%sRendered to %s: %s.\n", NotChecked(r)+states(r), plain.Line(dir), counts(r))
+	return fmt.Sprintf("%sRendered to %s: %s.\n", NotChecked(r)+states(r), escape.Line(dir), counts(r))
 }
 
 // Published ends the text of `publish`.
@@ -58,7 +58,7 @@ func states(r Result) string {
 				continue
 			}
 			if n++; n <= listed {
-				fmt.Fprintf(&out, "  %-8s %s\n", state, plain.Line(strings.TrimSuffix(c.Path+": "+c.Reason, ": ")))
+				fmt.Fprintf(&out, "  %-8s %s\n", state, escape.Line(strings.TrimSuffix(c.Path+": "+c.Reason, ": ")))
 			}
 		}
 		if n > listed {

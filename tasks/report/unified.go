@@ -3,14 +3,15 @@ package report
 import (
 	"strings"
 
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/text/style"
 )
 
 // Unified makes a unified diff safe to print, and colours it.
-func Unified(diff string, style plain.Style) string {
+func Unified(diff string, style style.Style) string {
 	var out strings.Builder
 	for line := range strings.Lines(diff) {
-		switch line = plain.Line(strings.TrimSuffix(line, "\n")); {
+		switch line = escape.Line(strings.TrimSuffix(line, "\n")); {
 		case strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ "):
 			line = style.Bold(line)
 		case strings.HasPrefix(line, "-"):

@@ -16,13 +16,13 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
 )
 
-// build gives the objects of kustomize/argocd by kind, under an overlay with these fields.
+// build returns the objects of kustomize/argocd by kind, under an overlay with these fields.
 func build(t *testing.T, overlay string) map[string]object.Object {
 	t.Helper()
 	dir := fixture.Files{"kustomization.yaml": "resources: [argocd]\n" + overlay}.Dir(t)

@@ -43,7 +43,7 @@ func (b *bench) close() {
 	}
 }
 
-// fleet gives a working tree with a generated fleet committed and packed, as a forge would keep it.
+// fleet returns a working tree with a generated fleet committed and packed, as a forge would keep it.
 func (b *bench) fleet(ctx context.Context, clusters int) (string, error) {
 	dir := filepath.Join(b.dir, fmt.Sprint("fleet-", clusters))
 	if b.fleets[clusters] {

@@ -44,7 +44,7 @@ func peakMemory(state *os.ProcessState) int64 {
 
 func tail(output []byte) []byte { return output[max(0, len(output)-2000):] }
 
-// repeat gives the median time and the highest peak of several runs.
+// repeat returns the median time and the highest peak of several runs.
 func repeat(ctx context.Context, runs int, once func(context.Context) (sample, error)) (sample, error) {
 	var times []time.Duration
 	var peak int64

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// A scenario takes its measurements over one transport, and gives them with their targets.
+// A scenario takes its measurements over one transport, and returns them with their targets.
 type scenario struct {
 	name string
 	run  func(b *bench, ctx context.Context, transport string) ([]row, error)
@@ -23,7 +23,7 @@ func scenarios() []scenario {
 	}
 }
 
-// runScenarios gives the rows that it got, even with an error.
+// runScenarios returns the rows that it got, even with an error.
 func (b *bench) runScenarios(ctx context.Context) ([]row, error) {
 	var all []row
 	for _, transport := range b.transports {

@@ -11,7 +11,7 @@ import (
 	"slipway.dev/slipway/test/hub"
 )
 
-// Machines gives the template of each Machine of a cluster by a live read, those that are being deleted too.
+// Machines returns the template of each Machine of a cluster by a live read, those that are being deleted too.
 func Machines(t testing.TB, h *hub.Hub, cluster string) []Template {
 	t.Helper()
 	machines := list(t, h, APIVersion, "Machine", cluster)
@@ -29,7 +29,7 @@ func Machines(t testing.TB, h *hub.Hub, cluster string) []Template {
 	return templates
 }
 
-// origins gives the template that each of the provider's objects of a kind was made from.
+// origins returns the template that each of the provider's objects of a kind was made from.
 func origins(t testing.TB, h *hub.Hub, kind, namespace string) map[string]string {
 	t.Helper()
 	names := map[string]string{}

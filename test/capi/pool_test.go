@@ -113,7 +113,7 @@ func (p *pool) judge() {
 	}
 }
 
-// claimsComplete says whether a reader would take the rollout to have ended. A status from before it may still say Complete.
+// claimsComplete reports whether a reader would take the rollout to have ended. A status from before it may still say Complete.
 func (p *pool) claimsComplete() bool {
 	if len(p.status.Pools) == 0 || p.status.Pools[0].State != v1alpha1.PoolComplete {
 		return false

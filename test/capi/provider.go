@@ -27,7 +27,7 @@ const ProviderGroup = "standin.cluster.x-k8s.io"
 // A machine takes this long to go, so that a test can catch a claim that was made while it was there.
 const teardown = 2 * time.Second
 
-// StartProvider installs the stand-in's CRDs, and gives each of its machines a ready Node on the hub until the test ends.
+// StartProvider installs the stand-in's CRDs, and returns each of its machines a ready Node on the hub until the test ends.
 func StartProvider(t testing.TB, h *hub.Hub) {
 	t.Helper()
 	_, err := envtest.InstallCRDs(h.Config, envtest.CRDInstallOptions{CRDs: []*apiextensions.CustomResourceDefinition{

@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// planted gives a repo with a secret, which starts with the canary, in every place that can hold one.
+// planted returns a repo with a secret, which starts with the canary, in every place that can hold one.
 func planted(t *testing.T, version string) fixture.Files {
 	t.Helper()
 	value := func(place string) string { return "CANARY" + place + version }

@@ -72,7 +72,7 @@ func expectSummary(t *testing.T, text, want string) {
 	}
 }
 
-// eachChange gives a sound pull request and a broken one, each with its exit code and a text of its summary.
+// eachChange returns a sound pull request and a broken one, each with its exit code and a text of its summary.
 func eachChange(t *testing.T, test func(p pullRequest, code int, summary string)) {
 	t.Helper()
 	test(newPullRequest(t, "replicas: 2", "replicas: 5"), 0, "**scale**")

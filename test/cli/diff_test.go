@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// changed gives a repo with before committed, and after in its working tree.
+// changed returns a repo with before committed, and after in its working tree.
 func changed(t *testing.T, before, after fixture.Files) *drive.Repo {
 	t.Helper()
 	repo := drive.NewRepo(t)

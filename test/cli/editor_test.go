@@ -12,11 +12,11 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/config"
-	"slipway.dev/slipway/internal/editor"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/source"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/configschema"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -28,7 +28,7 @@ func newEditorSchemas(t *testing.T) editorSchemas {
 	t.Helper()
 	dir := t.TempDir()
 	drive.Run(t, "schemas", "editor", dir).Expect(t, 0, "$schema=.slipway/fleetconfig.schema.json", "$schema=../.slipway/customization.schema.json")
-	return editorSchemas{"FleetConfig": compile(t, dir, editor.ConfigSchema), "Customization": compile(t, dir, editor.CustomizationSchema)}
+	return editorSchemas{"FleetConfig": compile(t, dir, configschema.ConfigSchema), "Customization": compile(t, dir, configschema.CustomizationSchema)}
 }
 
 func compile(t *testing.T, dir, name string) *jsonschema.Schema {
@@ -205,8 +205,8 @@ func TestInitSetsEditorsUp(t *testing.T) {
 	fixture.Same(t, "an existing repo, but for slipway.yaml", existing, files.Without(config.File))
 	fixture.Same(t, "whether its slipway.yaml names a schema", false, comment.MatchString(files[config.File]))
 
-	dir = fixture.Files{editor.ConfigSchema: "mine"}.Dir(t)
+	dir = fixture.Files{configschema.ConfigSchema: "mine"}.Dir(t)
 	drive.Run(t, "init", dir).Expect(t, 0, "clusters/dev")
-	fixture.Same(t, "a schema that was there", "mine", fixture.Read(t, dir)[editor.ConfigSchema])
+	fixture.Same(t, "a schema that was there", "mine", fixture.Read(t, dir)[configschema.ConfigSchema])
 	drive.Run(t, "schemas", "editor", filepath.Join(dir, "missing")).Expect(t, 2, "folder")
 }

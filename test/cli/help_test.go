@@ -25,7 +25,7 @@ func walk(cmd *cobra.Command, visit func(*cobra.Command)) {
 	}
 }
 
-// parse takes a command line as far as cobra does before it runs it, and gives the command's path.
+// parse takes a command line as far as cobra does before it runs it, and returns the command's path.
 func parse(line string) (string, error) {
 	args, err := shlex.Split(line, true)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// kustomizeBuild gives what the real kustomize makes of a folder.
+// kustomizeBuild returns what the real kustomize makes of a folder.
 func kustomizeBuild(t *testing.T, dir string) map[object.ID]object.Object {
 	t.Helper()
 	program := cmp.Or(os.Getenv("KUSTOMIZE"), fixture.Root(t, "bin/tools/kustomize"))

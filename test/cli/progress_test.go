@@ -21,7 +21,7 @@ import (
 
 const clearLine = "\r\x1b[K"
 
-// onTerminal starts a command with both of its outputs on a terminal, and gives what the terminal is sent.
+// onTerminal starts a command with both of its outputs on a terminal, and returns what the terminal is sent.
 func onTerminal(t *testing.T, term string, patience time.Duration, args ...string) io.Reader {
 	t.Helper()
 	screen, tty, err := pty.Open()
@@ -36,7 +36,7 @@ func onTerminal(t *testing.T, term string, patience time.Duration, args ...strin
 	return screen
 }
 
-// readScreen gives the progress lines without their times, and what was printed once the last was cleared.
+// readScreen returns the progress lines without their times, and what was printed once the last was cleared.
 func readScreen(screen io.Reader) (lines []string, rest string) {
 	sent, _ := io.ReadAll(screen) // on Linux, a closed terminal ends in an error
 	parts, elapsed := strings.Split(string(sent), clearLine), regexp.MustCompile(` \(\w+\)$`)

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/pipelines"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/test/drive"

@@ -9,7 +9,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// additions gives "wave|options" for each rendered object of a folder.
+// additions returns "wave|options" for each rendered object of a folder.
 func additions(t *testing.T, folder fixture.Files) map[string]string {
 	t.Helper()
 	out := map[string]string{}

@@ -67,7 +67,7 @@ type github struct {
 	refusal int
 }
 
-// newForge also gives the field of a Fleet's spec that names it.
+// newForge also returns the field of a Fleet's spec that names it.
 func newForge(t *testing.T, secret string) (*github, string) {
 	g := &github{token: "t"}
 	server := httptest.NewServer(g)
@@ -149,7 +149,7 @@ func (g *github) awaitLast(t *testing.T, want string) {
 	}
 }
 
-// awaitPreviews takes each as its number, a letter of its commit, its attempt and a letter of its result, and gives their runs.
+// awaitPreviews takes each as its number, a letter of its commit, its attempt and a letter of its result, and returns their runs.
 func (f *fleet) awaitPreviews(want string) map[int32]string {
 	f.t.Helper()
 	names := map[int32]string{}

@@ -19,7 +19,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/gitserver"
 	"slipway.dev/slipway/test/gittest"

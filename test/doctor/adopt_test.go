@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"slipway.dev/slipway/internal/adopt"
+	"slipway.dev/slipway/internal/hub/adopt"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"

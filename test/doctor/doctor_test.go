@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"slipway.dev/slipway/internal/doctor"
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/hub/doctor"
+	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/gitserver"

@@ -18,7 +18,7 @@ func BeSlipway() {
 	}
 }
 
-// Command gives a slipway process that has not been started, with just this environment. It needs BeSlipway.
+// Command returns a slipway process that has not been started, with just this environment. It needs BeSlipway.
 func Command(t testing.TB, environ []string, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()

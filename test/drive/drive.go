@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"slipway.dev/slipway/internal/cli"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/report"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -77,7 +77,7 @@ func Check(t testing.TB, files fixture.Files) Result {
 	return JSON(t, "check", files.Dir(t))
 }
 
-// Render renders a repo made of these files, which must have no error, and gives the output.
+// Render renders a repo made of these files, which must have no error, and returns the output.
 func Render(t testing.TB, files fixture.Files, flags ...string) fixture.Files {
 	t.Helper()
 	out := t.TempDir()
@@ -95,7 +95,7 @@ func Object(t testing.TB, rendered fixture.Files, name string) object.Object {
 	return o
 }
 
-// Paths gives the folders in a state.
+// Paths returns the folders in a state.
 func (r Result) Paths(state fleet.State) []string {
 	var paths []string
 	for _, c := range r.Clusters {

@@ -24,7 +24,7 @@ func NewRepo(t testing.TB) *Repo {
 	return &Repo{gittest.New(t), t}
 }
 
-// Set commits these files as the whole tree, and gives the commit's id.
+// Set commits these files as the whole tree, and returns the commit's id.
 func (r *Repo) Set(files fixture.Files) string {
 	r.t.Helper()
 	files.Write(r.t, r.Dir)
@@ -40,7 +40,7 @@ func (r *Repo) Publish(files fixture.Files, flags ...string) Result {
 	return JSON(r.t, append([]string{"publish", r.Dir}, flags...)...)
 }
 
-// Rendered gives the files of the rendered branch.
+// Rendered returns the files of the rendered branch.
 func (r *Repo) Rendered() fixture.Files { return Branch(r.t, r.Dir, "rendered") }
 
 // EditBranch commits other files to a branch, as a person would by hand.
@@ -51,7 +51,7 @@ func (r *Repo) EditBranch(branch string, files fixture.Files) {
 	r.Git("checkout", "--quiet", "main")
 }
 
-// Branch gives the files of a branch, as git reads them.
+// Branch returns the files of a branch, as git reads them.
 func Branch(t testing.TB, dir, branch string) fixture.Files {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "git", "-C", dir, "archive", branch)

@@ -21,7 +21,7 @@ const (
 	patience = 4 * time.Minute
 )
 
-// setting gives a variable that the tests cannot do without.
+// setting returns a variable that the tests cannot do without.
 func setting(t testing.TB, name string) string {
 	t.Helper()
 	value := os.Getenv(name)
@@ -31,7 +31,7 @@ func setting(t testing.TB, name string) string {
 	return value
 }
 
-// execute runs a program and gives its standard output. An error holds all that it printed.
+// execute runs a program and returns its standard output. An error holds all that it printed.
 func execute(stdin, program string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	command := exec.Command(program, args...)
@@ -55,7 +55,7 @@ func kubectl(t testing.TB, args ...string) string {
 	return out
 }
 
-// create makes objects that last as long as the test, and gives the first as kind/name.
+// create makes objects that last as long as the test, and returns the first as kind/name.
 func create(t testing.TB, manifests string) string {
 	t.Helper()
 	out, err := tryKubectl(t, manifests, "create", "--filename", "-", "--output", "name")

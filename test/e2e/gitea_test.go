@@ -62,7 +62,7 @@ func newRepo(t testing.TB) *repo {
 	return r
 }
 
-// push commits these files as the whole tree, pushes the current branch, and gives the commit's id.
+// push commits these files as the whole tree, pushes the current branch, and returns the commit's id.
 func (r *repo) push(files fixture.Files) string {
 	r.t.Helper()
 	commit := r.Set(files)
@@ -70,14 +70,14 @@ func (r *repo) push(files fixture.Files) string {
 	return commit
 }
 
-// published gives the files of the rendered branch at Gitea.
+// published returns the files of the rendered branch at Gitea.
 func (r *repo) published() fixture.Files {
 	r.t.Helper()
 	r.Git("fetch", "--quiet", "origin", "rendered")
 	return drive.Branch(r.t, r.Dir, "origin/rendered")
 }
 
-// tip gives the commit of a branch at Gitea, or nothing if there is no such branch.
+// tip returns the commit of a branch at Gitea, or nothing if there is no such branch.
 func (r *repo) tip(branch string) string {
 	r.t.Helper()
 	commit, _, _ := strings.Cut(r.Git("ls-remote", "origin", "refs/heads/"+branch), "\t")
@@ -92,7 +92,7 @@ func (r *repo) addWebhook(url, secret string) {
 	}, nil)
 }
 
-// awaitStatus waits for a commit's status to be other than pending, expects this state, and gives the description.
+// awaitStatus waits for a commit's status to be other than pending, expects this state, and returns the description.
 func (r *repo) awaitStatus(commit, state string) string {
 	r.t.Helper()
 	var combined struct {

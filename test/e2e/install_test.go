@@ -27,7 +27,7 @@ func install(t testing.TB, overlay string) {
 	kubectl(t, "rollout", "status", "deployment/slipway-controller", "--timeout", patience.String())
 }
 
-// addSecret gives the repo a Secret of its name with all that a run needs.
+// addSecret returns the repo a Secret of its name with all that a run needs.
 func (r *repo) addSecret() {
 	create(r.t, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {username: slipway, password: %q, token: %[2]q, secret: %[1]s}}",
 		r.name, setting(r.t, "E2E_GITEA_TOKEN")))
@@ -49,7 +49,7 @@ spec:
 	r.addWebhook(setting(r.t, "E2E_WEBHOOK_URL")+"/hooks/"+r.name, r.name)
 }
 
-// awaitFleet waits until the Fleet has tried a commit with this result, and gives its status and the message of Ready.
+// awaitFleet waits until the Fleet has tried a commit with this result, and returns its status and the message of Ready.
 func (r *repo) awaitFleet(commit string, result v1alpha1.RunResult) (status v1alpha1.FleetStatus, message string) {
 	r.t.Helper()
 	eventually(r.t, func() error {

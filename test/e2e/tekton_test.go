@@ -29,7 +29,7 @@ func succeed(t testing.TB, run string) (logs string) {
 	return logs
 }
 
-// idleRun gives a PipelineRun of one pod whose steps do nothing.
+// idleRun returns a PipelineRun of one pod whose steps do nothing.
 func idleRun(t testing.TB, steps int) string {
 	step := fmt.Sprintf(`{image: %q, command: [/bin/busybox, "true"]},`, setting(t, "E2E_BUSYBOX_IMAGE"))
 	return `apiVersion: tekton.dev/v1

@@ -24,7 +24,7 @@ var clusterFiles = template.Must(template.ParseFS(files, "cluster/*.tmpl"))
 // Workers is how many workers each cluster starts with.
 const Workers = 3
 
-// Folder gives the path in the repo of cluster i, counted from 0.
+// Folder returns the path in the repo of cluster i, counted from 0.
 func Folder(i int) string { return "clusters/" + name(i) }
 
 func name(i int) string { return fmt.Sprintf("cluster-%05d", i) }

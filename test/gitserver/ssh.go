@@ -94,7 +94,7 @@ func newKeys() (k sshKeys, err error) {
 	return k, nil
 }
 
-// runService runs one of Git's two services on dir, and gives its exit code.
+// runService runs one of Git's two services on dir, and returns its exit code.
 func runService(session ssh.Session, dir string) int {
 	args := session.Command()
 	if len(args) != 2 || args[0] != "git-upload-pack" && args[0] != "git-receive-pack" || args[1] != dir {

@@ -25,7 +25,7 @@ func Env() []string {
 	}
 }
 
-// Run runs git in dir, and gives its output without the last newline. It serves programs as well as tests.
+// Run runs git in dir, and returns its output without the last newline. It serves programs as well as tests.
 func Run(dir string, args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
 	var stderr bytes.Buffer
@@ -70,7 +70,7 @@ func (r *Repo) Clone(flags ...string) *Repo {
 	return At(r.t, dir)
 }
 
-// Git runs git in the repository, and gives its output without the last newline.
+// Git runs git in the repository, and returns its output without the last newline.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
 	out, err := Run(r.Dir, args...)
@@ -96,7 +96,7 @@ func (r *Repo) Remove(names ...string) {
 	}
 }
 
-// Commit writes files, which may be nil, commits the whole work tree, and gives the commit's id.
+// Commit writes files, which may be nil, commits the whole work tree, and returns the commit's id.
 func (r *Repo) Commit(message string, files map[string]string) string {
 	r.t.Helper()
 	r.Write(files)

@@ -8,7 +8,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// SmallCRDs gives a folder with a CRD that takes any fields for each kind that the controller watches, in files named
+// SmallCRDs returns a folder with a CRD that takes any fields for each kind that the controller watches, in files named
 // GROUP_PLURAL.yaml. They have no status subresource, so an object is created with its status.
 func SmallCRDs(t testing.TB) string {
 	t.Helper()
@@ -28,7 +28,7 @@ func SmallCRDs(t testing.TB) string {
 	return files.Dir(t)
 }
 
-// SmallCRD gives one such file.
+// SmallCRD returns one such file.
 func SmallCRD(apiVersion, kind string) fixture.Files {
 	group, version, _ := strings.Cut(apiVersion, "/")
 	plural, scope := strings.ToLower(kind)+"s", "Namespaced"

@@ -77,7 +77,7 @@ func (h *Hub) StartAPIServer(t testing.TB) {
 	fixture.Must(t, h.Env.ControlPlane.APIServer.Start())
 }
 
-// Kubeconfig writes an administrator's kubeconfig, and gives its path.
+// Kubeconfig writes an administrator's kubeconfig, and returns its path.
 func (h *Hub) Kubeconfig(t testing.TB) string {
 	t.Helper()
 	return filepath.Join(fixture.Files{"kubeconfig": string(h.Env.KubeConfig)}.Dir(t), "kubeconfig")
@@ -99,7 +99,7 @@ func (h *Hub) addNamespace(t testing.TB, name string) {
 	}
 }
 
-// Module gives a path in a Go module that the project requires, which is where their CRDs are.
+// Module returns a path in a Go module that the project requires, which is where their CRDs are.
 func Module(t testing.TB, module, path string) string {
 	t.Helper()
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", module).Output()

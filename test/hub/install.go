@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"slipway.dev/slipway/controller"
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -26,7 +26,7 @@ import (
 // Namespace is slipway's.
 const Namespace = "slipway"
 
-// TektonCRDs gives the folder of Tekton's own.
+// TektonCRDs returns the folder of Tekton's own.
 func TektonCRDs(t testing.TB) string {
 	return Module(t, "github.com/tektoncd/pipeline", "config/300-crds")
 }
@@ -76,7 +76,7 @@ func (h *Hub) Applyf(t testing.TB, format string, args ...any) {
 	}
 }
 
-// As gives the access of a ServiceAccount in slipway's namespace.
+// As returns the access of a ServiceAccount in slipway's namespace.
 func (h *Hub) As(account string) *rest.Config {
 	config := rest.CopyConfig(h.Config)
 	config.Impersonate.UserName = "system:serviceaccount:" + Namespace + ":" + account

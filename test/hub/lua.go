@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// Read gives the hub's state of an object, or nil.
+// Read returns the hub's state of an object, or nil.
 func (h *Hub) Read(t testing.TB, o object.Object) object.Object {
 	t.Helper()
 	u := &unstructured.Unstructured{}

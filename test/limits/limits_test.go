@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"slipway.dev/slipway/internal/finding"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -93,15 +93,15 @@ func thing(name, spec string) string {
 	return "---\napiVersion: example.com/v1\nkind: Thing\nmetadata: {name: " + name + "}\nspec: " + spec + "\n"
 }
 
-// cluster gives a folder for the hub with more objects in it.
+// cluster returns a folder for the hub with more objects in it.
 func cluster(objects ...string) fixture.Files {
 	return fixture.Hive("a").Append("bases/hive/pool.yaml", strings.Join(objects, ""))
 }
 
-// other gives a folder that does not go to the hub.
+// other returns a folder that does not go to the hub.
 func other(objects ...string) fixture.Files { return fixture.Folder("clusters/a", objects...) }
 
-// repeat gives a list in flow style, with each # replaced by the item's index.
+// repeat returns a list in flow style, with each # replaced by the item's index.
 func repeat(count int, item string) string {
 	items := make([]string, count)
 	for i := range items {
@@ -160,7 +160,7 @@ func TestOutput(t *testing.T) {
 	try(t, "other past, by aliases", other(aliased(100)), "100 MB")
 }
 
-// bomb gives a map whose last value is ten to the power of levels small ones.
+// bomb returns a map whose last value is ten to the power of levels small ones.
 func bomb(levels int) string {
 	entries := []string{"l0: &a0 x"}
 	for i := range levels {

@@ -7,7 +7,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"slipway.dev/slipway/internal/capi"
+	"slipway.dev/slipway/internal/provider/capi"
 )
 
 func TestTheMigrationMayTrimTheCRDsOfClusterAPIAndNoOthers(t *testing.T) {

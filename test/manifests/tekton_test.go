@@ -14,7 +14,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// installed gives the objects of a kind that `slipway install` prints, by name. An unknown field fails the test.
+// installed returns the objects of a kind that `slipway install` prints, by name. An unknown field fails the test.
 func installed[T any](t *testing.T, kind string, flags ...string) map[string]*T {
 	t.Helper()
 	out := drive.Run(t, append([]string{"install", "--image", "example.com/slipway:1", "--replicas", "1"}, flags...)...)

@@ -18,7 +18,7 @@ type Command struct {
 	Output  []string
 }
 
-// Commands gives those in a page's sh and console blocks, in order.
+// Commands returns those in a page's sh and console blocks, in order.
 func Commands(t testing.TB, page string) []Command {
 	t.Helper()
 	text, err := os.ReadFile(fixture.Root(t, page))

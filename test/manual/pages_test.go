@@ -30,7 +30,7 @@ func pages(t *testing.T) fixture.Files {
 	return all
 }
 
-// anchors gives those that a forge makes of a page's headings.
+// anchors returns those that a forge makes of a page's headings.
 func anchors(page string) []string {
 	var all []string
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )

@@ -10,9 +10,9 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/capi"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
@@ -45,7 +45,7 @@ func substitute(files fixture.Files) fixture.Files {
 	return out
 }
 
-// outputs gives the objects of each kustomization, by the real kustomize, and of each file that stands alone.
+// outputs returns the objects of each kustomization, by the real kustomize, and of each file that stands alone.
 func outputs(t *testing.T, files fixture.Files) map[string]object.Set {
 	all, dir := map[string]object.Set{}, files.Dir(t)
 	for name, text := range files {

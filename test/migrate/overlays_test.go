@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"slipway.dev/slipway/internal/capi"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )

@@ -21,9 +21,9 @@ import (
 	core "sigs.k8s.io/cluster-api/api/core/v1beta1"
 	"sigs.k8s.io/randfill"
 
-	"slipway.dev/slipway/internal/capi"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -83,7 +83,7 @@ func randomSpec(t *testing.T, source capi.Source, seed int64) any {
 	return value
 }
 
-// write gives YAML in a random style, with comments here and there.
+// write returns YAML in a random style, with comments here and there.
 func write(t *testing.T, o object.Object, random *rand.Rand) (text string, comments []string) {
 	node := yamltext.NodeOf(map[string]any(o))
 	var decorate func(n *yaml.Node, depth int)

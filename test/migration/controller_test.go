@@ -14,7 +14,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/gitserver"
@@ -100,7 +100,7 @@ func (w world) await(name, want string) (m v1alpha1.Migration) {
 	return m
 }
 
-// running waits for a step's run, and gives its name and params.
+// running waits for a step's run, and returns its name and params.
 func (w world) running(name, step string) (string, map[string]string) {
 	w.t.Helper()
 	var run tekton.PipelineRun

@@ -49,7 +49,7 @@ func SetOnly(t testing.TB, h *hub.Hub, flag, version string) {
 	time.Sleep(2 * time.Second) // nothing tells when the API server has taken it up
 }
 
-// StoredVersions gives those that any of the kinds' CRDs lists.
+// StoredVersions returns those that any of the kinds' CRDs lists.
 func StoredVersions(t testing.TB, h *hub.Hub) (versions []string) {
 	t.Helper()
 	for _, kind := range Kinds() {
@@ -88,7 +88,7 @@ func List(t testing.TB, h *hub.Hub, kind string) []unstructured.Unstructured {
 	return list.Items
 }
 
-// Specs gives the spec of every object of the kinds, by its kind and name.
+// Specs returns the spec of every object of the kinds, by its kind and name.
 func Specs(t testing.TB, h *hub.Hub) map[string]any {
 	t.Helper()
 	specs := map[string]any{}

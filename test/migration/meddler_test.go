@@ -19,7 +19,7 @@ import (
 	"slipway.dev/slipway/test/migration"
 )
 
-// meddler installs a webhook that changes the spec of the MachineDrainRule rule-1 on every write, and gives its switch.
+// meddler installs a webhook that changes the spec of the MachineDrainRule rule-1 on every write, and returns its switch.
 func meddler(t *testing.T, h *hub.Hub) func(on bool) {
 	var meddling atomic.Bool
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(_ context.Context, r admission.Request) admission.Response {

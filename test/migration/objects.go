@@ -9,7 +9,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// Cluster gives a Cluster at v1beta1 in a namespace of its name, with the provider's objects that it and its pools need.
+// Cluster returns a Cluster at v1beta1 in a namespace of its name, with the provider's objects that it and its pools need.
 func Cluster(name string) string {
 	return fmt.Sprintf(`apiVersion: %[2]s/v1
 kind: StandInCluster
@@ -32,7 +32,7 @@ spec:
 `, name, capi.ProviderGroup)
 }
 
-// Pool gives a MachineDeployment at v1beta1, of no machines. Any change to its template makes a MachineSet all the same.
+// Pool returns a MachineDeployment at v1beta1, of no machines. Any change to its template makes a MachineSet all the same.
 func Pool(cluster, name string) string {
 	return fmt.Sprintf(`apiVersion: cluster.x-k8s.io/v1beta1
 kind: MachineDeployment
@@ -58,7 +58,7 @@ spec:
 `, cluster, name, capi.ProviderGroup)
 }
 
-// Checks gives n MachineHealthChecks, which have a status, and n MachineDrainRules, which have none, at v1beta1.
+// Checks returns n MachineHealthChecks, which have a status, and n MachineDrainRules, which have none, at v1beta1.
 func Checks(cluster string, n int) string {
 	var all []string
 	for i := range n {
@@ -80,7 +80,7 @@ spec: {drain: {behavior: Skip}, pods: [{selector: {matchLabels: {app: app-%[2]d}
 	return strings.Join(all, "---\n")
 }
 
-// Source gives a config repo with a folder for each cluster.
+// Source returns a config repo with a folder for each cluster.
 func Source(names ...string) fixture.Files {
 	files := fixture.Files{}
 	for _, name := range names {

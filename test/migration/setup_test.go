@@ -16,7 +16,7 @@ type pod struct {
 	hubParams []string
 }
 
-// run gives what they printed, and the exit code of the first that failed.
+// run returns what they printed, and the exit code of the first that failed.
 func (p pod) run(t *testing.T, step, mode string) (all drive.Output) {
 	t.Helper()
 	work := filepath.Join(t.TempDir(), "work")

@@ -110,7 +110,7 @@ func run(t *testing.T, dir string, environ []string, args ...string) string {
 	return string(out)
 }
 
-// doesTheJob takes a new repo to its rendered branch, with no other program on the path. It gives the install manifests.
+// doesTheJob takes a new repo to its rendered branch, with no other program on the path. It returns the install manifests.
 func doesTheJob(t *testing.T, program string) string {
 	t.Helper()
 	repo, empty := gittest.New(t), t.TempDir()

@@ -9,7 +9,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// onPlatform gives a cluster with a mode, and component Secrets from a vault.
+// onPlatform returns a cluster with a mode, and component Secrets from a vault.
 func onPlatform(platform, fields, mode string) files {
 	repo := with(provisioning(fixture.Hive("a"), "manifestsSecretRef: {name: m}"), fixture.ExternalSecret("m")).
 		Edit(clusterFile, "aws:", platform+":").Edit(configFile, "  aws:\n", "  "+platform+":\n"+fields)

@@ -48,7 +48,7 @@ func provisioning(repo files, line string) files {
 	return repo.Edit(clusterFile, "  provisioning:\n", "  provisioning:\n    "+line+"\n")
 }
 
-// manifests gives the cluster a ConfigMap of its own manifests, by key.
+// manifests returns the cluster a ConfigMap of its own manifests, by key.
 func manifests(repo files, content files) files {
 	repo = provisioning(repo, "manifestsConfigMapRef: {name: manifests}").
 		Append(overlayFile, "configMapGenerator:\n- name: manifests\n  options: {disableNameSuffixHash: true}\n  files:\n")
@@ -58,7 +58,7 @@ func manifests(repo files, content files) files {
 	return repo
 }
 
-// cdc gives a ClusterDeploymentCustomization whose spec starts on line 5.
+// cdc returns a ClusterDeploymentCustomization whose spec starts on line 5.
 func cdc(name, spec string) string {
 	return "apiVersion: hive.openshift.io/v1\nkind: ClusterDeploymentCustomization\nmetadata: {name: " + name + "}\nspec:\n" + spec + "\n"
 }

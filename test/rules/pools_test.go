@@ -20,7 +20,7 @@ spec:
     aws: {region: us-east-1}
 `
 
-// poolOf gives clusters/a with a pool, whose spec goes on with more from line 11.
+// poolOf returns clusters/a with a pool, whose spec goes on with more from line 11.
 func poolOf(more string, objects ...string) files {
 	repo := fixture.Hive("a").Without("bases")
 	overlay, _, _ := strings.Cut(strings.Replace(repo[overlayFile], "../../bases/hive", "pool.yaml", 1), "patches:")
@@ -33,7 +33,7 @@ func inHub(objects ...string) files {
 	return fixture.Folder("hub/x", objects...).Append("hub/x/kustomization.yaml", "namespace: a\n").With(fixture.Config("hub: [hub/*]"))
 }
 
-// secondPool gives clusters/b with a pool in the same namespace.
+// secondPool returns clusters/b with a pool in the same namespace.
 func secondPool(more string) files {
 	return poolOf(more).Edit("clusters/a/pool.yaml", "{name: a}", "{name: b}").Edit("clusters/a/pool.yaml", "{name: install-config}", "{name: b}").
 		Edit(overlayFile, "name: install-config", "name: b").Move("clusters/a", "clusters/b")

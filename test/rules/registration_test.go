@@ -10,7 +10,7 @@ import (
 
 func registration(fields string) files { return fixture.Config("registration: {" + fields + "}") }
 
-// added gives the text of what registration adds to a repo's output.
+// added returns the text of what registration adds to a repo's output.
 func added(t *testing.T, repo files, fields string) files {
 	t.Helper()
 	return drive.Render(t, repo.With(registration(fields))).Without(drive.Render(t, repo).Names()...)

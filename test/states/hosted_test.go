@@ -25,7 +25,7 @@ var (
   spec: {releaseImage: 'example.com/ocp:4.19.3', dns: {baseDomain: example.com}, infraID: NAME, issuerURL: 'https://example.com', sshKey: {}}`)
 )
 
-// history gives a status's version or controlPlaneVersion from VERSION=STATE, the newest first.
+// history returns a status's version or controlPlaneVersion from VERSION=STATE, the newest first.
 func history(field string, entries ...string) string {
 	var list []string
 	more, updates := "", ""

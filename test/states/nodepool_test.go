@@ -5,7 +5,7 @@ var nodePool = base(hypershift, "NodePool", `spec: {clusterName: NAME, replicas:
   release: {image: 'example.com/ocp:4.19.3'}}, status: {replicas: 2, version: 4.19.3}`).declaring("version: 4.19.3").
 	is("UpdatingVersion=False@1", "UpdatingConfig=False@1", "UpdatingPlatformMachineTemplate=False@1", "Ready=True@1")
 
-// hostedPool gives a running cluster with a NodePool, and the objects that HyperShift makes for it.
+// hostedPool returns a running cluster with a NodePool, and the objects that HyperShift makes for it.
 func hostedPool(pool item, made ...item) []item {
 	all := []item{runningHC, pool}
 	for _, it := range made {

@@ -111,7 +111,7 @@ func createAll(t *testing.T, h *hub.Hub, e era, states []state) {
 	fixture.Must(t, errors.Join(errs...))
 }
 
-// each gives a case for each of some words.
+// each returns a case for each of some words.
 func each(words string, stateOf func(word string) state) (states []state) {
 	for word := range strings.FieldsSeq(words) {
 		states = append(states, stateOf(word))

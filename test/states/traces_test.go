@@ -42,7 +42,7 @@ func owner(more string) string {
 func oldSet(counters string) item { return set("old", oldTemplate, counters) }
 func newSet(counters string) item { return set("new", newTemplate, counters) }
 
-// traces gives each step of a rollout twice: for a plain MachineDeployment, and under a NodePool that claims to have finished (F).
+// traces returns each step of a rollout twice: for a plain MachineDeployment, and under a NodePool that claims to have finished (F).
 func traces() (states []state) {
 	settled, edited := md("2,2,2"), md("2,2,2").editedFrom("spec: {template: {spec: {"+oldTemplate+"}}}")
 	seen := edited.with("status: {observedGeneration: 2}").is("RollingOut=False/NotRollingOut")

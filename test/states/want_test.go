@@ -51,7 +51,7 @@ func complaints(want string, got map[string]string) (wrong []string) {
 	return wrong
 }
 
-// facts gives the values of a status by path. A condition goes by its type, and "cluster" and "pool" are the first of each.
+// facts returns the values of a status by path. A condition goes by its type, and "cluster" and "pool" are the first of each.
 func facts(status v1alpha1.FleetClusterStatus) map[string]string {
 	all := map[string]string{}
 	var add func(path string, value any)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/status/view"
+	"slipway.dev/slipway/internal/cli/statusview"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
 )
@@ -76,6 +76,6 @@ func TestAWatchOutlastsARestartOfTheAPIServer(t *testing.T) {
 		t.Errorf("what did not change was printed:\n%s", text.text())
 	}
 	for line := range strings.Lines(lines.text()) {
-		fixture.Must(t, json.Unmarshal([]byte(line), new(view.Change)))
+		fixture.Must(t, json.Unmarshal([]byte(line), new(statusview.Change)))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/status/view"
+	"slipway.dev/slipway/internal/cli/statusview"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )
@@ -60,7 +60,7 @@ a     ClusterDeployment  Running   4.20.1   -           Waiting       -
 To do
   d: Raise the quota.
 `)
-	var report view.Report
+	var report statusview.Report
 	fixture.Must(t, json.Unmarshal([]byte(w.status("-o", "json", "-l", "space in (a,b)").Stdout), &report))
 	if c := report.Clusters; len(c) != 2 || !c[0].Troubled || c[1].Troubled || !report.Settled || report.Phases["Running"] != 2 {
 		t.Fatalf("got %+v", report)
@@ -78,7 +78,7 @@ func TestMigrationsAreShownAndWatched(t *testing.T) {
 	watch.prints(`Migration canary (Plan)  InputInvalid  Verify: it would\nroll`)
 	w.apply(migration, "Apply", "")
 	w.status().Expect(t, 0, `Migration canary (Apply)  InputInvalid  Verify: it would\nroll  status is of generation 1, not 2`)
-	var report view.Report
+	var report statusview.Report
 	fixture.Must(t, json.Unmarshal([]byte(w.status("-o", "json").Stdout), &report))
 	if m := report.Migrations; len(m) != 1 || !m[0].Stale || m[0].Spec.Fleet != "prod" {
 		t.Fatalf("got %+v", report)

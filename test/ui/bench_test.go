@@ -14,7 +14,7 @@ import (
 
 var fleetSize = flag.Int("clusters", 3500, "the clusters in the benchmark's fleet")
 
-// painted is a script that waits for a condition, and then for the frame that shows it, and gives the page's clock.
+// painted is a script that waits for a condition, and then for the frame that shows it, and returns the page's clock.
 const painted = `new Promise(done => { const look = () => requestAnimationFrame(() => (%s) ? setTimeout(() => done(String(%s))) : look()); look(); })`
 
 func (b browser) milliseconds(condition, clock string) float64 {
@@ -43,7 +43,7 @@ func (w world) populate(clusters int) {
 	w.migration("prod", "", "the pull request is not merged")
 }
 
-// BenchmarkPage gives medians. The limits are what still feels immediate.
+// BenchmarkPage returns medians. The limits are what still feels immediate.
 func BenchmarkPage(b *testing.B) {
 	w := start(b)
 	w.populate(*fleetSize - 1)

@@ -24,7 +24,7 @@ import (
 
 var screenshots = flag.String("screenshots", "", "save screenshots in this `folder`")
 
-// serve runs the command until the test ends or stop is called, and gives its URL.
+// serve runs the command until the test ends or stop is called, and returns its URL.
 func serve(t testing.TB, h *hub.Hub, flags ...string) (url string, stop func()) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -52,7 +52,7 @@ type browser struct {
 	ctx context.Context
 }
 
-// startChromium gives what newTab needs.
+// startChromium returns what newTab needs.
 func startChromium(t testing.TB) context.Context {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
@@ -116,7 +116,7 @@ func (b browser) eval(script string) string {
 	return result
 }
 
-// each gives an expression in e for each visible element, joined by spaces.
+// each returns an expression in e for each visible element, joined by spaces.
 func (b browser) each(selector, expression string) string {
 	b.t.Helper()
 	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => %s).join(' ')", selector, expression))

@@ -93,7 +93,7 @@ func upgrading(name string) cluster {
 			condition("UsesV1beta1", "True", "Written", "fields were written through Cluster API's v1beta1 by autoscaler"))}
 }
 
-// sample gives the nth cluster of a made-up fleet, which is mostly well.
+// sample returns the nth cluster of a made-up fleet, which is mostly well.
 func sample(n int) cluster {
 	regions, tiers := []string{"eu-west", "us-east", "us-west", "ap-south", "eu-north"}, []string{"prod", "prod", "stage", "dev"}
 	region, tier := regions[n%len(regions)], tiers[n%len(tiers)]

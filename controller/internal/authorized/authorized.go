@@ -20,8 +20,8 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/hub"
-	"slipway.dev/slipway/controller/internal/watch"
-	"slipway.dev/slipway/internal/install"
+	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 type reconciler struct {

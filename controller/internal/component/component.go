@@ -13,8 +13,8 @@ import (
 
 	"slipway.dev/slipway/controller/internal/health"
 	"slipway.dev/slipway/controller/internal/hub"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 // Setup adds the reconciler to a manager.

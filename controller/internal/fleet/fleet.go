@@ -61,7 +61,7 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 
 func underWay(run *v1alpha1.FleetRun) bool { return run != nil && run.Result == "" }
 
-// follow gives the outcome of the last run if that has ended just now.
+// follow returns the outcome of the last run if that has ended just now.
 func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet) (*runs.Outcome, error) {
 	status := &f.Status
 	if !underWay(status.Run) {

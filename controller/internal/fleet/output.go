@@ -7,7 +7,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/gitstore"
 )
 
 // readOutput keeps the status true of a rendered branch that somebody else has moved. That starts no run: two publishers would take turns for ever.

@@ -14,10 +14,10 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // A run carries its own record, for a leader that finds it started and not recorded.
@@ -71,7 +71,7 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 	return nil
 }
 
-// attemptDue gives the number of the attempt to start now, or 0 for none.
+// attemptDue returns the number of the attempt to start now, or 0 for none.
 func attemptDue(last *v1alpha1.FleetRun, revision, inputs string, now time.Time) int32 {
 	switch {
 	case last.Revision != revision || last.Inputs != inputs:
@@ -104,7 +104,7 @@ func newRun(f *v1alpha1.Fleet, name, revision string, attempt int32) *tekton.Pip
 	return run
 }
 
-// look gives the source commit, once it has found nothing that a run would trip over.
+// look returns the source commit, once it has found nothing that a run would trip over.
 func (r reconciler) look(ctx context.Context, f *v1alpha1.Fleet) (string, error) {
 	if err := r.refuseSharedOutput(ctx, f); err != nil {
 		return "", err

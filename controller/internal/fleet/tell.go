@@ -48,7 +48,7 @@ func (r reconciler) tell(ctx context.Context, f *v1alpha1.Fleet, last *v1alpha1.
 	}
 }
 
-// tellAgainIn waits as long again as the forge has been failing, from 2 s up to 5 minutes. It gives false if nothing is owed.
+// tellAgainIn waits as long again as the forge has been failing, from 2 s up to 5 minutes. It returns false if nothing is owed.
 func tellAgainIn(f *v1alpha1.Fleet, now time.Time) (time.Duration, bool) {
 	c := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionCommitStatus)
 	if c == nil || c.Status != metav1.ConditionFalse {

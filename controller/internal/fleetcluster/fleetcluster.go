@@ -17,8 +17,8 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/health"
 	"slipway.dev/slipway/controller/internal/hub"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 type reconciler struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 )
 
 func capiCluster(s *Snapshot, c v1alpha1.DeclaredCluster) verdict {

@@ -46,7 +46,7 @@ func badness(c metav1.Condition) int {
 	}
 }
 
-// merge gives one condition of each type. The worst wins, the earlier on a tie, and the messages are joined with the winner's first.
+// merge returns one condition of each type. The worst wins, the earlier on a tie, and the messages are joined with the winner's first.
 func merge(all []metav1.Condition) []metav1.Condition {
 	for _, kind := range []string{v1alpha1.ConditionAvailable, v1alpha1.ConditionProgressing, v1alpha1.ConditionDegraded, v1alpha1.ConditionUpgradeable} {
 		all = append(all, condition(kind, healthy(kind), v1alpha1.ReasonAsExpected, ""))

@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // DeclaredOld names the clusters and pools that a folder declares at v1beta1.
@@ -39,7 +39,7 @@ func deprecated(s *Snapshot) []Report {
 	err := cmp.Or(s.Clusters.Err, s.KubeadmControlPlanes.Err, s.MachineDeployments.Err, s.MachinePools.Err, s.MachineSets.Err)
 	switch declared := DeclaredOld(s.FleetCluster.Spec); {
 	case len(declared) > 0:
-		return say(metav1.ConditionTrue, "Declared", "the source has "+suggest.Some(declared)+" at Cluster API's v1beta1")
+		return say(metav1.ConditionTrue, "Declared", "the source has "+english.List(declared)+" at Cluster API's v1beta1")
 	case len(writers) > 0:
 		return say(metav1.ConditionTrue, "Written", "fields were written through Cluster API's v1beta1 by "+strings.Join(writers, ", "))
 	case err != nil:
@@ -51,7 +51,7 @@ func deprecated(s *Snapshot) []Report {
 	}
 }
 
-// oldWriters gives a list for each object.
+// oldWriters returns a list for each object.
 func oldWriters[T interface {
 	view.View
 	OldWriters() []string

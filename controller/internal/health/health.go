@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
 )
 
@@ -38,7 +38,7 @@ type Snapshot struct {
 	Components                   view.Found[view.Component]
 }
 
-// KindOf gives the group and kind of a reference.
+// KindOf returns the group and kind of a reference.
 func KindOf(ref v1alpha1.ObjectReference) object.Kind {
 	return object.Kind{Group: object.GroupOf(ref.APIVersion), Name: ref.Kind}
 }
@@ -59,7 +59,7 @@ type Report struct {
 	Until time.Time
 }
 
-// Handlers gives those that slipway has.
+// Handlers returns those that slipway has.
 func Handlers() []Handler {
 	return []Handler{
 		eachCluster(object.ClusterDeployment), eachCluster(object.ClusterPool), eachCluster(object.HostedCluster), eachCluster(object.CAPICluster),
@@ -67,7 +67,7 @@ func Handlers() []Handler {
 	}
 }
 
-// Status merges the handlers' reports. It also gives the time at which to look again, if there is one.
+// Status merges the handlers' reports. It also returns the time at which to look again, if there is one.
 func Status(s *Snapshot, handlers []Handler) (status v1alpha1.FleetClusterStatus, until time.Time) {
 	var reports []Report
 	for _, handler := range handlers {
@@ -99,7 +99,7 @@ func Status(s *Snapshot, handlers []Handler) (status v1alpha1.FleetClusterStatus
 	return status, earlier(s.Now, until, letSyncThrough(s, &status))
 }
 
-// earlier gives the sooner of two times that are still to come, or zero.
+// earlier returns the sooner of two times that are still to come, or zero.
 func earlier(now, a, b time.Time) time.Time {
 	if !b.After(now) || a.After(now) && a.Before(b) {
 		return a
@@ -201,7 +201,7 @@ func (s *Snapshot) report(c v1alpha1.DeclaredCluster, v verdict) Report {
 	return r
 }
 
-// last gives what the last status said of a cluster.
+// last returns what the last status said of a cluster.
 func (s *Snapshot) last(c v1alpha1.DeclaredCluster) v1alpha1.ClusterStatus {
 	for _, status := range s.FleetCluster.Status.Clusters {
 		if status.Kind == c.Kind && status.Namespace == c.Namespace && status.Name == c.Name {
@@ -211,7 +211,7 @@ func (s *Snapshot) last(c v1alpha1.DeclaredCluster) v1alpha1.ClusterStatus {
 	return v1alpha1.ClusterStatus{}
 }
 
-// wasInitialized says whether this very object's API server has been seen available.
+// wasInitialized reports whether this very object's API server has been seen available.
 func (s *Snapshot) wasInitialized(c v1alpha1.DeclaredCluster, m view.Meta) bool {
 	return s.last(c).UID == m.UID && s.last(c).Initialized
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
 )
 
@@ -124,7 +124,7 @@ func summarize(all []v1alpha1.ComponentSummary) *v1alpha1.ControlPlaneStatus {
 	return &v1alpha1.ControlPlaneStatus{Total: int32(len(all)), Done: int32(len(all) - len(pending)), Pending: pending, Blocking: blocking(all)}
 }
 
-// blocking gives the component that waits for nothing itself, and that most others wait for, at first hand or not. It may not exist.
+// blocking returns the component that waits for nothing itself, and that most others wait for, at first hand or not. It may not exist.
 func blocking(all []v1alpha1.ComponentSummary) string {
 	byName, waiters := map[string]v1alpha1.ComponentSummary{}, map[string]int{}
 	for _, c := range all {
@@ -150,7 +150,7 @@ func blocking(all []v1alpha1.ComponentSummary) string {
 	return most
 }
 
-// describePlane says what the control plane waits for, and whether that is an error. It gives nothing once all is done.
+// describePlane says what the control plane waits for, and whether that is an error. It returns nothing once all is done.
 func describePlane(plane *v1alpha1.ControlPlaneStatus) (text string, failing bool) {
 	if plane == nil || plane.Done == plane.Total {
 		return "", false

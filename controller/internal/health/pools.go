@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
 )
 
@@ -31,7 +31,7 @@ func (p progress) rolling(format string, args ...any) progress {
 	return p.is(v1alpha1.PoolRollingOut, format, args...)
 }
 
-// unjudged gives the progress of a pool whose object could not be read, is absent or is going, if that is so.
+// unjudged returns the progress of a pool whose object could not be read, is absent or is going, if that is so.
 func unjudged(m *view.Meta, errs ...error) (progress, bool) {
 	switch err := cmp.Or(errs...); {
 	case err != nil:
@@ -63,7 +63,7 @@ func pools(s *Snapshot) (reports []Report) {
 	return reports
 }
 
-// pools gives the declared pools, and then the others that name a declared cluster: a ClusterClass's, say.
+// pools returns the declared pools, and then the others that name a declared cluster: a ClusterClass's, say.
 func (s *Snapshot) pools() []v1alpha1.DeclaredPool {
 	all := slices.Clone(s.FleetCluster.Spec.Pools)
 	for _, c := range s.FleetCluster.Spec.Clusters {

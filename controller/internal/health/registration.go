@@ -7,12 +7,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/ocm"
+	"slipway.dev/slipway/internal/provider/ocm"
 )
 
-// RegisteredAs gives the name of a cluster's ManagedCluster: the declared one, or the one that an import would make.
+// RegisteredAs returns the name of a cluster's ManagedCluster: the declared one, or the one that an import would make.
 func RegisteredAs(c v1alpha1.DeclaredCluster) string {
 	if kind := KindOf(c.ObjectReference); kind == object.HostedCluster || kind != object.ClusterPool && c.Namespace == c.Name {
 		return cmp.Or(c.ManagedCluster, c.Name)

@@ -6,7 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
 )
 

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 )
 
 func (s *Snapshot) component(declared v1alpha1.DeclaredComponent) *view.Component {
@@ -67,7 +67,7 @@ func summaryOf(name string, c *view.Component) v1alpha1.ComponentSummary {
 // grace is how long after a change its later waves are let through, whatever has become of the cluster.
 const grace = 2 * time.Minute
 
-// letSyncThrough sets SyncPending, and gives the time at which that ends by itself.
+// letSyncThrough sets SyncPending, and returns the time at which that ends by itself.
 //
 // The FleetCluster is in wave 0, and Argo CD applies no later wave, and takes no new commit, while it is Progressing. So
 // where there are later waves, it never is. A fault fails the sync instead, which is tried again with the newest commit.

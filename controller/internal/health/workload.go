@@ -7,10 +7,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
+	"slipway.dev/slipway/internal/hub/view"
 )
 
-// workload judges one of a component's objects, and says whether it is available. What is no workload always is.
+// workload judges one of a component's objects, and reports whether it is available. What is no workload always is.
 func workload(s *ComponentSnapshot, o v1alpha1.ObjectReference) (r v1alpha1.ComponentResource, available bool) {
 	r = v1alpha1.ComponentResource{Group: KindOf(o).Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
 	found, c := s.Workloads[KindOf(o)], s.Component

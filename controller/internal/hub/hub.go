@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/health"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/ocm"
+	"slipway.dev/slipway/internal/provider/ocm"
 )
 
 // Snapshot looks up all that bears on a FleetCluster: what it declares, and the pools that name its clusters.

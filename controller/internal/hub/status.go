@@ -9,11 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// WriteStatus replaces the status of one of our objects, and says whether it did. It does not if the
+// WriteStatus replaces the status of one of our objects, and reports whether it did. It does not if the
 // view was behind, in which case the newer one is on its way.
 func WriteStatus[T any](ctx context.Context, h *Hub, plural string, o view.Ours, status T) (bool, error) {
 	patch := []map[string]any{

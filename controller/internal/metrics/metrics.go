@@ -16,7 +16,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/hub"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 // Setup serves /metrics at an address, unless that is "0". Only the leader has slipway's own, so that sums count nothing twice.

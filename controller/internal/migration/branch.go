@@ -3,10 +3,10 @@ package migration
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/lock"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/lock"
 )
 
 // folder is what a rendered branch says of one Application.

@@ -8,8 +8,8 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // inputsOf covers all whose change calls for a new start. The steps skip what is done, so that costs little.
@@ -26,7 +26,7 @@ func restart(m *v1alpha1.Migration, inputs string) {
 	m.Status.Inputs, m.Status.Step, m.Status.Run = inputs, firstOpen(m), nil
 }
 
-// firstOpen gives nothing when all steps are behind.
+// firstOpen returns nothing when all steps are behind.
 func firstOpen(m *v1alpha1.Migration) v1alpha1.MigrationStep {
 	for _, step := range v1alpha1.MigrationSteps() {
 		if !meta.IsStatusConditionTrue(m.Status.Conditions, string(step)) {

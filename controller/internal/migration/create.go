@@ -17,8 +17,8 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/hub"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 // creator keeps the Migration of a Fleet that asks for one, under the Fleet's name. It has one request, for all Fleets.

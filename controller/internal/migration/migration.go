@@ -22,7 +22,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/hub"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 // poll is how often to look at a run, or at the clusters that are waited for. Migrations are too few to be worth a watch.
@@ -84,7 +84,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	return reconcile.Result{RequeueAfter: again}, nil
 }
 
-// advance gives when to look again, or 0 where only a change can help.
+// advance returns when to look again, or 0 where only a change can help.
 func (r *reconciler) advance(ctx context.Context, m *v1alpha1.Migration) (time.Duration, error) {
 	for m.Status.Step != "" {
 		f := &v1alpha1.Fleet{}

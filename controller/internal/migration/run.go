@@ -15,15 +15,15 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/internal/install"
-	"slipway.dev/slipway/internal/step"
+	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/run/step"
 )
 
 const pipeline = "slipway-migrate"
 
 func underWay(run *v1alpha1.Run) bool { return run != nil && run.Result == "" }
 
-// dueIn says whether the step is to run now, or else in how long, which is 0 for not by itself. Here, a last run that succeeded said Waiting.
+// dueIn reports whether the step is to run now, or else in how long, which is 0 for not by itself. Here, a last run that succeeded said Waiting.
 func dueIn(last *v1alpha1.Run, revision string, now time.Time) (bool, time.Duration) {
 	switch {
 	case last == nil:

@@ -28,7 +28,7 @@ func (r *reconciler) scopeOf(ctx context.Context, m *v1alpha1.Migration, f *v1al
 	return s, err
 }
 
-// foldersOf gives the published folders that a Migration is for, or says why it cannot.
+// foldersOf returns the published folders that a Migration is for, or says why it cannot.
 func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (folders []folder, obstacle string, err error) {
 	if f.Status.RenderedCommit == "" {
 		return nil, unpublished, nil

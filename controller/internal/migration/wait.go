@@ -8,8 +8,8 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/health"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // wait knows of the merge by the rendered branch, so a squash, or a migration by hand, does as well.
@@ -37,7 +37,7 @@ func (r *reconciler) wait(ctx context.Context, m *v1alpha1.Migration, f *v1alpha
 	return nil
 }
 
-// waitsFor gives the earliest thing that is still to come, or nothing.
+// waitsFor returns the earliest thing that is still to come, or nothing.
 func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 	var unmerged, unsynced, rolling []string
 	for _, f := range folders {
@@ -53,11 +53,11 @@ func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 	}
 	switch {
 	case len(unmerged) > 0:
-		return "for the merge: the rendered branch has v1beta1 in " + suggest.Some(unmerged)
+		return "for the merge: the rendered branch has v1beta1 in " + english.List(unmerged)
 	case len(unsynced) > 0:
-		return "for the sync of " + suggest.Some(unsynced)
+		return "for the sync of " + english.List(unsynced)
 	case len(rolling) > 0:
-		return "for the rollouts to end in " + suggest.Some(rolling)
+		return "for the rollouts to end in " + english.List(rolling)
 	default:
 		return ""
 	}

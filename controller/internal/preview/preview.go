@@ -20,8 +20,8 @@ import (
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/forge"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -130,7 +130,7 @@ func suffix(previews []v1alpha1.Preview, next v1alpha1.Preview) string {
 
 func statusName(f *v1alpha1.Fleet) string { return "slipway/" + f.Name + "/preview" }
 
-// headOf gives the newest commit of a preview's pull request, or nothing if that is closed.
+// headOf returns the newest commit of a preview's pull request, or nothing if that is closed.
 func headOf(open []forge.PullRequest, p v1alpha1.Preview) string {
 	if i := slices.IndexFunc(open, func(pr forge.PullRequest) bool { return pr.Number == int(p.PullRequest) }); i >= 0 {
 		return open[i].Head
@@ -169,7 +169,7 @@ func retried(p v1alpha1.Preview) bool {
 	return (p.Result == v1alpha1.RunEnvironmentFailed || p.Result == v1alpha1.RunMisconfigured) && p.Attempt < attempts
 }
 
-// due gives the previews to start now: one at a time for each pull request, so that its comments come in order.
+// due returns the previews to start now: one at a time for each pull request, so that its comments come in order.
 func due(previews []v1alpha1.Preview, open []forge.PullRequest, now time.Time) []v1alpha1.Preview {
 	room := atOnce
 	last := map[int]v1alpha1.Preview{}

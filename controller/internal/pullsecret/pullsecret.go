@@ -21,8 +21,8 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/hub"
-	"slipway.dev/slipway/controller/internal/watch"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/hub/watch"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 type reconciler struct {
@@ -91,13 +91,13 @@ func (r *reconciler) setCondition(f, owner *v1alpha1.Fleet, foreign []string, fa
 	case failure != nil:
 		set(metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed), failure.Error())
 	case len(foreign) > 0:
-		set(metav1.ConditionFalse, "ForeignSecret", fmt.Sprintf("a Secret %s that is not slipway's is left alone in %s", v1alpha1.PullSecretName, suggest.Some(foreign)))
+		set(metav1.ConditionFalse, "ForeignSecret", fmt.Sprintf("a Secret %s that is not slipway's is left alone in %s", v1alpha1.PullSecretName, english.List(foreign)))
 	default:
 		set(metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
 	}
 }
 
-// copyAll gives the namespaces in which somebody else's Secret is in the way.
+// copyAll returns the namespaces in which somebody else's Secret is in the way.
 func (r *reconciler) copyAll(ctx context.Context, owner *v1alpha1.Fleet) (foreign []string, err error) {
 	if r.secrets == nil {
 		return nil, nil

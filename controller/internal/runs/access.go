@@ -10,11 +10,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/gitstore"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/gitstore"
 )
 
-// SecretName gives a Secret's name as a param. For none it names one that is not there, or the pipeline's
+// SecretName returns a Secret's name as a param. For none it names one that is not there, or the pipeline's
 // default would lend its credentials to whichever server the Fleet names.
 func SecretName(ref *v1alpha1.SecretReference) string {
 	if ref == nil {
@@ -23,7 +23,7 @@ func SecretName(ref *v1alpha1.SecretReference) string {
 	return ref.Name
 }
 
-// SecretData reads a Secret of a Fleet's. It gives nothing for no reference.
+// SecretData reads a Secret of a Fleet's. It returns nothing for no reference.
 func SecretData(ctx context.Context, hub client.Reader, f *v1alpha1.Fleet, ref *v1alpha1.SecretReference) (map[string][]byte, error) {
 	var secret corev1.Secret
 	if ref == nil {
@@ -35,7 +35,7 @@ func SecretData(ctx context.Context, hub client.Reader, f *v1alpha1.Fleet, ref *
 	return secret.Data, nil
 }
 
-// Credentials gives the Git credentials in a Secret.
+// Credentials returns the Git credentials in a Secret.
 func (r *Runner) Credentials(ctx context.Context, f *v1alpha1.Fleet, ref *v1alpha1.SecretReference) (gitstore.Credentials, error) {
 	data, err := SecretData(ctx, r, f, ref)
 	return gitstore.CredentialsFromSecret(data, r.Getenv), err
@@ -54,7 +54,7 @@ func (r *Runner) open(ctx context.Context, f *v1alpha1.Fleet, url v1alpha1.GitUR
 	return gitstore.Open(string(url), credentials)
 }
 
-// SourceTip gives the commit of a ref in a Fleet's config repo.
+// SourceTip returns the commit of a ref in a Fleet's config repo.
 func (r *Runner) SourceTip(ctx context.Context, f *v1alpha1.Fleet, ref string) (string, error) {
 	repo, err := r.open(ctx, f, f.Spec.Source.URL, f.Spec.Source.SecretRef)
 	if err != nil {
@@ -95,7 +95,7 @@ func (r *Runner) Forge(ctx context.Context, f *v1alpha1.Fleet) (*forge.Client, e
 	return forge.Open(forge.Config{Kind: spec.Kind, API: spec.API, Repo: string(f.Spec.Source.URL), Token: token, Credentials: credentials, Limits: &r.limits})
 }
 
-// StatusOf gives the commit status for a run that has ended.
+// StatusOf returns the commit status for a run that has ended.
 func StatusOf(run v1alpha1.Run, name string) forge.Status {
 	status := forge.Status{State: forge.Failure, Context: name, Description: run.Message}
 	switch run.Result {

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/repo/tree"
 )
 
 // Branches remembers something of each Fleet's rendered branch, and reads it again when the Fleet's status names another commit.
@@ -27,7 +27,7 @@ func NewBranches[T any](r *Runner, digest func(tree.Tree) (T, error)) *Branches[
 	return &Branches[T]{runner: r, digest: digest}
 }
 
-// Of gives the zero value for a Fleet that has published nothing.
+// Of returns the zero value for a Fleet that has published nothing.
 func (b *Branches[T]) Of(ctx context.Context, f *v1alpha1.Fleet) (none T, err error) {
 	if f.Status.RenderedCommit == "" {
 		return none, nil

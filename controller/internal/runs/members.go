@@ -7,9 +7,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/lock"
-	"slipway.dev/slipway/internal/tree"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/lock"
 )
 
 // Members tells which FleetClusters are a Fleet's. The render does not know its Fleet, so they carry no label of it.
@@ -28,7 +28,7 @@ type Roll struct {
 	Names map[string]bool
 }
 
-// Has says whether the FleetCluster of a name is the Fleet's.
+// Has reports whether the FleetCluster of a name is the Fleet's.
 func (r Roll) Has(name string) bool { return r.All || r.Names[name] }
 
 // Of reads the lock on a Fleet's rendered branch, unless the Fleet is the only one.

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/step"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/step"
 )
 
 // Outcome is what a finished run says of itself.
@@ -33,7 +33,7 @@ type Outcome struct {
 	Last step.Results
 }
 
-// Follow records the end of a run that was under way, and gives its outcome. It gives nil if it still is.
+// Follow records the end of a run that was under way, and gives its outcome. It returns nil if it still is.
 func (r *Runner) Follow(ctx context.Context, namespace string, record *v1alpha1.Run) (*Outcome, error) {
 	var run tekton.PipelineRun
 	err := r.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: record.Name}, &run)

@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/forge"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // Runner is what those reconcilers have of the hub.
@@ -37,7 +37,7 @@ type Runner struct {
 // labelPipeline is set by Tekton too, but only once it has seen the run.
 const labelPipeline = "tekton.dev/pipeline"
 
-// Name gives a run's name. It is the same after a restart, and another for a Fleet that was deleted and made again.
+// Name returns a run's name. It is the same after a restart, and another for a Fleet that was deleted and made again.
 func Name(f *v1alpha1.Fleet, suffix string) string {
 	stem := strings.ReplaceAll(f.Name, ".", "-")
 	return fmt.Sprintf("%s-%.5s-%s", strings.TrimRight(stem[:min(len(stem), 28)], "-"), fleet.ShortHash([]byte(f.UID)), suffix)
@@ -48,7 +48,7 @@ func OwnedBy(kind string, owner metav1.Object) []metav1.OwnerReference {
 	return []metav1.OwnerReference{{APIVersion: v1alpha1.APIVersion, Kind: kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true)}}
 }
 
-// New gives a run of one of our pipelines, with the params that all of them take and these.
+// New returns a run of one of our pipelines, with the params that all of them take and these.
 func New(f *v1alpha1.Fleet, pipeline, name string, params map[string]string) *tekton.PipelineRun {
 	api := v1alpha1.FleetForge{SecretRef: v1alpha1.SecretReference{Name: SecretName(nil)}}
 	if f.Spec.Forge != nil {
@@ -106,7 +106,7 @@ func refuseVariables(params tekton.Params) error {
 	return nil
 }
 
-// Owned gives the runs of a pipeline that a Fleet or a Migration has.
+// Owned returns the runs of a pipeline that a Fleet or a Migration has.
 func (r *Runner) Owned(ctx context.Context, owner metav1.Object, pipeline string) ([]tekton.PipelineRun, error) {
 	var list tekton.PipelineRunList
 	selector := client.MatchingLabels{labelPipeline: pipeline}
@@ -138,7 +138,7 @@ func (r *Runner) Prune(ctx context.Context, owner metav1.Object, limit int32, pi
 	return nil
 }
 
-// RetryAt gives when a run that the environment failed is due again: after 2 s, and then twice as long each time, up to 5 minutes.
+// RetryAt returns when a run that the environment failed is due again: after 2 s, and then twice as long each time, up to 5 minutes.
 func RetryAt(run v1alpha1.Run) time.Time {
 	if run.FinishedAt == nil {
 		return time.Time{}

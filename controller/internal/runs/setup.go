@@ -16,7 +16,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/served"
-	"slipway.dev/slipway/controller/internal/watch"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
 // workers are many, as each Fleet whose server hangs takes one up for a minute at a time.

@@ -23,9 +23,9 @@ import (
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/hub"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/controller/internal/view"
-	"slipway.dev/slipway/controller/internal/watch"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/hub/watch"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 type reconciler struct {
@@ -92,7 +92,7 @@ func setExclusive(f *v1alpha1.Fleet, rolls map[string]runs.Roll, fleets int) {
 			continue
 		}
 		if shared := inBoth(rolls[f.Name], rolls[other]); len(shared) > 0 {
-			clashes = append(clashes, fmt.Sprintf("the Fleet %s publishes %s too", other, suggest.Some(shared)))
+			clashes = append(clashes, fmt.Sprintf("the Fleet %s publishes %s too", other, english.List(shared)))
 		}
 	}
 	switch {

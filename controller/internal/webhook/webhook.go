@@ -16,7 +16,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
-	"slipway.dev/slipway/internal/forge"
+	"slipway.dev/slipway/internal/git/forge"
 )
 
 var errPayload = errors.New("the payload is refused")

@@ -47,7 +47,7 @@ func withParents(entries []Entry) []Entry {
 	return all
 }
 
-// Read gives a file, or the files below a folder, in the order of their names.
+// Read returns a file, or the files below a folder, in the order of their names.
 func Read(files fs.FS, root string) ([]Entry, error) {
 	var entries []Entry
 	err := fs.WalkDir(files, root, func(name string, found fs.DirEntry, err error) error {

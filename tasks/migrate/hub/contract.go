@@ -11,11 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/capi"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 const hyperShiftVersion = "v1beta1"
@@ -45,11 +45,11 @@ func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Ver
 			}
 		}
 	}
-	switch due := suggest.Count(len(gaps)-len(early), "field"); {
+	switch due := english.Count(len(gaps)-len(early), "field"); {
 	case !apply:
 		return step.Planned("would set %s now, and %d once true", due, len(early)), nil
 	case len(early) > 0:
-		return step.Waiting("set %s; not true yet: %s", due, suggest.Some(early)), nil
+		return step.Waiting("set %s; not true yet: %s", due, english.List(early)), nil
 	default:
 		return step.Done("set %s, and none is left", due), nil
 	}

@@ -18,10 +18,10 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/exit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/plain"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Hub is a connection, with no cache.
@@ -44,7 +44,7 @@ func Open(access *rest.Config, log io.Writer) (*Hub, error) {
 }
 
 func (h *Hub) say(format string, args ...any) {
-	fmt.Fprintln(h.log, plain.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(h.log, escape.Line(fmt.Sprintf(format, args...)))
 }
 
 type crd struct {
@@ -62,7 +62,7 @@ func (c crd) served() (names []string) {
 	return names
 }
 
-// storage gives the version that new writes are stored at, which every CRD has.
+// storage returns the version that new writes are stored at, which every CRD has.
 func (c crd) storage() apiextensions.CustomResourceDefinitionVersion {
 	return c.Spec.Versions[slices.IndexFunc(c.Spec.Versions, func(v apiextensions.CustomResourceDefinitionVersion) bool { return v.Storage })]
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"slipway.dev/slipway/internal/capi"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // Inventory tells the served and stored versions, who writes an old one, and which machine templates nothing uses. It only reads.
@@ -37,11 +37,11 @@ func (h *Hub) Inventory(ctx context.Context) (step.Verdict, error) {
 		if !c.migrated() {
 			stale++
 		}
-		h.say("%s: served %v, storage %s, stored %v, %s", c.Name, c.served(), c.storage().Name, c.Status.StoredVersions, suggest.Count(objects-before, "object"))
+		h.say("%s: served %v, storage %s, stored %v, %s", c.Name, c.served(), c.storage().Name, c.Status.StoredVersions, english.Count(objects-before, "object"))
 	}
 	var names []string
 	for _, manager := range slices.Sorted(maps.Keys(writers)) {
-		h.say("%s has written %s through an old version", manager, suggest.Count(writers[manager], "object"))
+		h.say("%s has written %s through an old version", manager, english.Count(writers[manager], "object"))
 		names = append(names, fmt.Sprintf("%s (%d)", manager, writers[manager]))
 	}
 	if len(names) == 0 {
@@ -49,7 +49,7 @@ func (h *Hub) Inventory(ctx context.Context) (step.Verdict, error) {
 	}
 	templates, err := h.tellUnused(ctx, all)
 	return step.Done("%s; %d of %d CRDs may store an old version; writers of v1beta1: %s; unused machine templates: %s",
-		suggest.Count(objects, "object"), stale, len(ours), suggest.Some(names), templates), err
+		english.Count(objects, "object"), stale, len(ours), english.List(names), templates), err
 }
 
 func oldWriters(o object.Object) (managers []string) {

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/cluster-api/controllers/crdmigrator"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/capi"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
 )
 
 // migrators are the hub's own.

@@ -13,11 +13,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/exit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // Storage has upstream's migrator rewrite each CRD's objects, trim its storedVersions once all are rewritten, and clean out
@@ -44,18 +44,18 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Verdict, error) {
 		}
 	}
 	if !apply {
-		return step.Planned("would rewrite the objects of %s, and leave %d to another migrator", suggest.Count(len(stale), "CRD"), len(watched)), nil
+		return step.Planned("would rewrite the objects of %s, and leave %d to another migrator", english.Count(len(stale), "CRD"), len(watched)), nil
 	}
 	if err := h.migrate(ctx, mine); err != nil {
 		return step.Verdict{}, err
 	}
 	if len(watched) > 0 {
-		return step.Waiting("another migrator has yet to finish %s", suggest.Some(watched)), nil
+		return step.Waiting("another migrator has yet to finish %s", english.List(watched)), nil
 	}
 	return step.Done("all %d CRDs store %s alone; this run rewrote the objects of %d", len(ours), capi.Version, len(stale)), nil
 }
 
-// storable gives Cluster API's CRDs. Which version they store is for their installer to say, who would only set it back.
+// storable returns Cluster API's CRDs. Which version they store is for their installer to say, who would only set it back.
 func (h *Hub) storable(ctx context.Context) ([]crd, error) {
 	all, err := h.crds(ctx, "."+object.GroupCAPI)
 	if err != nil {

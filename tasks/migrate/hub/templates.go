@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // tellUnused names the providers' machine templates that nothing refers to. It reads every served version,
@@ -41,7 +41,7 @@ func (h *Hub) tellUnused(ctx context.Context, all []crd) (string, error) {
 	if len(unused) == 0 {
 		return "none", nil
 	}
-	return suggest.Some(unused), nil
+	return english.List(unused), nil
 }
 
 func usesTemplates(kind object.Kind) bool {

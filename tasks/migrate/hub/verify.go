@@ -13,11 +13,11 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/capi"
-	"slipway.dev/slipway/internal/exit"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // Verify applies migrated objects in a dry run, as the field manager that syncs them will, and fails unless each live spec stays as it is.
@@ -45,9 +45,9 @@ func (h *Hub) Verify(ctx context.Context, migrated object.Set, manager string) (
 		}
 	}
 	if len(faults) > 0 {
-		return step.Verdict{}, exit.Inputf("%d of %s would not stay as they are; %s", len(faults), suggest.Count(len(migrated), "object"), faults[0])
+		return step.Verdict{}, exit.Inputf("%d of %s would not stay as they are; %s", len(faults), english.Count(len(migrated), "object"), faults[0])
 	}
-	return step.Done("a dry run of %s changes no spec; %d more are not on the hub", suggest.Count(len(migrated)-absent, "object"), absent), nil
+	return step.Done("a dry run of %s changes no spec; %d more are not on the hub", english.Count(len(migrated)-absent, "object"), absent), nil
 }
 
 // tryApply says what is wrong with an object, or nothing. It names fields and no values, which may be secret.
@@ -104,7 +104,7 @@ func dropTemplateVersions(value any) {
 	}
 }
 
-// firstChange gives the path of the first difference, or nil.
+// firstChange returns the path of the first difference, or nil.
 func firstChange(was, is any, at ...string) []string {
 	if reflect.DeepEqual(was, is) {
 		return nil

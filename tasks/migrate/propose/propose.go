@@ -10,16 +10,16 @@ import (
 
 	gitobject "github.com/go-git/go-git/v5/plumbing/object"
 
-	"slipway.dev/slipway/internal/exit"
-	"slipway.dev/slipway/internal/finding"
-	"slipway.dev/slipway/internal/fleet"
-	"slipway.dev/slipway/internal/forge"
-	"slipway.dev/slipway/internal/gitstore"
-	"slipway.dev/slipway/internal/plain"
-	"slipway.dev/slipway/internal/step"
-	"slipway.dev/slipway/internal/suggest"
-	"slipway.dev/slipway/internal/tree"
-	"slipway.dev/slipway/internal/yamltext"
+	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 const title = "Migrate Cluster API objects to v1beta2"
@@ -63,7 +63,7 @@ func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.C
 	if err != nil {
 		return step.Verdict{}, err
 	}
-	files := suggest.Count(len(c.Files), "file")
+	files := english.Count(len(c.Files), "file")
 	if client == nil {
 		return step.Done("the branch %s migrates %s: merge it into %s", branch, files, c.Base), nil
 	}
@@ -80,7 +80,7 @@ func (c Change) description() string {
 	}
 	const listed = 100
 	for _, loss := range c.Losses[:min(len(c.Losses), listed)] {
-		fmt.Fprintf(&out, "    %.300s:%d\n", plain.Line(loss.File), loss.Line)
+		fmt.Fprintf(&out, "    %.300s:%d\n", escape.Line(loss.File), loss.Line)
 	}
 	if len(c.Losses) > listed {
 		fmt.Fprintf(&out, "    and %d more\n", len(c.Losses)-listed)

@@ -62,7 +62,7 @@ func firstStart(f *fleet, r *report) (p *process) {
 	return p
 }
 
-// restart gives the peak memory of a controller that finds nothing to do.
+// restart returns the peak memory of a controller that finds nothing to do.
 func restart(f *fleet, r *report, what string) float64 {
 	var p *process
 	written := f.writesDuring(what, func() {

@@ -20,7 +20,7 @@ func (c cluster) MachineNamespace() string {
 	return c.Name
 }
 
-// trouble gives a phase that a running cluster comes into by a change to the status of one object, and that object's kind.
+// trouble returns a phase that a running cluster comes into by a change to the status of one object, and that object's kind.
 func (c cluster) trouble() (v1alpha1.Phase, string) {
 	switch c.Shape {
 	case "hosted":

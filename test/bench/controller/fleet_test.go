@@ -123,7 +123,7 @@ func (f *fleet) objects(template string, data any) ([]*unstructured.Unstructured
 	return objects, nil
 }
 
-// nextChange marks the next running cluster as troubled, and gives the write that makes it so.
+// nextChange marks the next running cluster as troubled, and returns the write that makes it so.
 func (f *fleet) nextChange() (cluster, func()) {
 	i := slices.IndexFunc(f.clusters, func(c cluster) bool { return c.Phase == v1alpha1.PhaseRunning })
 	if i < 0 {

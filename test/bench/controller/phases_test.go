@@ -17,7 +17,7 @@ import (
 
 const patience = 3 * time.Minute
 
-// watch gives the changes to FleetClusters from now on.
+// watch returns the changes to FleetClusters from now on.
 func (f *fleet) watch() watch.Interface {
 	c, err := client.NewWithWatch(f.hub.Config, client.Options{Scheme: f.hub.Client.Scheme()})
 	fixture.Must(f.b, err)
@@ -54,7 +54,7 @@ func (f *fleet) await(w watch.Interface, clusters ...cluster) {
 	}
 }
 
-// changes troubles n clusters one after another, and gives the times, sorted, from the start of each write until it showed.
+// changes troubles n clusters one after another, and returns the times, sorted, from the start of each write until it showed.
 func (f *fleet) changes(n int) []time.Duration {
 	w := f.watch()
 	defer w.Stop()

@@ -1,0 +1,89 @@
+package statusview
+
+import (
+	"fmt"
+	"strings"
+
+	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/escape"
+)
+
+// Page returns a snapshot as text: the table, or the tree of the one cluster that it was narrowed to.
+func (v View) Page(s status.Snapshot) string {
+	return strings.Join(v.lines(s, len(s.Clusters)), "\n") + "\n"
+}
+
+// lines has at most so many clusters in the table.
+func (v View) lines(s status.Snapshot, shown int) []string {
+	var lost, notes []string
+	if s.Lost != nil {
+		lost = []string{v.say(cell{lostText(s.Lost), bad})}
+	}
+	for _, what := range s.NotChecked {
+		notes = append(notes, v.say(cell{"Not checked: " + what, faint}))
+	}
+	switch {
+	case v.Cluster == "":
+		table := v.table(s.Clusters[:shown])
+		if hidden := len(s.Clusters) - shown; hidden > 0 {
+			table = append(table, v.paint(faint, fmt.Sprintf("… and %d more", hidden)))
+		}
+		return paragraphs(lost, append(v.fleets(s), each(s.Migrations, v.migrationLine)...), table, []string{v.sum(s.Clusters)}, v.actions(s), notes)
+	case len(s.Clusters) == 0:
+		return paragraphs(lost, []string{v.say(cell{v.Cluster, heading}, cell{"no FleetCluster on the hub", busy})}, v.actions(s), notes)
+	default:
+		return paragraphs(lost, v.tree(s.Clusters[0]), v.verdict(s.Clusters[0]), v.actions(s), notes)
+	}
+}
+
+func lostText(err error) string { return "Out of touch with the hub, trying again: " + err.Error() }
+
+// Frame draws a snapshot over the last one, on a terminal of so many rows. The table gives way to what is below it.
+func (v View) Frame(s status.Snapshot, height int) string {
+	const fewest = 5
+	room := max(height-1, 2) // the last row is the cursor's
+	shown := min(len(s.Clusters), room)
+	lines := v.lines(s, shown)
+	if over := v.rows(lines...) - room; over > 0 {
+		lines = v.lines(s, max(shown-over-1, min(shown, fewest)))
+	}
+	if v.rows(lines...) > room {
+		fit := 0
+		for used := 1; used+v.rows(lines[fit]) <= room; fit++ {
+			used += v.rows(lines[fit])
+		}
+		lines = append(lines[:fit], v.paint(faint, "… and "+english.Count(len(lines)-fit, "more line")))
+	}
+	// In one write, so that the terminal shows no empty screen in between.
+	const home, eraseBelow = "\x1b[H", "\x1b[J"
+	return home + eraseBelow + strings.Join(lines, "\n") + "\n"
+}
+
+// rows counts those that lines take once the terminal has wrapped them.
+func (v View) rows(lines ...string) int {
+	n := len(lines)
+	for _, line := range lines {
+		if v.Width > 0 {
+			n += max(columns(line)-1, 0) / v.Width
+		}
+	}
+	return n
+}
+
+// Left says what keeps a snapshot from being settled, a line for each of the first few clusters.
+func Left(s status.Snapshot) string {
+	const most = 20
+	left := s.Unsettled()
+	lines := []string{fmt.Sprintf("%d of %s not settled", len(left), english.Count(len(s.Clusters), "cluster"))}
+	for _, c := range left[:min(len(left), most)] {
+		lines = append(lines, "  "+View{}.say(text(c.Name), text(string(c.Status.Phase)), message(c)))
+	}
+	if len(left) > most {
+		lines = append(lines, fmt.Sprintf("  and %d more", len(left)-most))
+	}
+	if s.Lost != nil {
+		lines = append(lines, "This is as last seen. The hub cannot be read: "+escape.Line(s.Lost.Error()))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,168 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/status"
+)
+
+// graph is components, laid out in columns so that each stands to the right of what it depends on.
+type graph struct {
+	Title string  `json:"title"`
+	Nodes []*node `json:"nodes"`
+}
+
+type node struct {
+	v1alpha1.ComponentSummary
+
+	Column int `json:"column"`
+	// Blocking says that it is not ready, and that the fault lies with none of the others.
+	Blocking bool `json:"blocking,omitempty"`
+	Stuck    bool `json:"stuck,omitempty"`
+	// later says that it waits for something that its FleetCluster does not name, as in a branch without dependsOn.
+	later bool
+}
+
+func graphsOf(c *v1alpha1.FleetCluster) []graph {
+	var graphs []graph
+	for _, cluster := range c.Status.Clusters {
+		if plane := cluster.ControlPlane; plane != nil && len(plane.Pending) > 0 {
+			graphs = append(graphs, controlPlaneGraph(cluster.Name, plane))
+		}
+	}
+	if g := componentGraph(c); len(g.Nodes) > 0 {
+		graphs = append(graphs, g)
+	}
+	return graphs
+}
+
+func controlPlaneGraph(cluster string, plane *v1alpha1.ControlPlaneStatus) graph {
+	g := graph{Title: fmt.Sprintf("Control plane of %s: %d of %d components done", cluster, plane.Done, plane.Total)}
+	for _, s := range plane.Pending {
+		g.Nodes = append(g.Nodes, &node{ComponentSummary: s, Stuck: status.Stuck(s)})
+	}
+	g.addDependencies(func(name string) v1alpha1.ComponentSummary {
+		return v1alpha1.ComponentSummary{Name: name, Reason: "Missing"}
+	})
+	if blocking := g.find(plane.Blocking); blocking != nil {
+		blocking.Blocking = true
+	}
+	g.layOut()
+	return g
+}
+
+func componentGraph(c *v1alpha1.FleetCluster) graph {
+	g := graph{Title: "Components"}
+	for _, s := range c.Status.Components {
+		g.Nodes = append(g.Nodes, &node{ComponentSummary: s, Stuck: status.Stuck(s)})
+	}
+	for _, d := range c.Spec.Components {
+		if g.find(d.Name) == nil {
+			g.Nodes = append(g.Nodes, &node{ComponentSummary: v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: status.NoStatus}})
+		}
+		n := g.find(d.Name)
+		n.later = d.After != "" && len(n.DependsOn) == 0
+	}
+	own := len(g.Nodes)
+	g.addDependencies(func(name string) v1alpha1.ComponentSummary { return outsider(c, name) })
+	g.blameOutsiders(g.Nodes[own:])
+	g.markBlocking()
+	g.layOut()
+	return g
+}
+
+// outsider returns the state of a dependency that is none of the folder's components.
+func outsider(c *v1alpha1.FleetCluster, name string) v1alpha1.ComponentSummary {
+	s := v1alpha1.ComponentSummary{Name: name, Reason: string(c.Status.Phase), Message: c.Status.Message}
+	part, ofControlPlane := strings.CutPrefix(name, v1alpha1.DependencyControlPlane)
+	if !ofControlPlane {
+		s.Ready = meta.IsStatusConditionTrue(c.Status.Conditions, v1alpha1.ConditionAvailable)
+		return s
+	}
+	for _, cluster := range c.Status.Clusters {
+		if cluster.ControlPlane == nil {
+			continue
+		}
+		for _, pending := range cluster.ControlPlane.Pending {
+			if pending.Name == part {
+				return v1alpha1.ComponentSummary{Name: name, Reason: pending.Reason, Message: pending.Message}
+			}
+		}
+		s.Ready = true
+	}
+	return s
+}
+
+func (g *graph) find(name string) *node {
+	if i := slices.IndexFunc(g.Nodes, func(n *node) bool { return n.Name == name }); i >= 0 {
+		return g.Nodes[i]
+	}
+	return nil
+}
+
+func (g *graph) addDependencies(describe func(name string) v1alpha1.ComponentSummary) {
+	for _, n := range slices.Clone(g.Nodes) {
+		for _, name := range n.DependsOn {
+			if g.find(name) == nil {
+				g.Nodes = append(g.Nodes, &node{ComponentSummary: describe(name)})
+			}
+		}
+	}
+}
+
+// waits says that a node has a dependency that is not ready.
+func (g *graph) waits(n *node) bool {
+	return slices.ContainsFunc(n.DependsOn, func(name string) bool { return !g.find(name).Ready })
+}
+
+// blameOutsiders catches a cluster that is available but not at its version yet: a component waits, and for nothing else.
+func (g *graph) blameOutsiders(outsiders []*node) {
+	for _, n := range g.Nodes {
+		if n.Reason != v1alpha1.ReasonWaitingForDependencies || g.waits(n) {
+			continue
+		}
+		for _, o := range outsiders {
+			o.Ready = o.Ready && !slices.Contains(n.DependsOn, o.Name)
+		}
+	}
+}
+
+// markBlocking marks the nodes that wait for nothing and that others wait for. If none is waited for, it marks all that are left.
+func (g *graph) markBlocking() {
+	roots := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *node) bool { return n.Ready || n.later || g.waits(n) })
+	awaited := slices.DeleteFunc(slices.Clone(roots), func(root *node) bool {
+		return !slices.ContainsFunc(g.Nodes, func(n *node) bool { return !n.Ready && slices.Contains(n.DependsOn, root.Name) })
+	})
+	for _, n := range roots {
+		n.Blocking = slices.Contains(awaited, n) || len(awaited) == 0 && inFolder(n)
+	}
+}
+
+// inFolder tells a component from the cluster or a part of its control plane, which block only what waits for them.
+func inFolder(n *node) bool {
+	return n.Name != v1alpha1.DependencyCluster && !strings.HasPrefix(n.Name, v1alpha1.DependencyControlPlane)
+}
+
+func (g *graph) layOut() {
+	placed := map[*node]bool{}
+	var place func(n *node) int
+	place = func(n *node) int {
+		if !placed[n] { // marked first, so that a cycle ends
+			placed[n] = true
+			for _, name := range n.DependsOn {
+				n.Column = max(n.Column, place(g.find(name))+1)
+			}
+		}
+		return n.Column
+	}
+	for _, n := range g.Nodes {
+		place(n)
+	}
+	slices.SortFunc(g.Nodes, func(a, b *node) int { return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Name, b.Name)) })
+}

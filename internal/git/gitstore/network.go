@@ -1,0 +1,186 @@
+package gitstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"slipway.dev/slipway/internal/git/odb"
+	"slipway.dev/slipway/internal/git/remote"
+)
+
+// A network is a repository on a server.
+type network struct {
+	client   *remote.Client
+	endpoint remote.Endpoint
+}
+
+func (n *network) close() error { return nil }
+
+// same goes by host and path. Ports count only where both URLs give one for the same protocol.
+func (n *network) same(other store) bool {
+	o, ok := other.(*network)
+	if !ok {
+		return false
+	}
+	a, b := n.endpoint, o.endpoint
+	if a.Scheme == b.Scheme && a.Port != "" && b.Port != "" && a.Port != b.Port {
+		return false
+	}
+	name := func(path string) string {
+		return strings.Trim(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
+	}
+	return strings.EqualFold(a.Host, b.Host) && name(a.Path) == name(b.Path)
+}
+
+// A target is what a ref stands for on the server.
+type target struct {
+	want   plumbing.Hash // a commit, or an annotated tag
+	commit plumbing.Hash
+	branch string
+}
+
+func lookUp(refs *remote.Refs, name string) (target, error) {
+	if plumbing.IsHash(name) {
+		return target{want: plumbing.NewHash(name), commit: plumbing.NewHash(name)}, nil
+	}
+	for _, ref := range refsFor(name) {
+		id, ok := refs.IDs[ref]
+		if !ok {
+			continue
+		}
+		t := target{want: id, commit: id, branch: branchOf(ref)}
+		if peeled, ok := refs.Peeled[ref]; ok {
+			t.commit = peeled
+		}
+		if ref == "HEAD" {
+			t.branch = branchOf(refs.Head)
+		}
+		return t, nil
+	}
+	return target{}, ErrNoRef
+}
+
+func (n *network) tip(ctx context.Context, ref string) (plumbing.Hash, error) {
+	refs, err := n.client.List(ctx)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	t, err := lookUp(refs, ref)
+	return t.commit, err
+}
+
+func (n *network) fetch(ctx context.Context, ref string) (*Commit, error) {
+	commits, err := n.download(ctx, 1, ref)
+	if err != nil {
+		return nil, err
+	}
+	return commits[0], nil
+}
+
+// download fetches the refs into one fresh store. A depth of 0 is all of history.
+func (n *network) download(ctx context.Context, depth int, names ...string) ([]*Commit, error) {
+	targets := make([]target, len(names))
+	choose := func(refs *remote.Refs) (wants []plumbing.Hash, err error) {
+		for i, name := range names {
+			if targets[i], err = lookUp(refs, name); err != nil {
+				return nil, err
+			}
+			wants = append(wants, targets[i].want)
+		}
+		return wants, nil
+	}
+	pack, err := n.client.Fetch(ctx, depth, choose)
+	if errors.Is(err, remote.ErrNotOffered) && slices.ContainsFunc(names, plumbing.IsHash) {
+		return nil, ErrNoRef
+	}
+	if err != nil {
+		return nil, err
+	}
+	objects, err := odb.NewMemory(pack)
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]*Commit, len(names))
+	for i, t := range targets {
+		commits[i], err = readCommit(objects, t.commit)
+		if errors.Is(err, odb.ErrMissing) && plumbing.IsHash(names[i]) {
+			return nil, ErrNoRef
+		}
+		if err != nil {
+			return nil, err
+		}
+		commits[i].Branch, commits[i].pack = t.branch, pack
+	}
+	return commits, nil
+}
+
+func (n *network) mergeBase(ctx context.Context, a, b string) (*Commit, error) {
+	for _, depth := range []int{32, 512, 0} {
+		commits, err := n.download(ctx, depth, a, b)
+		if err != nil {
+			return nil, err
+		}
+		base, sure, err := newHistory(commits[0].files.objects).mergeBase(commits[0].Hash, commits[1].Hash)
+		if err != nil || base != nil && (sure || depth == 0) {
+			return base, err
+		}
+		if sure {
+			break
+		}
+	}
+	return nil, errUnrelated
+}
+
+func (n *network) push(ctx context.Context, u update, objects *odb.Batch) error {
+	var pack bytes.Buffer
+	if err := objects.WritePack(&pack); err != nil {
+		return err
+	}
+	sent, err := n.client.Push(ctx, u.ref, u.from, u.to, pack.Bytes())
+	switch {
+	case errors.Is(err, remote.ErrStale):
+		return ErrMoved
+	case err == nil || !sent:
+		return err
+	default:
+		return n.explainFailure(ctx, u, err)
+	}
+}
+
+// explainFailure tells a lost race from a refusal by where the branch is now, since every server words them its own way.
+func (n *network) explainFailure(ctx context.Context, u update, failure error) error {
+	refusal, refused := errors.AsType[*remote.RefusedError](failure)
+	// The winner of a race may still hold the ref's lock, with the branch yet to move.
+	patience := time.Duration(0)
+	if refused && refusal.Contended() {
+		patience = lockWait
+	}
+	deadline := time.Now().Add(patience)
+	for pause := 20 * time.Millisecond; ; pause *= 2 {
+		now, err := n.tip(ctx, u.ref)
+		switch {
+		case err != nil && !errors.Is(err, ErrNoRef) && refused:
+			return failure
+		case err != nil && !errors.Is(err, ErrNoRef):
+			return fmt.Errorf("%w; the push may or may not have arrived", failure)
+		case now == u.to && !refused:
+			return nil // Only the answer was lost.
+		case now != u.from:
+			return ErrMoved
+		case !time.Now().Before(deadline):
+			return failure
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package remote
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"slipway.dev/slipway/internal/run/exit"
+)
+
+const (
+	defaultTimeout = time.Minute
+	bom            = "\xef\xbb\xbf"
+)
+
+// Credentials say where to find what a connection needs. The zero value has none.
+type Credentials struct {
+	// Both are functions so that printing a Credentials shows no secret.
+	getenv func(string) string
+	secret func() map[string][]byte
+}
+
+// FromEnv reads nothing until a connection is made.
+func FromEnv(getenv func(string) string) Credentials { return Credentials{getenv: getenv} }
+
+// FromSecret treats data as a credentials folder. Of the environment it takes only the proxy and the timeout.
+func FromSecret(data map[string][]byte, getenv func(string) string) Credentials {
+	return Credentials{
+		secret: func() map[string][]byte { return data },
+		getenv: func(name string) string {
+			if name == "SLIPWAY_GIT_TIMEOUT" || strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
+				return getenv(name)
+			}
+			return ""
+		},
+	}
+}
+
+func (c Credentials) env(name string) string {
+	if c.getenv == nil {
+		return ""
+	}
+	return strings.TrimRight(c.getenv(name), "\r\n")
+}
+
+func (c Credentials) timeout() (time.Duration, error) {
+	text := c.env("SLIPWAY_GIT_TIMEOUT")
+	if text == "" {
+		return defaultTimeout, nil
+	}
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout <= 0 {
+		return 0, exit.Usagef("SLIPWAY_GIT_TIMEOUT is %q, and must be a duration such as 90s", text)
+	}
+	return timeout, nil
+}
+
+// A source is a folder of credential files, or a Secret's data.
+type source struct {
+	folder string
+	data   map[string][]byte
+}
+
+// sources returns those that were configured, in order.
+func (c Credentials) sources() []source {
+	if c.secret != nil {
+		return []source{{data: c.secret()}}
+	}
+	var sources []source
+	for _, folder := range filepath.SplitList(c.env("SLIPWAY_GIT_CREDENTIALS")) {
+		if folder != "" { // Tekton gives an unbound workspace an empty path.
+			sources = append(sources, source{folder: folder})
+		}
+	}
+	return sources
+}
+
+// home returns a folder below the user's home, which is empty where there is no home to look in.
+func (c Credentials) home(name string) source {
+	home := c.env("HOME")
+	// The dot asks whether it may be entered: a container's HOME often belongs to another user.
+	if _, err := os.Stat(filepath.Join(home, name) + "/."); home == "" || err != nil {
+		return source{}
+	}
+	return source{folder: filepath.Join(home, name)}
+}
+
+func (c Credentials) checkFolders() error {
+	for _, s := range c.sources() {
+		if _, err := s.names(); err != nil {
+			// Not the path: the variable's name invites a secret as its value.
+			return fmt.Errorf("SLIPWAY_GIT_CREDENTIALS must list folders that can be read: %w", errors.Unwrap(err))
+		}
+	}
+	return nil
+}
+
+func (s source) names() ([]string, error) {
+	if s.folder == "" {
+		return slices.Sorted(maps.Keys(s.data)), nil
+	}
+	entries, err := os.ReadDir(s.folder)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}
+
+// A file is one credential file. Its text is empty where there is none.
+type file struct {
+	label string // for messages
+	path  string // "" in a Secret
+	text  string
+	bom   bool // whether the file on disk starts with one
+}
+
+func (s source) read(name string) (file, error) {
+	if s.folder == "" {
+		return file{label: "the Secret's " + name, text: cleanText(s.data[name])}, nil
+	}
+	f, err := readFile(filepath.Join(s.folder, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return f, nil
+	}
+	return f, err
+}
+
+func readFile(path string) (file, error) {
+	data, err := os.ReadFile(path)
+	return file{path, path, cleanText(data), bytes.HasPrefix(data, []byte(bom))}, err
+}
+
+// cleanText undoes what editors and `echo` add.
+func cleanText(data []byte) string {
+	text := string(bytes.TrimPrefix(data, []byte(bom)))
+	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+}
+
+// gather reads the file that a variable names, if it is set, and those of names that the sources have.
+func (c Credentials) gather(variable string, names ...string) ([]file, error) {
+	var files []file
+	if path := c.env(variable); path != "" {
+		f, err := readFile(path)
+		if err != nil {
+			// Not the value, which may be the key itself where its path was meant.
+			return nil, fmt.Errorf("%s must name a file that can be read: %w", variable, errors.Unwrap(err))
+		}
+		files = append(files, f)
+	}
+	for _, s := range c.sources() {
+		found, err := s.readAll(names...)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+// readAll returns those of the files that exist.
+func (s source) readAll(names ...string) ([]file, error) {
+	var files []file
+	for _, name := range names {
+		f, err := s.read(name)
+		if err != nil {
+			return nil, err
+		}
+		if f.text != "" {
+			files = append(files, f)
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,128 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	core "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/install"
+)
+
+const (
+	argoAPI     = "argoproj.io/v1alpha1"
+	projectName = "slipway"
+	installArgo = "apply what `slipway install` prints with --argocd-repo, --argocd-branch and --argocd-namespace; if Argo CD syncs your clusters already, follow docs/adoption.md first"
+)
+
+func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsErr error) []Check {
+	crds := d.checkServed("install Argo CD with its ApplicationSet controller; without it, nothing syncs the rendered branch",
+		resourceOf(argoAPI, "applications"), resourceOf(argoAPI, "applicationsets"), resourceOf(argoAPI, "appprojects"))
+	if crds.Result == Failed {
+		return []Check{crds}
+	}
+	checks, namespaces := []Check{crds}, candidates(d.ArgoNamespace, "argocd", "openshift-gitops")
+	project, err := d.project(ctx, namespaces)
+	switch {
+	case apierrors.IsNotFound(err):
+		checks = append(checks, failed("AppProject", "there is none named slipway in "+strings.Join(namespaces, " or "), installArgo))
+	case err != nil:
+		checks = append(checks, unread("AppProject", "read AppProjects", err))
+	default:
+		namespaces = []string{project.GetNamespace()}
+		checks = append(checks, ok("AppProject", project.GetNamespace()+"/"+projectName))
+	}
+	if fleetsErr != nil && !apierrors.IsNotFound(fleetsErr) {
+		checks = append(checks, unread("ApplicationSets", "list the Fleets", fleetsErr))
+	} else if len(fleets) > 0 {
+		checks = append(checks, d.checkApplicationSets(ctx, namespaces, project, fleets)...)
+	}
+	settings, err := firstIn(namespaces, d.configMap(ctx, "argocd-cm"))
+	checks = append(checks, checkHealth(namespaces, settings, err))
+	if err == nil && settings.Data["application.resourceTrackingMethod"] == "label" {
+		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, and cannot sync an Application whose name is over 63 characters",
+			"set application.resourceTrackingMethod to annotation in argocd-cm, or spec.resourceTrackingMethod in the operator's ArgoCD"))
+	}
+	if len(d.groups[groupOCM]) > 0 {
+		checks = append(checks, d.checkAccept(ctx, namespaces))
+	}
+	return checks
+}
+
+// project finds the AppProject, and with it Argo CD's namespace. It returns nil with an error.
+func (d *doctor) project(ctx context.Context, namespaces []string) (*unstructured.Unstructured, error) {
+	projects := d.objects.Resource(resourceOf(argoAPI, "appprojects"))
+	project, err := firstIn(namespaces, func(namespace string) (*unstructured.Unstructured, error) {
+		return projects.Namespace(namespace).Get(ctx, projectName, metav1.GetOptions{})
+	})
+	if err == nil || d.ArgoNamespace != "" {
+		return project, err
+	}
+	anywhere, listErr := projects.List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + projectName})
+	if listErr != nil {
+		return nil, listErr
+	}
+	if len(anywhere.Items) == 0 {
+		return nil, err
+	}
+	return &anywhere.Items[0], nil
+}
+
+func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check {
+	const name = "Health checks"
+	if apierrors.IsNotFound(err) {
+		return failed(name, "there is no ConfigMap argocd-cm in "+strings.Join(namespaces, " or "), "pass Argo CD's namespace with --argocd-namespace, and put the AppProject there")
+	} else if err != nil {
+		return unread(name, "read the ConfigMap argocd-cm", err)
+	}
+	missing := slices.DeleteFunc([]string{"FleetCluster", "Component"}, func(kind string) bool {
+		return strings.TrimSpace(settings.Data["resource.customizations.health."+v1alpha1.Group+"_"+kind]) != ""
+	})
+	if len(missing) == 0 {
+		return ok(name, "argocd-cm has those for FleetCluster and Component")
+	}
+	fix := fmt.Sprintf("slipway install argocd-health | kubectl -n %s patch configmap argocd-cm --patch-file /dev/stdin", settings.Namespace)
+	// The operator would undo a patch.
+	if owner := metav1.GetControllerOf(settings); owner != nil && owner.Kind == "ArgoCD" {
+		fix = fmt.Sprintf("add the checks that `slipway install argocd-health --openshift` prints to spec.resourceHealthChecks of the ArgoCD %s/%s", settings.Namespace, owner.Name)
+	}
+	harm := map[string]string{"FleetCluster": "a failed install shows as Healthy", "Component": "no component waits for its dependencies"}
+	for i, kind := range missing {
+		missing[i] = fmt.Sprintf("none for %s_%s, so %s", v1alpha1.Group, kind, harm[kind])
+	}
+	return failed(name, "argocd-cm has "+strings.Join(missing, "; "), fix)
+}
+
+// checkAccept asks for the right that Open Cluster Management's webhook wants of whoever sets hubAcceptsClient.
+func (d *doctor) checkAccept(ctx context.Context, namespaces []string) Check {
+	const name = "Accepting ManagedClusters"
+	accept := []install.Permission{{Verb: "update", Group: "register.open-cluster-management.io", Resource: "managedclusters", Subresource: "accept"}}
+	for _, namespace := range namespaces {
+		accounts, err := d.kube.CoreV1().ServiceAccounts(namespace).List(ctx, metav1.ListOptions{})
+		if err != nil {
+			return unread(name, "list the ServiceAccounts in "+namespace, err)
+		}
+		for _, account := range accounts.Items {
+			// The operator puts the instance's name in front.
+			if !strings.HasSuffix(account.Name, "-application-controller") {
+				continue
+			}
+			missing, err := d.denied(ctx, namespace, account.Name, accept)
+			if err != nil {
+				return unread(name, "create SubjectAccessReviews", err)
+			}
+			if len(missing) > 0 {
+				return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account.Name, describe(missing)),
+					fmt.Sprintf("bind the ClusterRole slipway-argocd of kustomize/argocd/rbac.yaml to the ServiceAccount %s/%s", namespace, account.Name))
+			}
+			return ok(name, "the ServiceAccount "+account.Name+" may")
+		}
+	}
+	return notChecked(name, "there is no ServiceAccount of an application controller in "+strings.Join(namespaces, " or "))
+}

@@ -1,0 +1,77 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"slipway.dev/slipway/internal/text/english"
+)
+
+// secret returns the data of a Secret, or the check that says why not.
+func (d *doctor) secret(ctx context.Context, check, name string) (map[string][]byte, *Check) {
+	secret, err := d.kube.CoreV1().Secrets(d.Namespace).Get(ctx, name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, new(failed(check, fmt.Sprintf("there is no Secret %s/%s", d.Namespace, name), "create it, or correct the Fleet"))
+	} else if err != nil {
+		return nil, new(unread(check, "read the Secret "+name, err))
+	}
+	return secret.Data, nil
+}
+
+func (d *doctor) checkKey(ctx context.Context, check, name, key string) Check {
+	data, problem := d.secret(ctx, check, name)
+	if problem != nil {
+		return *problem
+	}
+	if keys := filledKeys(data); !slices.Contains(keys, key) {
+		return failed(check, has(name, keys), fmt.Sprintf("give it the key %q", key))
+	}
+	return ok(check, name+" has "+key)
+}
+
+func checkGitKeys(check, name, url string, data map[string][]byte) Check {
+	keys := filledKeys(data)
+	if strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") {
+		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") {
+			// A public repo can be read without.
+			return warning(check, has(name, keys)+", and so no login", `give it the keys "username" and "password", or ".git-credentials"`)
+		}
+		return ok(check, has(name, keys))
+	}
+	private := func(key string) bool {
+		return key == "ssh-privatekey" || strings.HasPrefix(key, "id_") && !strings.HasSuffix(key, ".pub")
+	}
+	if !slices.ContainsFunc(keys, private) || !slices.Contains(keys, "known_hosts") {
+		return failed(check, has(name, keys), `for SSH, give it the keys "ssh-privatekey" and "known_hosts"`)
+	}
+	return ok(check, has(name, keys))
+}
+
+func filledKeys(data map[string][]byte) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(data)), func(key string) bool { return len(bytes.TrimSpace(data[key])) == 0 })
+}
+
+func has(name string, keys []string) string {
+	if len(keys) == 0 {
+		return name + " is empty"
+	}
+	return name + " has " + english.List(keys)
+}
+
+// redact is a backstop, for a server that quotes what it was sent.
+func redact(text string, data map[string][]byte) string {
+	for _, key := range filledKeys(data) {
+		// A short user name is no token, and is likely to be part of other words.
+		if value := strings.TrimSpace(string(data[key])); key != "username" || len(value) >= 16 {
+			text = strings.ReplaceAll(text, value, "***")
+		}
+	}
+	return text
+}

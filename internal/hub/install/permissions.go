@@ -1,0 +1,61 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strings"
+
+	authorization "k8s.io/api/authorization/v1"
+	rbac "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// Permission is one verb on one resource.
+type Permission authorization.ResourceAttributes
+
+// String returns it as `kubectl auth can-i` takes it.
+func (p Permission) String() string {
+	return p.Verb + " " + path.Join(strings.TrimSuffix(p.Resource+"."+p.Group, "."), p.Subresource, p.Name)
+}
+
+// ControllerPermissions returns what the manifests grant the controller in a namespace, with these components.
+// They are read from there, so that the two cannot drift apart.
+func ControllerPermissions(namespace string, components ...string) ([]Permission, error) {
+	manifests, err := Manifests(Options{Image: "slipway", Namespace: namespace, Components: components})
+	if err != nil {
+		return nil, err
+	}
+	var all []Permission
+	for doc := range bytes.SplitSeq(manifests, []byte("\n---\n")) {
+		var role rbac.Role // a ClusterRole is one with no namespace
+		if err := yaml.Unmarshal(doc, &role); err != nil {
+			return nil, fmt.Errorf("reading the roles: %w", err)
+		}
+		if strings.HasPrefix(role.Name, "slipway-controller") {
+			for _, rule := range role.Rules {
+				all = append(all, expand(rule, role.Namespace)...)
+			}
+		}
+	}
+	return all, nil
+}
+
+func expand(rule rbac.PolicyRule, namespace string) []Permission {
+	names := rule.ResourceNames
+	if len(names) == 0 {
+		names = []string{""}
+	}
+	var all []Permission
+	for _, group := range rule.APIGroups {
+		for _, full := range rule.Resources {
+			resource, subresource, _ := strings.Cut(full, "/")
+			for _, verb := range rule.Verbs {
+				for _, name := range names {
+					all = append(all, Permission{Namespace: namespace, Verb: verb, Group: group, Resource: resource, Subresource: subresource, Name: name})
+				}
+			}
+		}
+	}
+	return all
+}

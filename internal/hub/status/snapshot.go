@@ -1,0 +1,98 @@
+// Package status reads and watches what a hub says of its Fleets and clusters. It prints nothing: view does.
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/text/suggest"
+)
+
+// Snapshot is the hub at one time. Snapshots share the objects that did not change, so nobody may edit one.
+type Snapshot struct {
+	// Fleets and Migrations are sorted by name.
+	Fleets     []*v1alpha1.Fleet
+	Migrations []*v1alpha1.Migration
+	// Clusters are sorted with the troubled first.
+	Clusters  []*v1alpha1.FleetCluster
+	Deletions []*Deletion
+	// Runs, the newest first, are read only for Scope.Runs.
+	Runs []*Run
+	// FleetsUnread tells no Fleets from Fleets that could not be read.
+	FleetsUnread bool
+	// NotChecked says what could not be read, and can be done without.
+	NotChecked []string
+	// Lost is why a watch is out of touch with the hub. The rest is then as it was last seen.
+	Lost error
+}
+
+// Only narrows a snapshot to the FleetCluster of this name, or else to the one with a cluster object of this name.
+// Where there is none, it keeps just the deletions that go by the name. It fails if several fit.
+func (s Snapshot) Only(name string) (Snapshot, error) {
+	found := keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return c.Name == name })
+	if len(found) == 0 {
+		found = keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool {
+			return slices.ContainsFunc(c.Spec.Clusters, func(d v1alpha1.DeclaredCluster) bool { return d.Name == name })
+		})
+	}
+	if len(found) > 1 {
+		var names []string
+		for _, c := range found {
+			names = append(names, c.Name)
+		}
+		slices.Sort(names)
+		return Snapshot{}, exit.Usagef("%q is the name of a cluster in %s: name one of these", name, english.List(names))
+	}
+	s.Fleets, s.Migrations, s.Clusters = nil, nil, found
+	s.Deletions = keep(s.Deletions, func(d *Deletion) bool {
+		if len(found) == 1 {
+			return d.Application == found[0].Name
+		}
+		return d.Application == name || slices.ContainsFunc(d.Objects, func(o Doomed) bool { return o.Name == name })
+	})
+	return s, nil
+}
+
+// Absent says that no cluster has this name, and suggests a near one.
+func (s Snapshot) Absent(name string) string {
+	var names []string
+	for _, c := range s.Clusters {
+		names = append(names, c.Name)
+		for _, d := range c.Spec.Clusters {
+			names = append(names, d.Name)
+		}
+	}
+	text := fmt.Sprintf("there is no cluster %q on the hub", name)
+	if hint := suggest.DidYouMean(name, slices.Values(names)); hint != "" {
+		text += "; " + hint
+	}
+	return text
+}
+
+// Unsettled returns the clusters that a script would still wait for.
+func (s Snapshot) Unsettled() []*v1alpha1.FleetCluster {
+	return keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return !Settled(c) })
+}
+
+// Settled says that all clusters are. With none it is false, or a script would run on before the first sync.
+func (s Snapshot) Settled() bool {
+	return s.Lost == nil && len(s.Clusters) > 0 && len(s.Unsettled()) == 0
+}
+
+func (s Snapshot) sort() {
+	slices.SortFunc(s.Fleets, func(a, b *v1alpha1.Fleet) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(s.Clusters, troubledFirst)
+	slices.SortFunc(s.Runs, newestFirst)
+	slices.SortFunc(s.Migrations, func(a, b *v1alpha1.Migration) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(s.Deletions, func(a, b *Deletion) int {
+		return cmp.Or(cmp.Compare(a.Application, b.Application), cmp.Compare(a.Namespace, b.Namespace))
+	})
+}
+
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
+}

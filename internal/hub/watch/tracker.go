@@ -1,0 +1,139 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"slipway.dev/slipway/internal/hub/view"
+)
+
+// Tracker is the source of one controller's requests. It repeats a request when anything that its last reconcile looked up changes.
+type Tracker struct {
+	mutex   sync.Mutex
+	queue   Queue
+	heard   map[*Resource]bool
+	readers map[lookup][]reconcile.Request
+	last    map[reconcile.Request][]lookup
+	// first returns the requests for the objects that are there at the start.
+	first func() []string
+}
+
+type lookup struct {
+	kind *Resource
+	key  string
+}
+
+// Track makes a Tracker that also returns a request for each object of a kind.
+func Track[T view.View](kind *Kind[T]) *Tracker {
+	t := &Tracker{heard: map[*Resource]bool{}, readers: map[lookup][]reconcile.Request{}, last: map[reconcile.Request][]lookup{}}
+	t.first = func() (keys []string) {
+		all, _ := kind.All() // when it can be read, the listener is told
+		for _, item := range all {
+			keys = append(keys, (*item).Keys()[0])
+		}
+		return keys
+	}
+	kind.Listen(func(keys []string) {
+		if keys == nil {
+			t.request(t.first())
+		} else {
+			t.request(keys[:1])
+		}
+	})
+	return t
+}
+
+// Start implements source.Source.
+func (t *Tracker) Start(_ context.Context, queue Queue) error {
+	t.mutex.Lock()
+	t.queue = queue
+	t.mutex.Unlock()
+	t.request(t.first())
+	return nil
+}
+
+func (t *Tracker) String() string { return "what each reconcile read" }
+
+func (t *Tracker) request(keys []string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for i := 0; i < len(keys) && t.queue != nil; i++ {
+		namespace, name, _ := strings.Cut(keys[i], "/")
+		t.queue.Add(reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
+	}
+}
+
+func (t *Tracker) changed(kind *Resource, keys []string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if keys == nil {
+		for l := range t.readers {
+			if l.kind == kind {
+				keys = append(keys, l.key)
+			}
+		}
+	}
+	for _, key := range keys {
+		for _, request := range t.readers[lookup{kind, key}] {
+			t.queue.Add(request)
+		}
+	}
+}
+
+// Backoff retries a failed reconcile within a minute, so that the controller is back soon after the hub is.
+func Backoff() workqueue.TypedRateLimiter[reconcile.Request] {
+	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](200*time.Millisecond, time.Minute)
+}
+
+// Reads are the look-ups of one reconcile.
+type Reads struct {
+	tracker *Tracker
+	request reconcile.Request
+	// Pending says that a kind has not been read yet. The request will come again when it has.
+	Pending bool
+}
+
+// Begin forgets what the request's last reconcile read.
+func (t *Tracker) Begin(request reconcile.Request) *Reads {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for _, l := range t.last[request] {
+		if t.readers[l] = slices.DeleteFunc(t.readers[l], func(r reconcile.Request) bool { return r == request }); len(t.readers[l]) == 0 {
+			delete(t.readers, l)
+		}
+	}
+	delete(t.last, request)
+	return &Reads{tracker: t, request: request}
+}
+
+// Read adds the objects with a key to found. The look-up is noted before it is made, so that no change falls between the two.
+func Read[T view.View](r *Reads, kind *Kind[T], found *view.Found[T], key string) {
+	t, l := r.tracker, lookup{&kind.Resource, key}
+	t.mutex.Lock()
+	if !t.heard[l.kind] {
+		t.heard[l.kind] = true
+		kind.Listen(func(keys []string) { t.changed(l.kind, keys) })
+	}
+	if !slices.Contains(t.last[r.request], l) {
+		t.readers[l], t.last[r.request] = append(t.readers[l], r.request), append(t.last[r.request], l)
+	}
+	t.mutex.Unlock()
+	items, err := kind.Find(key)
+	known := found.Items
+	for _, item := range items { // two look-ups may give one object, and even two states of it
+		if own := (*item).Keys()[0]; !slices.ContainsFunc(known, func(other *T) bool { return (*other).Keys()[0] == own }) {
+			found.Items = append(found.Items, item)
+		}
+	}
+	if err != nil {
+		found.Err, r.Pending = err, r.Pending || errors.Is(err, ErrPending)
+	}
+}

@@ -1,0 +1,137 @@
+// Package schema validates objects as the API server would, with its own libraries.
+package schema
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// CRD is the kind of a CustomResourceDefinition.
+func CRD() object.Kind {
+	return object.Kind{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition"}
+}
+
+// Set is a repo's schemas. A file is parsed, and a schema compiled, once and only when an object needs it.
+// It is safe for concurrent use.
+type Set struct {
+	files func() ([]*file, error)
+	types func() *goTypes
+	// rendered holds the CRDs that folders render, by their text: many folders may render the same one.
+	rendered sync.Map
+}
+
+type file struct {
+	// kinds are the words after "kind:", among which are those that the file defines.
+	kinds map[string]bool
+	crds  func() (map[object.Kind]*definition, []finding.Finding)
+}
+
+// NewSet makes a set from files that may hold CRDs. Of two for one kind, the earlier wins.
+func NewSet(repo *source.Repo, names []string) *Set {
+	return &Set{types: sync.OnceValue(newGoTypes), files: sync.OnceValues(func() ([]*file, error) {
+		var files []*file
+		for _, name := range names {
+			data, err := repo.ReadFile(name)
+			if source.IsFault(err) {
+				continue // its kinds are reported as not checked
+			} else if err != nil {
+				return nil, err
+			}
+			files = append(files, newFile(name, yamltext.Normalize(data)))
+		}
+		return files, nil
+	})}
+}
+
+func newFile(name string, data []byte) *file {
+	f := &file{kinds: map[string]bool{}}
+	for part := range bytes.SplitSeq(data, []byte("kind")) {
+		word := bytes.TrimLeft(part[:min(len(part), 100)], "\"': \t")
+		if end := bytes.IndexAny(word, "\"', \t\n}"); end >= 0 {
+			word = word[:end]
+		}
+		f.kinds[string(word)] = true
+	}
+	f.crds = sync.OnceValues(func() (map[object.Kind]*definition, []finding.Finding) {
+		text, fault := yamltext.Parse(data, limit.OtherOutput)
+		crds := map[object.Kind]*definition{}
+		for _, doc := range yamltext.Objects(text.Docs) {
+			var value any
+			if value, fault = yamltext.Value(doc); fault != nil {
+				break
+			}
+			if o, _ := value.(map[string]any); object.Object(o).Kind() == CRD() {
+				crds[definedKind(o)] = newDefinition(o, name)
+			}
+		}
+		if fault != nil {
+			return nil, []finding.Finding{finding.FromYAML(finding.ConfigInvalid, name, fault)}
+		}
+		return crds, nil
+	})
+	return f
+}
+
+func definedKind(crd object.Object) object.Kind {
+	return object.Kind{Group: crd.String("spec", "group"), Name: crd.String("spec", "names", "kind")}
+}
+
+// Validator validates the objects of one kind and version.
+type Validator interface {
+	// Create returns the schema-invalid findings of an object.
+	Create(o object.Object) []finding.Finding
+	// Update returns the immutable-field findings of a change to one.
+	Update(old, o object.Object) []finding.Finding
+}
+
+// For returns the validator for an object, or nil if it cannot be checked. A CRD among the folder's own objects
+// comes first, then the files, then the Go types of the built-in and Cluster API kinds.
+func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
+	kind := o.Kind()
+	for _, crd := range folder.OfKind(CRD()) {
+		if definedKind(crd) == kind {
+			d, _ := s.rendered.LoadOrStore(string(yamltext.ToJSON(crd["spec"])), newDefinition(crd, ""))
+			return d.(*definition).validator(o.Version()), nil
+		}
+	}
+	if strings.Contains(kind.Group, ".") { // no other group can have a CRD
+		files, err := s.files()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			if !f.kinds[kind.Name] {
+				continue
+			}
+			if crds, faults := f.crds(); faults != nil {
+				return verdict(faults), nil
+			} else if d := crds[kind]; d != nil {
+				return d.validator(o.Version()), nil
+			}
+		}
+	}
+	return s.types().validator(o), nil
+}
+
+// verdict is a validator that has the same to say of every object.
+type verdict []finding.Finding
+
+func (v verdict) Create(o object.Object) []finding.Finding {
+	findings := slices.Clone(v)
+	for i := range findings {
+		if findings[i].File == "" {
+			findings[i] = findings[i].On(o.ID(), "apiVersion")
+		}
+	}
+	return findings
+}
+
+func (verdict) Update(_, _ object.Object) []finding.Finding { return nil }

@@ -1,0 +1,100 @@
+package fleet
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"slipway.dev/slipway/internal/run/finding"
+)
+
+// Run is one pass over a config repo.
+type Run struct {
+	// Source is zero for a working tree.
+	Source Commit `json:"source,omitzero"`
+	// Base is the commit that a review compares with.
+	Base string `json:"base,omitempty"`
+	// Version is slipway's. Settings is a fingerprint of it and of all that every cluster depends on.
+	Version  string `json:"version"`
+	Settings string `json:"settings"`
+	// Globs selected the folders. Override says that they came from the command line.
+	Globs    []string `json:"globs"`
+	Override bool     `json:"override,omitempty"`
+	// Guarded says that the run starts from output that is, or stands for, what the hub has.
+	// Only then do holds and the rules on changes apply.
+	Guarded    bool `json:"guarded,omitempty"`
+	SkipChecks bool `json:"skipChecks,omitempty"`
+	// Halted says that a fault of the repo as a whole keeps every folder as it was.
+	Halted bool `json:"halted,omitempty"`
+
+	// Folders are sorted by path.
+	Folders []*Folder `json:"folders"`
+	// TombstonesBefore are those in the output that the run starts from.
+	TombstonesBefore []Tombstone `json:"tombstonesBefore,omitempty"`
+	Tombstones       []Tombstone `json:"tombstones,omitempty"`
+	// Findings are at first those of the repo as a whole. The fleet-wide check makes them all that stand.
+	Findings []finding.Finding `json:"findings,omitempty"`
+
+	// Known are the identities of the findings that the base of a review has.
+	Known map[finding.Finding]bool `json:"-"`
+
+	// Published is the commit that the run made, if any.
+	Published string `json:"published,omitempty"`
+	// SupersededBy is a newer source commit that the branch holds already.
+	SupersededBy string `json:"supersededBy,omitempty"`
+}
+
+// Commit is a commit of the config repo.
+type Commit struct {
+	SHA     string    `json:"sha"`
+	Author  string    `json:"author"`
+	Date    time.Time `json:"date"`
+	Message string    `json:"message"`
+}
+
+// SortFolders restores their order.
+func (r *Run) SortFolders() {
+	slices.SortFunc(r.Folders, func(a, b *Folder) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Planned returns the folders with a plan.
+func (r *Run) Planned(plan Plan) []*Folder {
+	var folders []*Folder
+	for _, f := range r.Folders {
+		if f.Plan == plan {
+			folders = append(folders, f)
+		}
+	}
+	return folders
+}
+
+// Partial reports whether there is a part of the fleet of which the run knows nothing.
+func (r *Run) Partial() bool {
+	return r.Override || slices.ContainsFunc(r.Folders, func(f *Folder) bool { return len(f.Intent().Objects) == 0 && f.Plan != Gone })
+}
+
+// Settle returns the folders of a review, which has no output to compare with, their final states.
+func (r *Run) Settle() {
+	for _, f := range r.Folders {
+		switch {
+		case f.Keep:
+		case f.Plan == Gone:
+			f.State = Removed
+		case f.Before.Output == f.After.Output && f.Before.App == f.After.App:
+			f.State = Unchanged
+		default:
+			f.State = Changed
+		}
+	}
+}
+
+// Paths returns the paths of the folders in a state.
+func (r *Run) Paths(state State) []string {
+	var paths []string
+	for _, f := range r.Folders {
+		if f.State == state {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}

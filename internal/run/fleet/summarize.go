@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"strconv"
+	"strings"
+
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// Items describes sorted objects, in their order.
+func Items(objects object.Set) []Item {
+	vital, names, clusters := objects.Vital(), fileNames(objects), objects.Clusters()
+	items := make([]Item, len(objects))
+	for i, o := range objects {
+		items[i] = Item{ID: o.ID(), File: names[i], Digest: digest(o), Vital: vital[o.ID()]}
+		for j := 0; j < len(clusters) && len(clusters) > 1 && items[i].Vital; j++ {
+			if objects.Owns(clusters[j], o) {
+				items[i].Of = clusters[j].ID()
+			}
+		}
+	}
+	return items
+}
+
+func digest(o object.Object) string {
+	if o.Kind().ClusterScoped() {
+		metadata := maps.Clone(o.Map("metadata"))
+		delete(metadata, "namespace")
+		o = maps.Clone(o)
+		o["metadata"] = map[string]any(metadata)
+	}
+	return ShortHash(yamltext.ToJSON(o))
+}
+
+// ShortHash tells two texts apart.
+func ShortHash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}
+
+// fileNames returns kind-name.yaml. Where two objects would share that, they get their namespace, then their group, then a number.
+func fileNames(objects object.Set) []string {
+	names := make([]string, len(objects))
+	for i, o := range objects {
+		names[i] = fileStem(o.Kind().Name + "-" + o.Name())
+	}
+	for _, more := range []func(i int) string{
+		func(i int) string { return objects[i].Namespace() },
+		func(i int) string { return objects[i].Kind().Group },
+		strconv.Itoa,
+	} {
+		count := map[string]int{}
+		for _, name := range names {
+			count[name]++
+		}
+		for i, name := range names {
+			if count[name] > 1 {
+				names[i] = name + "_" + fileStem(more(i))
+			}
+		}
+	}
+	for i := range names {
+		names[i] = strings.TrimRight(names[i], "_") + ".yaml"
+	}
+	return names
+}
+
+// fileStem is safe on every file system, and has no underscore. In lower case it cannot end in Chart,
+// which would make Argo CD take the folder for a Helm chart.
+func fileStem(text string) string {
+	const longest = 80
+	stem := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(text))
+	if len(stem) > longest {
+		return stem[:longest-13] + "-" + ShortHash([]byte(text))
+	}
+	return stem
+}

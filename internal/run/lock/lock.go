@@ -1,0 +1,120 @@
+// Package lock reads and writes slipway.lock, the record at the root of the output of what slipway put there and why.
+package lock
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// File is the lock's name.
+const File = "slipway.lock"
+
+// Version is the format that this release writes, and the newest that it reads.
+const Version = 1
+
+const maxSize = 1 << 30
+
+// Lock is the content of the file.
+type Lock struct {
+	Header
+	Clusters []Entry `json:"clusters"`
+}
+
+// Header is all but the clusters.
+type Header struct {
+	Version int `json:"version"`
+	// Slipway is the release that wrote the lock.
+	Slipway string `json:"slipway"`
+	// Globs selected the folders. Override says that they came from the command line.
+	Globs      []string          `json:"globs"`
+	Override   bool              `json:"override,omitempty"`
+	Tombstones []fleet.Tombstone `json:"destroyed,omitempty"`
+}
+
+// Entry is one folder.
+type Entry struct {
+	Path string `json:"path"`
+	fleet.Record
+}
+
+// Read returns the lock of an output tree. Unless the file is as slipway wrote it, it is mended
+// from the folders that have a marker, so that no damage to it is a way round the teardown guard.
+func Read(output tree.Tree) (*Lock, error) {
+	var data []byte
+	kind, err := output.Kind(File)
+	if kind == tree.File {
+		data, err = output.Read(File, maxSize)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l, err := parse(data)
+	if err != nil || l != nil && intact(data) {
+		return l, err
+	}
+	if l == nil {
+		l = &Lock{Header: Header{Version: Version}}
+	}
+	return l, l.mend(output)
+}
+
+// parse returns nil for a lock that cannot be used, and an error for one of a later format.
+func parse(data []byte) (*Lock, error) {
+	var l Lock
+	readable := json.Unmarshal(data, &l) == nil
+	if l.Version > Version {
+		return nil, exit.Usagef("%s has format %d, and this slipway reads up to %d: use slipway %s or later", File, l.Version, Version, l.Slipway)
+	}
+	if !readable || !l.sound() {
+		return nil, nil //nolint:nilnil // damage is an expected case, with a way out
+	}
+	return &l, nil
+}
+
+// sound checks the paths, since files are deleted by them.
+func (l *Lock) sound() bool {
+	for i, e := range l.Clusters {
+		badFile := func(item fleet.Item) bool { return path.Base(item.File) != item.File || path.Ext(item.File) != ".yaml" }
+		if !isFolder(e.Path) || i > 0 && l.Clusters[i-1].Path >= e.Path || slices.ContainsFunc(e.Objects, badFile) {
+			return false
+		}
+	}
+	return l.Version == Version && !slices.ContainsFunc(l.Tombstones, func(t fleet.Tombstone) bool { return !isFolder(t.Path) })
+}
+
+func isFolder(name string) bool {
+	return name != "." && fs.ValidPath(strings.ToValidUTF8(name, "_")) && !slices.Contains(strings.Split(name, "/"), ".git")
+}
+
+// Text returns the file's bytes: JSON with one line per cluster, so that Git stores and shows a change as one line.
+func (l *Lock) Text() []byte {
+	out := yamltext.ToJSON(l.Header)
+	out = append(out[:len(out)-1], `,"clusters":[`...)
+	for i := range l.Clusters {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(append(out, '\n'), yamltext.ToJSON(&l.Clusters[i])...)
+	}
+	return append(out, lastLine(out)...)
+}
+
+// lastLine closes the text with a checksum of it, since much damage leaves valid JSON.
+func lastLine(text []byte) string {
+	return fmt.Sprintf("\n],\"sum\":\"%08x\"}\n", crc32.ChecksumIEEE(text))
+}
+
+func intact(data []byte) bool {
+	end := max(0, len(data)-len(lastLine(nil)))
+	return string(data[end:]) == lastLine(data[:end])
+}

@@ -1,0 +1,266 @@
+package yamledit
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// File is a stream of documents.
+type File struct {
+	// Docs are those that hold something.
+	Docs []*Doc
+	// parts are the text between them, and then after the last.
+	parts []string
+}
+
+// Doc is one document.
+type Doc struct {
+	Root *Node
+	// Fault is set if it is written in a way that cannot be edited. It can still be read.
+	Fault error
+
+	text, was string
+	top       *Entry
+	style     style
+}
+
+// style is how a document indents what is nested, and the dashes of a list.
+type style struct{ nested, list int }
+
+var marker = regexp.MustCompile(`^(\xef\xbb\xbf|\x{feff})?(---|\.\.\.)(\s+#.*|\s*)\n?$`)
+
+// Parse reads a file in UTF-8.
+func Parse(data []byte) (*File, *yamltext.Error) {
+	if _, err := yamltext.Parse(yamltext.Normalize(data), limit.OtherOutput); err != nil {
+		return nil, err
+	}
+	f := &File{parts: []string{""}}
+	var text strings.Builder
+	number, first := 0, 0
+	finish := func() {
+		if doc := parseDoc(text.String(), first); doc != nil {
+			f.Docs, f.parts = append(f.Docs, doc), append(f.parts, "")
+		} else {
+			f.parts[len(f.parts)-1] += text.String()
+		}
+		text.Reset()
+	}
+	for line := range bytes.Lines(data) {
+		if number++; marker.Match(line) {
+			finish()
+			f.parts[len(f.parts)-1], first = f.parts[len(f.parts)-1]+string(line), number
+		} else {
+			text.Write(line)
+		}
+	}
+	finish()
+	return f, nil
+}
+
+var errUnusual = errors.New("it is written in a form of YAML that slipway does not edit")
+
+// parseDoc reads a document that starts after a number of lines. It returns nil for one with nothing in it.
+func parseDoc(text string, before int) *Doc {
+	clean := strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	parsed, err := yamltext.Parse(yamltext.Normalize([]byte(text)), limit.OtherOutput)
+	if err != nil || len(parsed.Docs) == 0 {
+		return nil
+	}
+	d := &Doc{Root: fromYAML(parsed.Docs[0], map[*yaml.Node]*Node{}), text: text, style: style{2, 0}}
+	d.was, d.top = d.Root.json(), &Entry{Value: d.Root}
+	r := &reader{lines: strings.Split(strings.TrimSuffix(clean, "\n"), "\n"), doc: d}
+	if len(parsed.Docs) > 1 || !utf8.ValidString(text) || !r.read(parsed.Docs[0]) || strings.Join(d.lines(), "\n") != strings.Join(r.lines, "\n") {
+		d.Fault = errUnusual
+	}
+	d.Root.renumber(before)
+	return d
+}
+
+func (n *Node) renumber(by int) {
+	for _, e := range n.entries {
+		e.Line += by
+		e.Value.renumber(by)
+	}
+}
+
+// reader returns each entry of the block maps and lists its text.
+type reader struct {
+	lines []string
+	doc   *Doc
+	// starts are the entries in the order written, each with its line and where its key or dash ends.
+	starts []start
+	seen   struct{ nested, list bool }
+}
+
+type start struct {
+	entry     *Entry
+	line, end int
+}
+
+func isBlock(y *yaml.Node) bool {
+	return (y.Kind == yaml.MappingNode || y.Kind == yaml.SequenceNode) && y.Style&yaml.FlowStyle == 0
+}
+
+func (r *reader) read(y *yaml.Node) bool {
+	top := r.doc.top
+	if !isBlock(y) {
+		r.starts = []start{{top, y.Line - 1, 0}}
+		top.inline(y, y)
+	} else if !r.block(top, y) {
+		return false
+	}
+	if r.starts[0].line >= len(r.lines) {
+		return false
+	}
+	r.starts[0].entry.lead = r.lines[:r.starts[0].line]
+	for i, s := range r.starts {
+		next := start{entry: &Entry{}, line: len(r.lines)}
+		if i+1 < len(r.starts) {
+			next = r.starts[i+1]
+		}
+		if next.line < s.line || s.end > len(r.lines[s.line]) {
+			return false
+		} else if next.line > s.line { // else it is a dash with a key after it
+			r.share(s, next)
+		}
+		if i+1 == len(r.starts) && s.entry != top {
+			top.foot = next.entry.lead
+		} else if i+1 == len(r.starts) {
+			top.foot = append(top.foot, next.entry.lead...)
+		}
+	}
+	return true
+}
+
+// share returns the lines from one entry to the next to the one or the other.
+func (r *reader) share(s, next start) {
+	e, own := s.entry, next.line
+	for own > s.line+1 && r.isFiller(e, s.line, own-1) {
+		own--
+	}
+	e.rest, e.restOf = append([]string{r.lines[s.line][s.end:]}, r.lines[s.line+1:own]...), e.Value
+	if e.Value.block {
+		for _, line := range e.rest {
+			if at := strings.Index(line, "#"); at >= 0 {
+				e.comments = append(e.comments, line[at:])
+			}
+		}
+	}
+	// A comment that is indented further than the next entry is about what came before it.
+	lead := own
+	for i := own; i < next.line && !e.Value.block; i++ {
+		if line := r.lines[i]; strings.TrimSpace(line) != "" && indentOf(line) > next.entry.col {
+			lead = i + 1
+		}
+	}
+	e.foot, next.entry.lead = r.lines[own:lead], r.lines[lead:next.line]
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+// isFiller says that a line after an entry's first is blank or a comment, and no part of a block scalar.
+func (r *reader) isFiller(e *Entry, first, number int) bool {
+	line, y := r.lines[number], e.Value.written
+	trimmed := strings.TrimSpace(line)
+	if y.Kind != yaml.ScalarNode || y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 || e.Value.anchor != nil {
+		return trimmed == "" || trimmed[0] == '#'
+	}
+	if trimmed == "" {
+		return line == "" && !strings.HasSuffix(y.Value, "\n\n")
+	}
+	content := slices.IndexFunc(r.lines[first+1:], func(line string) bool { return strings.TrimSpace(line) != "" })
+	return trimmed[0] == '#' && (indentOf(line) < indentOf(r.lines[first+1+content]) || indentOf(line) <= e.col)
+}
+
+var keyPattern = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s"'?&*!\[{#].*?)\s*:(?:\s|$)`)
+
+func (r *reader) block(owner *Entry, y *yaml.Node) bool {
+	n := owner.Value
+	n.block = true
+	for i, e := range n.entries {
+		key, value := y.Content[i], y.Content[i]
+		if y.Kind == yaml.MappingNode {
+			key, value = y.Content[2*i], y.Content[2*i+1]
+		}
+		if key.Line > len(r.lines) || key.Column-1 > len(r.lines[key.Line-1]) || y.Kind == yaml.MappingNode && !r.key(e, key) || y.Kind != yaml.MappingNode && !r.dash(e, value) {
+			return false
+		}
+		if n.offset = e.col - owner.col; owner.keyText != "" {
+			r.learn(n)
+		}
+		if !isBlock(value) {
+			e.inline(key, value)
+		} else if !r.block(e, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) key(e *Entry, key *yaml.Node) bool {
+	match := keyPattern.FindStringSubmatch(r.lines[key.Line-1][key.Column-1:])
+	if match != nil {
+		e.col, e.keyText, e.keyWas = key.Column-1, match[1], e.Key
+		r.starts = append(r.starts, start{e, key.Line - 1, e.col + len(e.keyText)})
+	}
+	return match != nil
+}
+
+// dash looks for it before the item, on its line or above.
+func (r *reader) dash(e *Entry, item *yaml.Node) bool {
+	for line, text := item.Line-1, r.lines[item.Line-1][:item.Column-1]; ; text = r.lines[line] {
+		text, _, _ = strings.Cut(text, "#")
+		if text = strings.TrimRight(text, " "); strings.HasSuffix(text, "-") {
+			e.col, e.Line = len(text)-1, line+1
+			r.starts = append(r.starts, start{e, line, len(text)})
+			return true
+		}
+		if line--; text != "" || line < 0 {
+			return false
+		}
+	}
+}
+
+// learn takes the document's style from the first map and the first list under a key.
+func (r *reader) learn(n *Node) {
+	if n.IsMap() && !r.seen.nested {
+		r.doc.style.nested, r.seen.nested = n.offset, true
+	} else if n.IsList() && !r.seen.list {
+		r.doc.style.list, r.seen.list = n.offset, true
+	}
+}
+
+// inline notes what a scalar or flow value is at first, and the comments on and in it.
+func (e *Entry) inline(key, value *yaml.Node) {
+	e.Value.was = e.Value.json()
+	if key != value && key.LineComment != "" {
+		e.comments = append(e.comments, key.LineComment)
+	}
+	e.comments = append(e.comments, commentsIn(value, false)...)
+}
+
+// commentsIn returns those in and beside a node, and if asked, those above and below it.
+func commentsIn(y *yaml.Node, around bool) (all []string) {
+	texts := []string{y.LineComment}
+	if around {
+		texts = append(texts, y.HeadComment, y.FootComment)
+	}
+	for _, child := range y.Content {
+		all = append(all, commentsIn(child, true)...)
+	}
+	for line := range strings.Lines(strings.Join(texts, "\n")) {
+		if line = strings.TrimSpace(line); line != "" {
+			all = append(all, line)
+		}
+	}
+	return all
+}

@@ -1,0 +1,220 @@
+package yamledit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// Changed reports whether the document holds another value than at first.
+func (d *Doc) Changed() bool { return d.Root.json() != d.was }
+
+// Bytes returns the file. A document that holds what it did stays byte for byte.
+// It returns an error, and no text, unless each other reads back as its value and with all its comments.
+func (f *File) Bytes() ([]byte, error) {
+	var out bytes.Buffer
+	for i, d := range f.Docs {
+		text := d.text
+		if d.Changed() {
+			var err error
+			if text, err = d.print(); err != nil {
+				return nil, err
+			}
+		}
+		out.WriteString(f.parts[i] + text)
+	}
+	return append(out.Bytes(), f.parts[len(f.Docs)]...), nil
+}
+
+func (d *Doc) print() (string, error) {
+	if d.Fault != nil {
+		return "", d.Fault
+	}
+	d.top.Value = d.Root
+	text := strings.Join(d.lines(), "\n")
+	if old := yamltext.Normalize([]byte(d.text)); json.Valid(old) {
+		text = strings.TrimSuffix(string(yamltext.EncodeJSON(d.Root.toYAML(false), old)), "\n")
+	}
+	if strings.HasSuffix(d.text, "\n") || !d.holds(text) { // a block scalar that is last now needs its line end
+		text += "\n"
+	}
+	if !d.holds(text) {
+		return "", errUnusual
+	}
+	before, _ := yamltext.Parse(yamltext.Normalize([]byte(d.text)), limit.OtherOutput) // as it was parsed before
+	if slices.ContainsFunc(commentsIn(before.Docs[0], true), func(comment string) bool { return !strings.Contains(text, comment) }) {
+		return "", errors.New("a comment would be lost")
+	}
+	if strings.Contains(d.text, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if strings.HasPrefix(d.text, "\ufeff") {
+		text = "\ufeff" + text
+	}
+	return text, nil
+}
+
+func (d *Doc) holds(text string) bool {
+	parsed, err := yamltext.Parse([]byte(text), limit.OtherOutput)
+	if err != nil || len(parsed.Docs) != 1 {
+		return false
+	}
+	value, err := yamltext.Value(parsed.Docs[0])
+	return err == nil && string(yamltext.ToJSON(value)) == d.Root.json()
+}
+
+func (d *Doc) lines() []string {
+	if !d.Root.isBlock() {
+		lead, lines := d.style.inline(d.top, "", "", 0)
+		return slices.Concat(d.top.lead, lead, lines, d.top.foot)
+	}
+	lead, lines := d.style.entries(d.Root, max(0, d.Root.offset))
+	return slices.Concat(d.top.lead, lead, lines, d.top.foot)
+}
+
+func (n *Node) isBlock() bool {
+	return (n.block || n.anchor != nil && n.written.Style&yaml.FlowStyle == 0) && len(n.Entries()) > 0 && !n.stillAlias()
+}
+
+// entries writes a block at a column. The comments before its first line are given apart, as a dash may have to go on that line.
+func (s style) entries(n *Node, col int) (lead, lines []string) {
+	for _, e := range n.entries {
+		before, own := indented(e.lead, col-e.col), []string(nil)
+		if !e.gone {
+			var more []string
+			more, own = s.entry(e, n.IsList(), col)
+			before, own = append(before, more...), append(own, indented(e.foot, col-e.col)...)
+		}
+		if len(lines) == 0 {
+			lead, lines = append(lead, before...), own
+		} else {
+			lines = slices.Concat(lines, before, own)
+		}
+	}
+	return lead, lines
+}
+
+func (s style) entry(e *Entry, item bool, col int) (lead, lines []string) {
+	head, separator := strings.Repeat(" ", col)+"-", " "
+	if !item {
+		head, separator = strings.Repeat(" ", col)+e.key(), ": "
+	}
+	n := e.Value
+	if !n.isBlock() {
+		return s.inline(e, head, separator, col)
+	}
+	if n.anchor != nil {
+		n.unfold()
+	}
+	offset, asWritten := n.offset, e.restOf == n && n.was == ""
+	if offset < 0 || offset == 0 && (item || n.IsMap()) {
+		offset = map[bool]int{true: s.list, false: s.nested}[n.IsList()]
+		if item {
+			offset = 2
+		}
+	}
+	innerLead, inner := s.entries(n, col+offset)
+	switch {
+	case asWritten:
+		lines = slices.Concat([]string{head + e.rest[0]}, indented(e.rest[1:], col-e.col))
+	case item && n.written.Anchor == "" && offset > 1:
+		inner[0] = head + inner[0][len(head):]
+		return slices.Concat(indented(e.comments, col), indented(innerLead, -offset)), inner
+	default:
+		lead, lines = e.withComment([]string{strings.TrimRight(head+separator+anchorText(n), " ")}, col)
+	}
+	return lead, slices.Concat(lines, innerLead, inner)
+}
+
+func anchorText(n *Node) string {
+	if n.written.Anchor == "" {
+		return ""
+	}
+	return "&" + n.written.Anchor
+}
+
+func (e *Entry) key() string {
+	if e.keyText != "" && e.Key == e.keyWas {
+		return e.keyText
+	} else if e.Key == "<<" {
+		return e.Key
+	}
+	return oneLine(yamltext.NodeOf(e.Key))
+}
+
+// inline writes a scalar, an alias, or a map or list in flow style.
+func (s style) inline(e *Entry, head, separator string, col int) (lead, lines []string) {
+	n := e.Value
+	if e.restOf == n && n.was == n.json() && (n.anchor == nil || n.stillAlias()) && !n.holdsStaleAlias() {
+		return nil, append([]string{head + e.rest[0]}, indented(e.rest[1:], col-e.col)...)
+	}
+	if text := n.Text(); !n.stillAlias() && strings.Contains(strings.TrimRight(text, "\n"), "\n") || n.written.Style&yaml.LiteralStyle != 0 && !n.stillAlias() {
+		if header, ok := literalHeader(text); ok {
+			lead, lines = e.withComment([]string{head + separator + strings.TrimLeft(anchorText(n)+" "+header, " ")}, col)
+			return lead, append(lines, indented(strings.Split(strings.TrimSuffix(text, "\n"), "\n"), col+max(2, s.nested))...)
+		}
+	}
+	lead, lines = e.withComment([]string{head + separator + oneLine(n.toYAML(true))}, col)
+	for _, child := range n.entries { // what has come into a flow value cannot keep its comments there
+		lead = append(lead, indented(child.allComments(), col)...)
+	}
+	return lead, lines
+}
+
+func (n *Node) holdsStaleAlias() bool {
+	return slices.ContainsFunc(n.entries, func(e *Entry) bool {
+		return e.Value.anchor != nil && !e.Value.stillAlias() || e.Value.holdsStaleAlias()
+	})
+}
+
+// withComment puts the last of an entry's comments at the end of its new line, and any others above.
+func (e *Entry) withComment(lines []string, col int) (lead, all []string) {
+	if n := len(e.comments); n > 0 {
+		gap := " "
+		if len(e.rest) == 1 && strings.HasSuffix(e.rest[0], e.comments[n-1]) {
+			before := strings.TrimSuffix(e.rest[0], e.comments[n-1])
+			gap = cmp.Or(before[len(strings.TrimRight(before, " ")):], gap)
+		}
+		lead, lines[0] = indented(e.comments[:n-1], col), lines[0]+gap+e.comments[n-1]
+	}
+	return lead, lines
+}
+
+// literalHeader reports whether text can be written as it is in a block, and under which header.
+func literalHeader(text string) (string, bool) {
+	ok := text != "" && !unicode.IsSpace(rune(text[0])) && !strings.HasSuffix(text, "\n\n") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) })
+	if strings.HasSuffix(text, "\n") {
+		return "|", ok
+	}
+	return "|-", ok
+}
+
+// oneLine writes a node in flow style.
+func oneLine(y *yaml.Node) string {
+	var flatten func(*yaml.Node)
+	flatten = func(y *yaml.Node) {
+		switch {
+		case y.Kind != yaml.ScalarNode:
+			y.Style = yaml.FlowStyle
+		case y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || strings.Contains(y.Value, "\n"):
+			y.Style = yaml.DoubleQuotedStyle
+		case y.Tag == "!!null" && y.Value == "":
+			y.Value = "null"
+		}
+		for _, child := range y.Content {
+			flatten(child)
+		}
+	}
+	flatten(y)
+	return strings.TrimSuffix(string(yamltext.Encode(y)), "\n")
+}
