@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // Argo CD's annotations, and the text that makes it skip a file.
@@ -19,7 +20,7 @@ const helmHook = "helm.sh/hook"
 
 // Guard keeps Argo CD from deleting a cluster, or what its teardown needs, without a person's confirmation.
 func Guard(objects object.Set) {
-	vital, needed := objects.Vital(), credentials(objects)
+	vital, needed := providers.Vital(objects), credentials(objects)
 	for _, o := range objects {
 		switch id := o.ID(); {
 		case id.Kind == object.Namespace && !namesCluster(objects, id.Name):
@@ -32,20 +33,20 @@ func Guard(objects object.Set) {
 }
 
 func namesCluster(objects object.Set, name string) bool {
-	return slices.ContainsFunc(objects, func(o object.Object) bool { return o.Name() == name && o.Kind().IsCluster() })
+	return slices.ContainsFunc(objects, func(o object.Object) bool { return o.Name() == name && providers.IsCluster(o.Kind()) })
 }
 
 // credentials returns the Secrets that the clusters refer to, or the objects that produce them.
 // A Cluster API cluster keeps those references in its control plane and infrastructure objects.
 func credentials(objects object.Set) map[object.ID]bool {
 	wanted := map[object.ID]bool{}
-	for _, cluster := range objects.Clusters() {
-		for _, o := range []object.Object{
-			cluster, objects.Find(cluster.Referent("spec", "controlPlaneRef")), objects.Find(cluster.Referent("spec", "infrastructureRef")),
-		} {
-			for _, ref := range o.SecretRefs() {
-				wanted[ref.To] = true
-			}
+	for _, cluster := range providers.Clusters(objects) {
+		refs := cluster.SecretRefs()
+		for _, part := range providers.Parts(cluster) {
+			refs = append(refs, objects.Find(part).SecretRefs()...)
+		}
+		for _, ref := range refs {
+			wanted[ref.To] = true
 		}
 	}
 	found := map[object.ID]bool{}

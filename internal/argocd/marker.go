@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -33,7 +34,7 @@ func Marker(app string, labels map[string]string) []byte {
 // Application returns the name and labels of a folder's Application. The name comes from the first
 // cluster object and not from the path, so that moving a cluster's folder changes nothing on the hub.
 func Application(path string, objects object.Set) (string, map[string]string) {
-	clusters := objects.Clusters()
+	clusters := providers.Clusters(objects)
 	if len(clusters) == 0 {
 		return nameFrom(strings.ReplaceAll(path, "/", "-")), nil
 	}
@@ -42,7 +43,7 @@ func Application(path string, objects object.Set) (string, map[string]string) {
 	if namespace := first.Namespace(); namespace != name && namespace != "" {
 		name = namespace + "." + name
 	}
-	labels := objects.ClusterLabels(first)
+	labels := providers.ClusterLabels(objects, first)
 	maps.DeleteFunc(labels, func(key, value string) bool {
 		// On an Application, Argo CD's tracking labels would make it another Application's child.
 		// auto-detect is a request to the hub, and no value.

@@ -8,6 +8,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // HasWaves reports whether the user has set a wave on any of the objects.
@@ -69,7 +70,7 @@ func Order(objects object.Set, components []*component.Component) {
 // ClusterNeeds returns the objects that cannot wait for anything: the vital ones and their credentials.
 func ClusterNeeds(objects object.Set) map[object.ID]bool {
 	needs := prerequisites(objects)
-	maps.Copy(needs, objects.Vital())
+	maps.Copy(needs, providers.Vital(objects))
 	return needs
 }
 

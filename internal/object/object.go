@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"slipway.dev/slipway/apis/v1alpha1"
 )
 
 // Object is a rendered object, or any map inside one. Its getters give the zero value for what is absent or of another type.
@@ -114,6 +116,11 @@ func (o Object) Annotation(key string) (string, bool) {
 
 // ID returns the object's identity on the hub.
 func (o Object) ID() ID { return ID{o.Kind(), o.Namespace(), o.Name()} }
+
+// Reference returns the object's identity and API version, as slipway's own kinds list them.
+func (o Object) Reference() v1alpha1.ObjectReference {
+	return v1alpha1.ObjectReference{APIVersion: o.APIVersion(), Kind: o.Kind().Name, Namespace: o.Namespace(), Name: o.Name()}
+}
 
 // GroupOf returns the group of an apiVersion.
 func GroupOf(apiVersion string) string {

@@ -9,20 +9,8 @@ import (
 	"strconv"
 )
 
-// InstallConfigKey is the one key under which Hive looks for an install-config.
+// InstallConfigKey is the key under which a Secret holds an OpenShift install-config.
 const InstallConfigKey = "install-config.yaml"
-
-// InstallConfigRef returns the Secret that holds a Hive cluster's install-config, or a pool's template, if it names one.
-func (o Object) InstallConfigRef() (ID, bool) {
-	var name string
-	switch o.Kind() {
-	case ClusterDeployment:
-		name = o.String("spec", "provisioning", "installConfigSecretRef", "name")
-	case ClusterPool:
-		name = o.String("spec", "installConfigSecretTemplateRef", "name")
-	}
-	return ID{Secret, o.Namespace(), name}, name != ""
-}
 
 // dataFields returns the field of a Secret or ConfigMap that holds plain text, which wins, and the one that holds base64.
 func (o Object) dataFields() (plain, encoded string) {

@@ -8,7 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -66,9 +68,9 @@ func allImmutable(o object.Object, paths [][]string, hint string) []finding.Find
 // frozenByCAPI has what Cluster API's webhooks refuse. Its providers do the same for their templates.
 func frozenByCAPI(old, o object.Object) []finding.Finding {
 	switch kind := o.Kind(); {
-	case kind.Group == object.GroupCAPI && kind != object.CAPICluster:
+	case kind.Group == capi.Group && kind != capi.Cluster:
 		return allImmutable(o, object.Changed(old, o, "spec", "clusterName"), "")
-	case (kind.Group == object.GroupInfrastructure || kind.Group == object.GroupControlPlane) && strings.HasSuffix(kind.Name, "Template"):
+	case (kind.Group == capi.GroupInfrastructure || kind.Group == capi.GroupControlPlane) && strings.HasSuffix(kind.Name, "Template"):
 		return allImmutable(o, object.Changed(old, o, "spec", "template", "spec"), "give the changed template a new name, and refer to that")
 	default:
 		return nil
@@ -77,9 +79,9 @@ func frozenByCAPI(old, o object.Object) []finding.Finding {
 
 // downgrade leaves Hive out: its version is only the one to install.
 func downgrade(old, o object.Object) []finding.Finding {
-	path, was := old.RunningVersion()
-	_, is := o.RunningVersion()
-	if !object.Older(is, was) {
+	path, was := providers.RunningVersion(old)
+	_, is := providers.RunningVersion(o)
+	if !provider.Older(is, was) {
 		return nil
 	}
 	return []finding.Finding{finding.New(finding.VersionDowngrade, "a running %s goes from %s back to %s", o.Kind().Name, was, is).On(o.ID(), path...)}
@@ -87,11 +89,11 @@ func downgrade(old, o object.Object) []finding.Finding {
 
 // skippedMinor leaves out a Cluster's topology, whose ClusterClass may allow a chain of upgrades.
 func skippedMinor(old, o object.Object) []finding.Finding {
-	if o.Kind() != (object.Kind{Group: object.GroupControlPlane, Name: "KubeadmControlPlane"}) {
+	if o.Kind() != (object.Kind{Group: capi.GroupControlPlane, Name: "KubeadmControlPlane"}) {
 		return nil
 	}
-	path, was := old.RunningVersion()
-	_, is := o.RunningVersion()
+	path, was := providers.RunningVersion(old)
+	_, is := providers.RunningVersion(o)
 	from, errFrom := version.ParseGeneric(was)
 	to, errTo := version.ParseGeneric(is)
 	if errFrom != nil || errTo != nil || to.LessThan(version.MajorMinor(from.Major(), from.Minor()+2)) {

@@ -10,6 +10,8 @@ import (
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/suggest"
@@ -55,9 +57,9 @@ func dependencies(s *subject, all []*component.Component, c *component.Component
 	}
 	for _, name := range component.DependenciesOf(o) {
 		switch part, ofControlPlane := strings.CutPrefix(name, v1alpha1.DependencyControlPlane); {
-		case ofControlPlane && len(s.objects.OfKind(object.HostedCluster)) == 0:
+		case ofControlPlane && len(s.objects.OfKind(hypershift.HostedCluster)) == 0:
 			findings = append(findings, onDependencies(o, "%s depends on %s, and the folder has no HostedCluster", c.Name, name))
-		case name == v1alpha1.DependencyCluster && len(s.objects.Clusters()) == 0:
+		case name == v1alpha1.DependencyCluster && len(providers.Clusters(s.objects)) == 0:
 			findings = append(findings, onDependencies(o, "%s depends on the cluster, and the folder has none", c.Name))
 		case ofControlPlane && len(validation.IsDNS1123Subdomain(part)) > 0 || !ofControlPlane && !slices.Contains(known, name):
 			findings = append(findings, onDependencies(o, "%s depends on %q, which is no component of this folder", c.Name, name).

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/ocm"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/text/english"
@@ -50,7 +52,7 @@ func conflicts(folders []*fleet.Folder) map[*fleet.Folder][]finding.Finding {
 		}
 	}
 	// A copied folder clashes in every object. Its cluster object says it all.
-	onCluster := func(f finding.Finding) bool { return f.Object.Kind.IsCluster() }
+	onCluster := func(f finding.Finding) bool { return providers.IsCluster(f.Object.Kind) }
 	for f, findings := range found {
 		if slices.ContainsFunc(findings, onCluster) {
 			found[f] = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !onCluster(f) })
@@ -73,10 +75,10 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 	}
 	who := english.List(paths)
 	switch {
-	case id.Kind.IsCluster():
+	case providers.IsCluster(id.Kind):
 		return finding.New(finding.ObjectConflict, "%s each render %s", who, id).On(id).
 			WithHint("give each cluster its own name or namespace")
-	case id.Kind == object.ManagedCluster:
+	case id.Kind == ocm.ManagedCluster:
 		return finding.New(finding.RegistrationInvalid, "%s each register a cluster as %s", who, id.Name).On(id).
 			WithHint("cluster names must be unique in the fleet; if you keep a cluster's ManagedCluster in another folder, leave it out of registration.clusterSelector")
 	case id == application(id.Name):

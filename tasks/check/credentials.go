@@ -8,6 +8,7 @@ import (
 
 	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/provider/hive/credentials"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/suggest"
@@ -19,7 +20,7 @@ func badMode(format string, args ...any) finding.Finding {
 
 // credentialsModes checks the mode. HyperShift clusters have no install, and are exempt.
 func credentialsModes(s *subject, in *hive.Install) []finding.Finding {
-	inputs := credentials.InputsOf(in)
+	inputs := hive.CredentialsOf(in)
 	result := credentials.Effective(inputs)
 	var findings []finding.Finding
 	for _, set := range []credentials.Setting{inputs.Config, inputs.Override, inputs.Manifest} {
@@ -71,7 +72,7 @@ func capability(s *subject, in *hive.Install) []finding.Finding {
 		slices.Contains(capabilities.List("additionalEnabledCapabilities"), any("CloudCredential")) {
 		return nil
 	}
-	if release, err := version.ParseGeneric(s.objects.VersionOf(in.Cluster)); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
+	if release, err := version.ParseGeneric(providers.Version(s.objects, in.Cluster)); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
 		return nil
 	}
 	return []finding.Finding{badMode("the baseline %s lacks the CloudCredential capability, which %s needs even in Manual mode", baseline, platform).

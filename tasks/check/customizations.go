@@ -67,7 +67,7 @@ func userManifests(_ *subject, in *hive.Install) []finding.Finding {
 		}
 	}
 	for _, key := range []string{"manifestsConfigMapRef", "manifestsSecretRef", "provisioning"} {
-		if in.Cluster.Kind() == object.ClusterPool && in.Cluster.Get("spec", key) != nil {
+		if in.Cluster.Kind() == hive.ClusterPool && in.Cluster.Get("spec", key) != nil {
 			findings = append(findings, finding.New(finding.CustomizationIgnored, "a ClusterPool has no %s: Hive cannot add manifests to a pool's clusters", key).
 				Of(in.InCluster("spec", key)).WithHint("patch the installer's own manifests, or use a SelectorSyncSet after the install"))
 		}

@@ -8,6 +8,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
@@ -22,7 +23,7 @@ type subject struct {
 	// installs are the Hive clusters, and customizations the ClusterDeploymentCustomizations.
 	installs       []*hive.Install
 	customizations map[object.ID]*hive.Customization
-	sample         hive.Workdir
+	sample         workdir.Dir
 	ownWaves       bool
 }
 
@@ -75,7 +76,7 @@ func (c *Checker) Folder(f *fleet.Folder) error {
 		// What belongs in a namespace of the folder's own is not expected from another folder.
 		link.Local = f.Objects.Find(object.ID{Kind: object.Namespace, Name: link.To.Namespace}) != nil
 		f.After.Links = append(f.After.Links, link)
-		if link.Kind == fleet.Needs && link.To.Kind == object.HiveCustomization {
+		if link.Kind == fleet.Needs && link.To.Kind == hive.CustomizationKind {
 			f.After.Unchecked = append(f.After.Unchecked, "the effect of "+link.To.String()+" on clusters of other folders")
 		}
 	}
@@ -88,7 +89,7 @@ func (c *Checker) Folder(f *fleet.Folder) error {
 
 func (c *Checker) subjectOf(f *fleet.Folder) *subject {
 	s := &subject{objects: f.Objects, installs: hive.Installs(f.Objects), customizations: map[object.ID]*hive.Customization{}, sample: c.config.Sample, ownWaves: f.OwnWaves}
-	for _, o := range f.Objects.OfKind(object.HiveCustomization) {
+	for _, o := range f.Objects.OfKind(hive.CustomizationKind) {
 		s.customizations[o.ID()] = hive.ReadCustomization(o)
 	}
 	for _, item := range f.After.Objects {

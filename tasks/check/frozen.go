@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
 // frozenByHive has what Hive's webhooks refuse, which its CRDs do not show.
 func frozenByHive(old, o object.Object) []finding.Finding {
 	switch o.Kind() {
-	case object.ClusterDeployment:
+	case hive.ClusterDeployment:
 		return frozenDeployment(old, o)
-	case object.HiveMachinePool:
+	case hive.MachinePool:
 		paths := slices.Concat(object.Changed(old, o, "spec", "clusterDeploymentRef"), object.Changed(old, o, "spec", "name"))
 		override, _ := o.Annotation("hive.openshift.io/override-machinepool-platform")
 		if mutable, _ := strconv.ParseBool(override); !mutable {
@@ -62,7 +63,7 @@ func mayChange(old, o object.Object, path []string) bool {
 
 func installedInGit(s *subject) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.objects.OfKind(object.ClusterDeployment) {
+	for _, o := range s.objects.OfKind(hive.ClusterDeployment) {
 		if o.Get("spec", "installed") == false {
 			findings = append(findings, finding.New(finding.ImmutableField, "Hive sets installed to true after the install, and then refuses the false that is in Git").
 				AsWarning().On(o.ID(), "spec", "installed").WithHint("leave the field out"))

@@ -3,10 +3,9 @@ package check
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
-	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/text/english"
 )
 
@@ -15,10 +14,10 @@ import (
 func (o offers) lostImageSets(f *fleet.Folder, all []*fleet.Folder) []finding.Finding {
 	var findings []finding.Finding
 	for _, item := range f.Before.OnHub() {
-		if item.ID.Kind != object.ClusterImageSet || o.has[item.ID] {
+		if item.ID.Kind != hive.ClusterImageSet || o.has[item.ID] {
 			continue
 		}
-		ofPool, ofCluster := review.UsedBy(item.ID, object.ClusterPool), review.UsedBy(item.ID, object.ClusterDeployment)
+		ofPool, ofCluster := hive.UsedBy(item.ID, hive.ClusterPool), hive.UsedBy(item.ID, hive.ClusterDeployment)
 		var users []string
 		for _, other := range all {
 			if facts := other.Intent().Provides; slices.Contains(facts, ofPool) || slices.Contains(facts, ofCluster) {

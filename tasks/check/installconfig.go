@@ -21,8 +21,8 @@ func invalidConfig(format string, args ...any) finding.Finding {
 }
 
 func installConfig(s *subject, in *hive.Install) []finding.Finding {
-	id, named := in.Cluster.InstallConfigRef()
-	if !named && in.Cluster.Kind() == object.ClusterDeployment {
+	id, named := hive.InstallConfigRef(in.Cluster)
+	if !named && in.Cluster.Kind() == hive.ClusterDeployment {
 		return []finding.Finding{invalidConfig("provisioning has no installConfigSecretRef, so no install starts").Of(in.InCluster("spec", "provisioning"))}
 	}
 	provider := s.objects.Provider(id)

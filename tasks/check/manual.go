@@ -24,11 +24,11 @@ func incomplete(format string, args ...any) finding.Finding {
 
 // credentialsIncomplete checks what Manual mode and short-lived tokens need. Manual with long-lived keys needs no signing key or issuer.
 func credentialsIncomplete(s *subject, in *hive.Install) []finding.Finding {
-	result, supplied := credentials.Effective(credentials.InputsOf(in)), suppliedBy(in)
+	result, supplied := credentials.Effective(hive.CredentialsOf(in)), suppliedBy(in)
 	manual, hasManifests := result.Mode == credentials.Manual, in.ManifestsRef.To.Name != ""
 	var findings []finding.Finding
 	switch {
-	case manual && in.Cluster.Kind() == object.ClusterPool:
+	case manual && in.Cluster.Kind() == hive.ClusterPool:
 		return []finding.Finding{incomplete("Manual mode needs the components' Secrets as manifests, which a ClusterPool cannot supply").Of(result.At)}
 	case manual && !hasManifests:
 		return []finding.Finding{incomplete("Manual mode needs the components' Secrets, but the cluster has no manifestsSecretRef: the install would time out with no workers").

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/argocd"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 )
@@ -23,7 +24,7 @@ func duplicateObjects(s *subject) []finding.Finding {
 
 func namespaceMissing(s *subject) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.objects.Clusters() {
+	for _, o := range providers.Clusters(s.objects) {
 		if o.Namespace() == "" {
 			findings = append(findings, finding.New(finding.NamespaceMissing, "the %s has no namespace", o.Kind().Name).
 				On(o.ID(), "metadata", "namespace").WithHint("set namespace in the folder's kustomization"))
@@ -34,7 +35,7 @@ func namespaceMissing(s *subject) []finding.Finding {
 
 func argoCDUnsafe(s *subject) []finding.Finding {
 	var findings []finding.Finding
-	vital := s.objects.Vital()
+	vital := providers.Vital(s.objects)
 	for i, o := range s.objects {
 		kind := o.Kind().Name
 		if bytes.Contains(s.files[i], []byte(argocd.SkipMarker)) {

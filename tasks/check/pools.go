@@ -14,7 +14,7 @@ import (
 func pools(s *subject) []finding.Finding {
 	var findings []finding.Finding
 	for _, in := range s.installs {
-		if in.Cluster.Kind() != object.ClusterPool {
+		if in.Cluster.Kind() != hive.ClusterPool {
 			continue
 		}
 		findings = slices.Concat(findings, inventory(in), poolSize(in), poolWorkers(in))
@@ -38,7 +38,7 @@ func inventory(in *hive.Install) []finding.Finding {
 	}
 	for _, entry := range entries {
 		switch {
-		case entry.To.Kind != object.HiveCustomization || entry.To.Name == "":
+		case entry.To.Kind != hive.CustomizationKind || entry.To.Name == "":
 			report(entry.Path, "an inventory entry must name a ClusterDeploymentCustomization")
 		case seen[entry.To]:
 			report(entry.Path, "the inventory lists %s twice", entry.To.Name)
@@ -139,10 +139,10 @@ func blame(c *hive.Customization, in *hive.Install, f finding.Finding) object.Re
 // poolLinks ties inventory entries to the fleet: each must exist, and serve one pool.
 func poolLinks(s *subject) []fleet.Link {
 	var links []fleet.Link
-	for _, pool := range s.objects.OfKind(object.ClusterPool) {
+	for _, pool := range s.objects.OfKind(hive.ClusterPool) {
 		seen := map[object.ID]bool{}
 		for _, entry := range hive.Inventory(pool) {
-			if seen[entry.To] || entry.To.Kind != object.HiveCustomization || entry.To.Name == "" {
+			if seen[entry.To] || entry.To.Kind != hive.CustomizationKind || entry.To.Name == "" {
 				continue
 			}
 			seen[entry.To] = true

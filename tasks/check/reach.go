@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
@@ -18,7 +19,7 @@ func ReachesOthers(run *fleet.Run) bool {
 		forHub := len(f.Before.Labels) == 0 // it holds no cluster
 		return slices.ContainsFunc(f.Before.OnHub(), func(item fleet.Item) bool {
 			digest, stays := digests[item.ID]
-			return !stays && (forHub || item.ID.Kind == object.Namespace) || item.ID.Kind == object.ClusterImageSet && digest != item.Digest
+			return !stays && (forHub || item.ID.Kind == object.Namespace) || item.ID.Kind == hive.ClusterImageSet && digest != item.Digest
 		})
 	})
 }

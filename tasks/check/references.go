@@ -7,9 +7,9 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
-	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
@@ -23,13 +23,13 @@ func provides(s *subject) []object.ID {
 		if o.Kind() == object.Namespace && o.String("metadata", "labels", v1alpha1.LabelPullSecret) == "true" {
 			ids = append(ids, object.ID{Kind: object.Secret, Namespace: o.Name(), Name: v1alpha1.PullSecretName})
 		}
-		if imageSet, ok := review.ImageSetOf(o); ok {
-			ids = append(ids, review.UsedBy(imageSet, o.Kind()))
+		if imageSet, ok := hive.ImageSetOf(o); ok {
+			ids = append(ids, hive.UsedBy(imageSet, o.Kind()))
 		}
 		if c := s.customizations[o.ID()]; c != nil && len(c.InstallConfig) > 0 {
 			ids = append(ids, c.ID.Fact(hive.InstallConfigPatches))
 		}
-		if ref := hive.CustomizationRef(o).To; o.Kind().IsCluster() && ref.Name != "" && s.customizations[ref] == nil {
+		if ref := hive.CustomizationRef(o).To; providers.IsCluster(o.Kind()) && ref.Name != "" && s.customizations[ref] == nil {
 			ids = append(ids, ref.Fact(hive.UsedElsewhere))
 		}
 	}
@@ -40,7 +40,7 @@ func provides(s *subject) []object.ID {
 func references(s *subject) []fleet.Link {
 	var links []fleet.Link
 	for _, o := range s.objects {
-		for _, ref := range referencesOf(o) {
+		for _, ref := range providers.References(o) {
 			if ref.To.Name == "" || s.objects.Provider(ref.To) != nil {
 				continue
 			}
@@ -52,36 +52,12 @@ func references(s *subject) []fleet.Link {
 				}
 			}
 			links = append(links, fleet.Link{Kind: fleet.Needs, To: ref.To, Finding: f})
-			if ref.To.Kind == object.HiveCustomization {
+			if ref.To.Kind == hive.CustomizationKind {
 				links = append(links, fleet.Link{Kind: fleet.Avoids, To: ref.To.Fact(hive.InstallConfigPatches), Finding: ignoredBehindRef().On(o.ID(), ref.Path...)})
 			}
 		}
 	}
 	return links
-}
-
-func referencesOf(o object.Object) []object.Reference {
-	switch kind := o.Kind(); {
-	case kind == object.ClusterDeployment || kind == object.ClusterPool:
-		refs := slices.DeleteFunc(hive.ManifestsRefs(o), func(ref object.Reference) bool { return ref.To.Kind == object.Secret })
-		return slices.Concat(refs, o.SecretRefs(), []object.Reference{hive.CustomizationRef(o)})
-	case kind == object.HostedCluster:
-		return o.SecretRefs()
-	case kind == object.CAPICluster && o.Map("spec", "topology") == nil: // else the topology controller makes them
-		return []object.Reference{
-			{To: o.Referent("spec", "controlPlaneRef"), Path: []string{"spec", "controlPlaneRef", "name"}},
-			{To: o.Referent("spec", "infrastructureRef"), Path: []string{"spec", "infrastructureRef", "name"}},
-		}
-	case kind == object.HiveMachinePool:
-		return []object.Reference{{To: o.ClusterOfPool(), Path: []string{"spec", "clusterDeploymentRef", "name"}}}
-	case kind.IsPool():
-		return []object.Reference{{To: o.ClusterOfPool(), Path: []string{"spec", "clusterName"}}}
-	case kind == object.ClusterClaim:
-		to := object.ID{Kind: object.ClusterPool, Namespace: o.Namespace(), Name: o.String("spec", "clusterPoolName")}
-		return []object.Reference{{To: to, Path: []string{"spec", "clusterPoolName"}}}
-	default:
-		return nil
-	}
 }
 
 func (s *subject) dangling(rule finding.RuleID, from object.Object, ref object.Reference) finding.Finding {

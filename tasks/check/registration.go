@@ -7,7 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/provider/ocm"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -23,14 +26,14 @@ func registrations(s *subject) []finding.Finding {
 	registered := map[string]bool{}
 	for _, o := range s.objects {
 		switch kind := o.Kind(); {
-		case kind == object.ManagedCluster:
+		case kind == ocm.ManagedCluster:
 			findings = slices.Concat(findings, managedCluster(o), importAnnotations(o))
-		case kind == object.Klusterlet:
+		case kind == ocm.Klusterlet:
 			findings = append(findings, klusterlet(s, o)...)
-		case kind == object.KlusterletAddonConfig:
+		case kind == ocm.KlusterletAddonConfig:
 			findings = append(findings, addonConfig(s, o)...)
-		case kind.IsCluster() && kind != object.ClusterPool:
-			if managed := s.objects.ManagedClusterOf(o); managed != nil {
+		case providers.IsCluster(kind) && kind != hive.ClusterPool:
+			if managed := ocm.ManagedClusterOf(s.objects, providers.Clusters(s.objects), o); managed != nil {
 				if registered[managed.Name()] {
 					findings = append(findings, unregistered("two clusters would be registered as %s", managed.Name()).On(o.ID(), "metadata", "name"))
 				}
@@ -99,17 +102,17 @@ func badAgentNamespace() finding.Finding {
 func importOf(s *subject, cluster, managed object.Object) []finding.Finding {
 	name := managed.Name()
 	_, disabled := managed.Annotation(ocm.DisableAutoImport)
-	if disabled || s.objects.KlusterletOf(name) != nil || s.objects.Provider(object.ID{Kind: object.Secret, Namespace: name, Name: autoImportSecret}) != nil {
+	if disabled || ocm.KlusterletOf(s.objects, name) != nil || s.objects.Provider(object.ID{Kind: object.Secret, Namespace: name, Name: autoImportSecret}) != nil {
 		return nil
 	}
 	var f finding.Finding
 	switch mode, _ := managed.Annotation(ocm.DeployMode); {
-	case cluster.Kind() == object.ClusterDeployment && (cluster.Name() != name || cluster.Namespace() != name):
+	case cluster.Kind() == hive.ClusterDeployment && (cluster.Name() != name || cluster.Namespace() != name):
 		f = unregistered("the ClusterDeployment's name, its namespace and the ManagedCluster's name must be the same, or it is never imported").
 			On(cluster.ID(), "metadata", "name").WithHint("they are %s, %s and %s", cluster.Name(), cluster.Namespace(), name)
-	case cluster.Kind() != object.HostedCluster:
+	case cluster.Kind() != hypershift.HostedCluster:
 		return nil
-	case cluster.ManagedClusterName() != name:
+	case ocm.NameOf(cluster) != name:
 		f = unregistered("the ManagedCluster %s must be named like the HostedCluster, or it is never imported", name).On(managed.ID(), "metadata", "name")
 	case !isHosted(mode):
 		f = unregistered("a HostedCluster's ManagedCluster needs %s: Hosted, which the hub does not add", ocm.DeployMode).AsWarning().On(managed.ID(), "metadata", "annotations")
@@ -120,9 +123,9 @@ func importOf(s *subject, cluster, managed object.Object) []finding.Finding {
 }
 
 func addonConfig(s *subject, o object.Object) []finding.Finding {
-	managed := s.objects.OfKind(object.ManagedCluster)
+	managed := s.objects.OfKind(ocm.ManagedCluster)
 	named := func(m object.Object) bool { return m.Name() == o.Name() }
-	if o.Name() != o.Namespace() || len(managed) > 0 && len(s.objects.Clusters()) == 1 && !slices.ContainsFunc(managed, named) {
+	if o.Name() != o.Namespace() || len(managed) > 0 && len(providers.Clusters(s.objects)) == 1 && !slices.ContainsFunc(managed, named) {
 		return []finding.Finding{unregistered("a KlusterletAddonConfig's name and namespace must both be its ManagedCluster's name").On(o.ID(), "metadata", "name")}
 	}
 	return nil
@@ -146,7 +149,7 @@ func klusterlet(s *subject, o object.Object) []finding.Finding {
 		secret, _ := other.Provides()
 		wanted := object.ID{Kind: object.Secret, Namespace: o.Name(), Name: secret.Name}
 		if (secret.Name == "bootstrap-hub-kubeconfig" || secret.Name == "external-managed-kubeconfig") && s.objects.Provider(wanted) == nil &&
-			s.objects.Find(object.ID{Kind: object.Klusterlet, Name: secret.Namespace}) == nil {
+			s.objects.Find(object.ID{Kind: ocm.Klusterlet, Name: secret.Namespace}) == nil {
 			findings = append(findings, unregistered("for a hosted Klusterlet, %s belongs in the namespace %s", secret.Name, o.Name()).On(other.ID(), "metadata", "namespace"))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -73,7 +74,7 @@ type removal struct {
 func newRemoval(f *fleet.Folder, cfg *config.Config, o *outlook) *removal {
 	r := &removal{config: cfg, folder: f, outlook: o, lost: o.lost(f)}
 	// An entry for a cluster object covers the rest of its folder, but never another cluster or its parts.
-	covered := slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return item.ID.Kind.IsCluster() })
+	covered := slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return providers.IsCluster(item.ID.Kind) })
 	for _, item := range r.lost {
 		switch entry := item.ID.String(); {
 		case !item.Vital:
@@ -81,7 +82,7 @@ func newRemoval(f *fleet.Folder, cfg *config.Config, o *outlook) *removal {
 			r.destroyed = append(r.destroyed, entry)
 		case slices.Contains(cfg.Release, entry):
 			r.released = append(r.released, entry)
-		case item.ID.Kind.IsCluster() || !covered || o.stays[item.Of]:
+		case providers.IsCluster(item.ID.Kind) || !covered || o.stays[item.Of]:
 			r.refused = append(r.refused, item.ID)
 		}
 	}
@@ -133,7 +134,7 @@ func (r *removal) namespaces() []finding.Finding {
 		}
 		removed := !r.outlook.stays[item.ID]
 		// One named after a destroyed cluster is pruned along with it, even if another folder renders it too.
-		pruned := r.needsTombstone() && slices.ContainsFunc(before, func(c fleet.Item) bool { return c.ID.Kind.IsCluster() && c.ID.Name == item.ID.Name })
+		pruned := r.needsTombstone() && slices.ContainsFunc(before, func(c fleet.Item) bool { return providers.IsCluster(c.ID.Kind) && c.ID.Name == item.ID.Name })
 		for _, other := range r.outlook.residents[item.ID.Name] {
 			if removed || pruned && other.folder != r.folder {
 				findings = append(findings, finding.New(finding.ClusterDestroyed, "%s is removed, but holds %s of %s", item.ID, other.id, other.folder.Path).

@@ -10,6 +10,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
@@ -181,5 +182,5 @@ func (c *comparison) describe(f *fleet.Folder) review.Diff {
 
 // name returns the name of the folder's cluster, by which its objects differ from those of its siblings.
 func (cl *cluster) name() string {
-	return append(slices.Concat(cl.new, cl.old).Clusters(), nil)[0].Name()
+	return append(providers.Clusters(slices.Concat(cl.new, cl.old)), nil)[0].Name()
 }

@@ -8,6 +8,11 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/ocm"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -51,41 +56,41 @@ func named(o object.Object) string { return o.Kind().Name + " " + o.Name() }
 
 func lifecycle(cl *cluster, cfg *config.Config) []review.Effect {
 	var ofClusters, ofParts []review.Effect
-	vital := cl.old.Vital()
+	vital := providers.Vital(cl.old)
 	for _, p := range cl.pairs {
 		switch o := p.either(); {
-		case p.old == nil && o.Kind().IsCluster():
-			ofClusters = append(ofClusters, cl.effect(review.Create, "%s", strings.TrimSuffix("creates the "+named(o)+" at "+cl.new.VersionOf(o), " at "))...)
-		case p.old == nil && o.Kind().IsPool():
+		case p.old == nil && providers.IsCluster(o.Kind()):
+			ofClusters = append(ofClusters, cl.effect(review.Create, "%s", strings.TrimSuffix("creates the "+named(o)+" at "+providers.Version(cl.new, o), " at "))...)
+		case p.old == nil && providers.IsPool(o.Kind()):
 			ofParts = append(ofParts, withMachines(cl.effect(review.Scale, "adds the %s", named(o)), o)...)
 		case p.new != nil || !vital[o.ID()]:
 		case slices.Contains(cfg.Release, o.ID().String()):
 			ofClusters = append(ofClusters, cl.effect(review.Release, "stops managing the %s, and leaves it running", named(o))...)
 		case o.Get("spec", "preserveOnDelete") == true:
 			ofClusters = append(ofClusters, cl.effect(review.Destroy, "deletes the %s; with preserveOnDelete its cloud resources stay", named(o))...)
-		case o.Kind().IsCluster():
+		case providers.IsCluster(o.Kind()):
 			ofClusters = append(ofClusters, cl.effect(review.Destroy, "destroys the %s", named(o))...)
-		case o.Kind() == object.ManagedCluster:
+		case o.Kind() == ocm.ManagedCluster:
 			ofParts = append(ofParts, cl.effect(review.Destroy, "detaches the %s", named(o))...)
 		default:
 			ofParts = append(ofParts, withMachines(cl.effect(review.Destroy, "destroys the %s", named(o)), o)...)
 		}
 	}
-	if len(ofClusters) > 0 && len(cl.old.Clusters()) <= 1 { // the parts come and go with it
+	if len(ofClusters) > 0 && len(providers.Clusters(cl.old)) <= 1 { // the parts come and go with it
 		return ofClusters
 	}
 	return append(ofClusters, ofParts...)
 }
 
 func upgrade(cl *cluster, p pair) []review.Effect {
-	path, from := p.old.RunningVersion()
-	_, to := p.new.RunningVersion()
+	path, from := providers.RunningVersion(p.old)
+	_, to := providers.RunningVersion(p.new)
 	switch {
 	case path == nil || !p.differs(path):
 		return nil
 	case from == "" || to == "" || from == to:
 		return cl.effect(review.Upgrade, "moves the %s to another release image", named(p.new))
-	case object.Older(to, from):
+	case provider.Older(to, from):
 		return cl.effect(review.Upgrade, "downgrades the %s from %s to %s", named(p.new), from, to)
 	default:
 		return cl.effect(review.Upgrade, "upgrades the %s from %s to %s", named(p.new), from, to)
@@ -93,10 +98,10 @@ func upgrade(cl *cluster, p pair) []review.Effect {
 }
 
 func scale(cl *cluster, p pair) []review.Effect {
-	if p.new.Kind() == object.CAPICluster {
+	if p.new.Kind() == capi.Cluster {
 		return scaleTopology(cl, p)
 	}
-	if from, to := size(p.old), size(p.new); from != to && cl.new.Vital()[p.new.ID()] {
+	if from, to := size(p.old), size(p.new); from != to && providers.Vital(cl.new)[p.new.ID()] {
 		return cl.effect(review.Scale, "scales the %s from %s to %s", named(p.new), from, to)
 	}
 	return nil
@@ -109,7 +114,7 @@ func size(o object.Object) string {
 			return fmt.Sprintf("%v-%v (autoscaled)", auto[bounds[1]], auto[bounds[2]])
 		}
 	}
-	if o.Kind() == object.ClusterPool {
+	if o.Kind() == hive.ClusterPool {
 		return count(o.Get("spec", "size"))
 	}
 	return count(o.Get("spec", "replicas"))
@@ -152,7 +157,7 @@ func topologyPools(o object.Object) map[string]any {
 func power(cl *cluster, p pair) []review.Effect {
 	asleep := func(o object.Object) bool { return o.String("spec", "powerState") == "Hibernating" }
 	switch {
-	case p.new.Kind() != object.ClusterDeployment || asleep(p.old) == asleep(p.new):
+	case p.new.Kind() != hive.ClusterDeployment || asleep(p.old) == asleep(p.new):
 		return nil
 	case asleep(p.new):
 		return cl.effect(review.Power, "hibernates the %s", named(p.new))

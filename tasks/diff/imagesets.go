@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
 )
@@ -13,16 +13,16 @@ import (
 func imageSets(cl *cluster, folders []*fleet.Folder) []review.Effect {
 	var all []review.Effect
 	for _, p := range cl.pairs {
-		if p.old == nil || p.new.Kind() != object.ClusterImageSet || !p.differs(spec()) {
+		if p.old == nil || p.new.Kind() != hive.ClusterImageSet || !p.differs(spec()) {
 			continue
 		}
 		const text = "changes the release of the %s, for the next install only"
 		var used []review.Effect
 		for _, f := range folders {
-			if slices.Contains(f.Intent().Provides, review.UsedBy(p.new.ID(), object.ClusterDeployment)) {
+			if slices.Contains(f.Intent().Provides, hive.UsedBy(p.new.ID(), hive.ClusterDeployment)) {
 				used = append(used, review.NewEffect(review.NextInstall, f.Path, text, named(p.new)))
 			}
-			if slices.Contains(f.Intent().Provides, review.UsedBy(p.new.ID(), object.ClusterPool)) {
+			if slices.Contains(f.Intent().Provides, hive.UsedBy(p.new.ID(), hive.ClusterPool)) {
 				used = append(used, review.NewEffect(review.NextInstall, f.Path, text+": a pool keeps its unclaimed clusters", named(p.new)))
 			}
 		}

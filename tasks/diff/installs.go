@@ -11,7 +11,7 @@ import (
 // stale follows the hash by which Hive tells a pool's unclaimed clusters from what the pool now asks for. It covers
 // the names of the template and the customization, but not their content.
 func stale(cl *cluster, p pair) []review.Effect {
-	if p.new.Kind() != object.ClusterPool {
+	if p.new.Kind() != hive.ClusterPool {
 		return nil
 	}
 	before, after := hive.Inventory(p.old), hive.Inventory(p.new)
@@ -41,7 +41,7 @@ func nextInstall(cl *cluster) []review.Effect {
 				all = append(all, cl.effect(review.NextInstall, "changes %s of the %s, for the next install only", what, named(in.Cluster))...)
 			}
 		}
-		config, _ := in.Cluster.InstallConfigRef()
+		config, _ := hive.InstallConfigRef(in.Cluster)
 		note(cl.changes(config), "the install-config")
 		note(cl.changes(in.ManifestsRef.To), "the manifests")
 		note(cl.changes(hive.CustomizationRef(in.Cluster).To), "the manifest patches")

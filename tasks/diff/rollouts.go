@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/review"
 )
 
@@ -26,23 +29,23 @@ func rollouts(cl *cluster) []review.Effect {
 func rolls(cl *cluster, p pair) bool {
 	machine := func(path ...string) []string { return spec(append([]string{"template", "spec"}, path...)...) }
 	switch kind := p.new.Kind(); kind {
-	case object.NodePool:
+	case hypershift.NodePool:
 		return nodePoolRolls(cl, p)
-	case object.MachineDeployment, object.CAPIMachinePool:
+	case capi.MachineDeployment, capi.MachinePool:
 		// Labels, timeouts and taints change in place.
 		return p.differs(machine("version"), machine("failureDomain"), machine("bootstrap", "dataSecretName"), spec("rollout", "after"), spec("rolloutAfter")) ||
 			p.refersElsewhere(machine("bootstrap", "configRef")) || p.refersElsewhere(machine("infrastructureRef"))
-	case object.Kind{Group: object.GroupControlPlane, Name: "KubeadmControlPlane"}:
+	case object.Kind{Group: capi.GroupControlPlane, Name: "KubeadmControlPlane"}:
 		return p.differs(spec("version"), spec("kubeadmConfigSpec"), spec("rollout", "after"), spec("rolloutAfter")) ||
 			p.refersElsewhere(spec("machineTemplate", "infrastructureRef")) || p.refersElsewhere(spec("machineTemplate", "spec", "infrastructureRef"))
 	default:
-		return kind == object.CAPICluster && p.differs(spec("topology", "version"))
+		return kind == capi.Cluster && p.differs(spec("topology", "version"))
 	}
 }
 
 // refersElsewhere leaves out a reference's API version, which Cluster API does not roll on.
 func (p pair) refersElsewhere(path []string) bool {
-	return p.old.Referent(path...) != p.new.Referent(path...)
+	return capi.Referent(p.old, path...) != capi.Referent(p.new, path...)
 }
 
 func nodePoolRolls(cl *cluster, p pair) bool {
@@ -50,7 +53,7 @@ func nodePoolRolls(cl *cluster, p pair) bool {
 		return true
 	}
 	// These go into the configuration of every node.
-	id := p.new.ClusterOfPool()
+	id := providers.ClusterOfPool(p.new)
 	if hosted := (pair{cl.old.Find(id), cl.new.Find(id)}); hosted.old != nil && hosted.differs(spec("pullSecret"), spec("sshKey"), spec("imageContentSources"),
 		spec("additionalTrustBundle"), spec("configuration", "proxy"), spec("configuration", "image")) {
 		return true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -138,7 +139,7 @@ func allConsented(run *fleet.Run, cfg *config.Config) bool {
 	consent := cfg.Consent()
 	for _, f := range run.Folders {
 		for _, item := range f.Before.OnHub() {
-			if item.ID.Kind.IsCluster() && !slices.Contains(consent, item.ID.String()) {
+			if providers.IsCluster(item.ID.Kind) && !slices.Contains(consent, item.ID.String()) {
 				return false
 			}
 		}

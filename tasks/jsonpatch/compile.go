@@ -18,7 +18,7 @@ func (c *customizer) compileManifestPatches() []finding.Finding {
 	owners := map[object.ID]int{}
 	for _, i := range slices.Sorted(maps.Keys(c.labels)) {
 		cluster, patches := c.objects[i], c.manifests[i]
-		if cluster.Kind() != object.ClusterPool && (cluster.Kind() != object.ClusterDeployment || cluster.Map("spec", "provisioning") == nil) {
+		if cluster.Kind() != hive.ClusterPool && (cluster.Kind() != hive.ClusterDeployment || cluster.Map("spec", "provisioning") == nil) {
 			continue
 		}
 		ref := hive.CustomizationRef(cluster)

@@ -9,6 +9,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -19,7 +20,7 @@ func versionOf(objects object.Set) string { return fleet.ShortHash(yamltext.ToJS
 // componentObjects returns a Component for each, in the namespace of the folder's first cluster, or else of its first object that has one.
 func componentObjects(app string, objects object.Set, components []*component.Component) object.Set {
 	var namespace string
-	for _, o := range slices.Concat(objects.Clusters(), objects) {
+	for _, o := range slices.Concat(providers.Clusters(objects), objects) {
 		namespace = cmp.Or(namespace, o.Namespace())
 	}
 	var made object.Set
@@ -32,7 +33,7 @@ func componentObjects(app string, objects object.Set, components []*component.Co
 			Spec: v1alpha1.ComponentSpec{Application: app, Version: versionOf(c.Objects), DependsOn: c.DependsOn},
 		}
 		for _, o := range c.Objects {
-			typed.Spec.Objects = append(typed.Spec.Objects, referenceTo(o))
+			typed.Spec.Objects = append(typed.Spec.Objects, o.Reference())
 		}
 		if o := object.From(typed); objects.Find(o.ID()) == nil {
 			made = append(made, o)

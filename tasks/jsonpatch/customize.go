@@ -1,13 +1,14 @@
 package jsonpatch
 
 import (
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/patch"
@@ -77,16 +78,18 @@ func (c *customizer) record(id object.ID, prefix string, doc any, ops []patch.Op
 func newCustomizer(objects object.Set) *customizer {
 	c := &customizer{objects: objects, labels: map[int]labels.Set{}, owner: map[int]int{}, manifests: map[int][]*config.ManifestPatch{}}
 	for i, o := range objects {
-		if o.Kind().IsCluster() {
-			c.labels[i] = objects.ClusterLabels(o)
+		if providers.IsCluster(o.Kind()) {
+			c.labels[i] = providers.ClusterLabels(objects, o)
 		}
 	}
 	if len(c.labels) > 1 {
-		for _, cluster := range slices.Sorted(maps.Keys(c.labels)) {
-			for i, o := range objects {
-				if objects.Owns(objects[cluster], o) {
-					c.owner[i] = cluster
-				}
+		owners, index := providers.Owners(objects), map[object.ID]int{}
+		for i, o := range objects {
+			index[o.ID()] = i
+		}
+		for i, o := range objects {
+			if cluster, owned := owners[o.ID()]; owned {
+				c.owner[i] = index[cluster]
 			}
 		}
 	}
@@ -144,7 +147,7 @@ func identifiable(o object.Object) bool {
 func (c *customizer) patchInstallConfigs(ops []patch.Op, selected []int) []finding.Finding {
 	done := map[object.ID]bool{}
 	for _, i := range selected {
-		id, _ := c.objects[i].InstallConfigRef()
+		id, _ := hive.InstallConfigRef(c.objects[i])
 		secret := c.objects.Find(id)
 		text, found := secret.Data(object.InstallConfigKey)
 		if len(ops) == 0 || !found || done[id] {
@@ -153,7 +156,7 @@ func (c *customizer) patchInstallConfigs(ops []patch.Op, selected []int) []findi
 		c.match(ops[0].File, ops[0].Line)
 		patched, err := patch.ApplyToYAML(text, ops, limit.HubOutput)
 		if err != nil {
-			if _, fault := hive.NewFile(text).Docs(); fault != nil && !fault.TooLarge {
+			if _, fault := workdir.NewFile(text).Docs(); fault != nil && !fault.TooLarge {
 				continue // the fault is the install-config's, and install-config-invalid points at it
 			}
 			return []finding.Finding{err.Finding("the install-config").On(id)}

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
@@ -162,6 +163,6 @@ func kindOf(doc *yaml.Node) object.Kind {
 
 func (s *survey) hasCluster() bool {
 	return slices.ContainsFunc(s.pieces, func(p piece) bool {
-		return p.role == asResource && slices.ContainsFunc(yamltext.Objects(p.docs), func(doc *yaml.Node) bool { return kindOf(doc).IsCluster() })
+		return p.role == asResource && slices.ContainsFunc(yamltext.Objects(p.docs), func(doc *yaml.Node) bool { return providers.IsCluster(kindOf(doc)) })
 	})
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func clusterClassKind() object.Kind {
-	return object.Kind{Group: object.GroupCAPI, Name: "ClusterClass"}
+	return object.Kind{Group: capi.Group, Name: "ClusterClass"}
 }
 
 // isOurs reports whether a reference or selector is to a kind of Cluster API's own. A provider's stays at its version, with its patches.

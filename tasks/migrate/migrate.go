@@ -162,7 +162,7 @@ func (m *migration) read(name string, editable bool) (*file, []finding.Finding, 
 		m.files[name] = f
 		return f, nil, nil
 	}
-	if !editable || !bytes.Contains(yamltext.Normalize(data), []byte(object.GroupCAPI+"/v1beta1")) {
+	if !editable || !bytes.Contains(yamltext.Normalize(data), []byte(capi.Group+"/v1beta1")) {
 		return nil, nil, nil
 	}
 	return nil, []finding.Finding{finding.New(finding.CAPIManual, "it speaks of v1beta1, and cannot be read: %s", fault.Message).At(name, fault.Line).

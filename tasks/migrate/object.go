@@ -35,7 +35,7 @@ func migrateObject(n *yamledit.Node, patch bool) []finding.Finding {
 	if annotations := n.At("metadata", "annotations"); annotations.Entry(capi.ConversionData) != nil {
 		annotations.Remove(annotations.Entry(capi.ConversionData))
 	}
-	if converted["spec"] == nil && old.Kind() == object.CAPICluster && !patch && capi.Zero(n.At("spec").Value()) {
+	if converted["spec"] == nil && old.Kind() == capi.Cluster && !patch && capi.Zero(n.At("spec").Value()) {
 		return e.findings // its CRD requires a spec with something in it
 	}
 	if spec := n.Entry("spec"); spec != nil && !finding.HasError(e.findings) {

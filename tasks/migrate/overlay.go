@@ -52,7 +52,7 @@ func (m *migration) refuseForeignPatches(f *file, n *yamledit.Node) {
 	for _, holder := range []*yamledit.Node{n.At("spec"), n.At("spec", "source", "kustomize")} {
 		for _, item := range holder.At("patches").Entries() {
 			text, target := item.Value.At("patch").Text(), item.Value.At("target")
-			if !strings.Contains(text, object.GroupCAPI+"/v1beta1") && (oldKind(target) == "" || target.At("version") == nil) {
+			if !strings.Contains(text, capi.Group+"/v1beta1") && (oldKind(target) == "" || target.At("version") == nil) {
 				continue
 			}
 			f.report(finding.New(finding.CAPIManual, "%s patches v1beta1 objects, and slipway does not render it", english.A(n.At("kind").Text())).At("", item.Line).
@@ -156,7 +156,7 @@ func oldKind(selector *yamledit.Node) string {
 }
 
 func migrateSelector(selector *yamledit.Node) {
-	if oldKind(selector) == "" && (selector.At("kind") != nil || selector.At("group").Text() != object.GroupCAPI) {
+	if oldKind(selector) == "" && (selector.At("kind") != nil || selector.At("group").Text() != capi.Group) {
 		return
 	}
 	if version := selector.Entry("version"); version != nil {

@@ -20,6 +20,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
@@ -56,7 +57,7 @@ func TestKindsMayComeAndGoAndBeForbidden(t *testing.T) {
 	var role rbacv1.ClusterRole
 	fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKey{Name: "slipway-controller"}, &role))
 	whole := slices.Clone(role.Rules)
-	hive := &role.Rules[slices.IndexFunc(role.Rules, func(r rbacv1.PolicyRule) bool { return r.APIGroups[0] == object.GroupHive })]
+	hive := &role.Rules[slices.IndexFunc(role.Rules, func(r rbacv1.PolicyRule) bool { return r.APIGroups[0] == hive.Group })]
 	hive.Verbs = []string{"watch"}
 	fixture.Must(t, h.Client.Update(t.Context(), &role))
 	c := h.RunController(t)

@@ -8,6 +8,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
 )
@@ -38,7 +40,7 @@ func TestContractSetsWhatIsTrueAndOverwritesNothing(t *testing.T) {
 		fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKeyFromObject(u), u))
 		return object.Object(u.Object).Map("status", "initialization")
 	}
-	of := func(name string) object.Object { return fields(object.CAPICluster, "v1beta2", "c-"+name, "infra-id") }
+	of := func(name string) object.Object { return fields(capi.Cluster, "v1beta2", "c-"+name, "infra-id") }
 
 	p := pod{hub: h}
 	p.run(t, "Contract", "Plan").Expect(t, 0, "would set 4 fields now, and 1 once true")
@@ -53,7 +55,7 @@ func TestContractSetsWhatIsTrueAndOverwritesNothing(t *testing.T) {
 	h.Applyf(t, hosted, "early", "True", "True")
 	hub.Eventually(t, func() error {
 		p.run(t, "Contract", "Apply").Expect(t, 0, "Done")
-		if got := fields(object.Kind{Group: object.GroupHyperShift, Name: "HostedControlPlane"}, "v1beta1", "c-early", "early"); got["controlPlaneInitialized"] != true {
+		if got := fields(object.Kind{Group: hypershift.Group, Name: "HostedControlPlane"}, "v1beta1", "c-early", "early"); got["controlPlaneInitialized"] != true {
 			return fmt.Errorf("the control plane has %v", got)
 		}
 		return nil

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
 )
@@ -31,7 +32,7 @@ func Kinds() []string {
 func CRD(t testing.TB, h *hub.Hub, kind string) *unstructured.Unstructured {
 	t.Helper()
 	u := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}}
-	fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKey{Name: strings.ToLower(kind) + "s." + object.GroupCAPI}, u))
+	fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKey{Name: strings.ToLower(kind) + "s." + capi.Group}, u))
 	return u
 }
 
@@ -63,7 +64,7 @@ func StoredVersions(t testing.TB, h *hub.Hub) (versions []string) {
 // InEtcd counts the objects of the group cluster.x-k8s.io by the version that they are stored at, which the API server never shows.
 func InEtcd(t testing.TB, url string) map[string]int {
 	t.Helper()
-	const prefix = "/registry/" + object.GroupCAPI
+	const prefix = "/registry/" + capi.Group
 	query, err := json.Marshal(map[string][]byte{"key": []byte(prefix + "/"), "range_end": []byte(prefix + "0")})
 	fixture.Must(t, err)
 	response, err := http.Post(url+"/v3/kv/range", "application/json", bytes.NewReader(query))
@@ -75,7 +76,7 @@ func InEtcd(t testing.TB, url string) map[string]int {
 	for _, kv := range answer.KVs {
 		var o struct{ APIVersion string }
 		fixture.Must(t, json.Unmarshal(kv.Value, &o))
-		counts[strings.TrimPrefix(o.APIVersion, object.GroupCAPI+"/")]++
+		counts[strings.TrimPrefix(o.APIVersion, capi.Group+"/")]++
 	}
 	return counts
 }
@@ -83,7 +84,7 @@ func InEtcd(t testing.TB, url string) map[string]int {
 // List reads all objects of a kind at v1beta2.
 func List(t testing.TB, h *hub.Hub, kind string) []unstructured.Unstructured {
 	t.Helper()
-	list := unstructured.UnstructuredList{Object: map[string]any{"apiVersion": object.GroupCAPI + "/v1beta2", "kind": kind + "List"}}
+	list := unstructured.UnstructuredList{Object: map[string]any{"apiVersion": capi.Group + "/v1beta2", "kind": kind + "List"}}
 	fixture.Must(t, h.Client.List(t.Context(), &list))
 	return list.Items
 }

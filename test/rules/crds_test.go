@@ -9,6 +9,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider/ocm"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
@@ -39,11 +42,11 @@ func TestGeneratedObjectsPassTheirCRDs(t *testing.T) {
 	h := hub.Start(t, fixture.Root(t, "kustomize/crds"),
 		hub.Module(t, module, "cluster/v1/0000_00_clusters.open-cluster-management.io_managedclusters.crd.yaml"),
 		hub.Module(t, module, "operator/v1/0000_00_operator.open-cluster-management.io_klusterlets.crd.yaml"))
-	expectAccepted(t, h, []string{"slipway.dev", ocmv1.GroupName, object.Klusterlet.Group}, "FleetCluster", "Klusterlet", "ManagedCluster")
+	expectAccepted(t, h, []string{"slipway.dev", ocmv1.GroupName, ocm.Klusterlet.Group}, "FleetCluster", "Klusterlet", "ManagedCluster")
 }
 
 func TestCustomizedObjectsPassHivesCRDs(t *testing.T) {
 	crds := fixture.Corpus(t, "crds")
-	expectAccepted(t, hub.Start(t, crds), []string{object.GroupHive, object.GroupHyperShift},
+	expectAccepted(t, hub.Start(t, crds), []string{hive.Group, hypershift.Group},
 		"ClusterDeployment", "ClusterDeploymentCustomization", "ClusterImageSet", "ClusterPool", "HostedCluster", "MachinePool", "NodePool")
 }

@@ -12,6 +12,9 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/repo/patch"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -107,11 +110,11 @@ func TestSchemasAgreeWithTheServer(t *testing.T) {
 		name := "cluster.x-k8s.io_" + kind + ".yaml"
 		crds[name] = fixture.Read(t, hub.Module(t, "sigs.k8s.io/cluster-api", "core/config/crd/bases"))[name]
 	}
-	agreeWithServer(t, crds, append(exampleObjects(t, object.GroupCAPI), object.Parse([]byte(widget))), 120)
+	agreeWithServer(t, crds, append(exampleObjects(t, capi.Group), object.Parse([]byte(widget))), 120)
 }
 
 func TestCorpusSchemasAgreeWithTheServer(t *testing.T) {
 	crds := fixture.Read(t, fixture.Corpus(t, "crds"))
 	crds = crds.Without(slices.DeleteFunc(crds.Names(), func(name string) bool { return name[0] == 'h' })...)
-	agreeWithServer(t, crds, exampleObjects(t, object.GroupHive, object.GroupHyperShift), 60)
+	agreeWithServer(t, crds, exampleObjects(t, hive.Group, hypershift.Group), 60)
 }

@@ -2,10 +2,10 @@ package states_test
 
 import "slices"
 
-const capi = "cluster.x-k8s.io/v1beta2"
+const capiV1beta2 = "cluster.x-k8s.io/v1beta2"
 
 var (
-	newCluster     = base(capi, "Cluster", "spec: {controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, name: NAME}}")
+	newCluster     = base(capiV1beta2, "Cluster", "spec: {controlPlaneRef: {apiGroup: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, name: NAME}}")
 	runningCluster = newCluster.with("status: {phase: Provisioned}").is("Available=True/Available", "InfrastructureReady=True/Ready",
 		"ControlPlaneInitialized=True/Initialized", "ControlPlaneAvailable=True/Available", "RemoteConnectionProbe=True/ProbeSucceeded", "RollingOut=False/NotRollingOut")
 )

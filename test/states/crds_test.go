@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 	"slipway.dev/slipway/test/fixture"
 	"slipway.dev/slipway/test/hub"
@@ -28,22 +29,22 @@ func smallCRDs(t *testing.T, e era) string {
 	files := fixture.Read(t, hub.SmallCRDs(t))
 	if e == older {
 		for kind := range strings.FieldsSeq("Cluster MachineDeployment MachineSet MachinePool") {
-			files = files.With(hub.SmallCRD(object.GroupCAPI+"/v1beta1", kind))
+			files = files.With(hub.SmallCRD(capi.Group+"/v1beta1", kind))
 		}
-		files = files.With(hub.SmallCRD(object.GroupControlPlane+"/v1beta1", "KubeadmControlPlane"))
+		files = files.With(hub.SmallCRD(capi.GroupControlPlane+"/v1beta1", "KubeadmControlPlane"))
 	}
 	return files.Dir(t)
 }
 
 func realCRDs(t *testing.T, e era) string {
 	corpus := fixture.Corpus(t, "crds")
-	capi, ocm := hub.Module(t, "sigs.k8s.io/cluster-api", ""), hub.Module(t, "open-cluster-management.io/api", "")
+	capiDir, ocmDir := hub.Module(t, "sigs.k8s.io/cluster-api", ""), hub.Module(t, "open-cluster-management.io/api", "")
 	files := fixture.Files{}
 	for _, pattern := range []string{
 		corpus + "/hive.*", corpus + "/hypershift.*",
-		capi + "/core/config/crd/bases/*_clusters.yaml", capi + "/core/config/crd/bases/*_machinesets.yaml", capi + "/core/config/crd/bases/*_machinepools.yaml",
-		capi + "/core/config/crd/bases/*_machinedeployments.yaml", capi + "/controlplane/kubeadm/config/crd/bases/*planes.yaml",
-		ocm + "/cluster/v1/*_managedclusters.crd.yaml", ocm + "/operator/v1/*_klusterlets.crd.yaml",
+		capiDir + "/core/config/crd/bases/*_clusters.yaml", capiDir + "/core/config/crd/bases/*_machinesets.yaml", capiDir + "/core/config/crd/bases/*_machinepools.yaml",
+		capiDir + "/core/config/crd/bases/*_machinedeployments.yaml", capiDir + "/controlplane/kubeadm/config/crd/bases/*planes.yaml",
+		ocmDir + "/cluster/v1/*_managedclusters.crd.yaml", ocmDir + "/operator/v1/*_klusterlets.crd.yaml",
 	} {
 		paths, _ := filepath.Glob(pattern)
 		if len(paths) == 0 {
@@ -83,7 +84,7 @@ func dropDescriptions(value any) {
 
 func age(crd object.Object) {
 	switch {
-	case strings.HasSuffix(crd.Name(), object.GroupCAPI):
+	case strings.HasSuffix(crd.Name(), capi.Group):
 		versions := crd.Maps("spec", "versions")
 		v1beta1 := versions[slices.IndexFunc(versions, func(v object.Object) bool { return v["name"] == "v1beta1" })]
 		v1beta1["storage"], v1beta1["deprecated"] = true, false

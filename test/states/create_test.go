@@ -12,6 +12,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -84,9 +85,9 @@ func fleetCluster(name string, e era, items []item) object.Object {
 		merge(declared, map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind().Name, "namespace": o.Namespace(), "name": o.Name()})
 		switch {
 		case it.undeclared:
-		case o.Kind().IsCluster():
+		case providers.IsCluster(o.Kind()):
 			fc.Set(append(fc.List("spec", "clusters"), map[string]any(declared)), "spec", "clusters")
-		case o.Kind().IsPool():
+		case providers.IsPool(o.Kind()):
 			declared["cluster"] = name
 			fc.Set(append(fc.List("spec", "pools"), map[string]any(declared)), "spec", "pools")
 		}

@@ -17,7 +17,7 @@ const (
 )
 
 func machines(kind, template string) item {
-	return base(capi, kind, `spec: {clusterName: NAME, selector: {matchLabels: {pool: a}},
+	return base(capiV1beta2, kind, `spec: {clusterName: NAME, selector: {matchLabels: {pool: a}},
   template: {spec: {clusterName: NAME, infrastructureRef: {apiGroup: example.com, kind: T, name: large}}}}`).with("spec: {template: {spec: {%s}}}", template)
 }
 

@@ -13,6 +13,8 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 )
 
 // ComponentSnapshot is a Component, with its last status, and the objects that bear on it.
@@ -114,7 +116,7 @@ func (s *ComponentSnapshot) waitFor(name string) *wait {
 		switch {
 		case !ofControlPlane && !s.Cluster.atTarget(c, v):
 			return &wait{string(v.phase), stalled || v.phase == v1alpha1.PhaseRunning}
-		case ofControlPlane && KindOf(c.ObjectReference) == object.HostedCluster:
+		case ofControlPlane && KindOf(c.ObjectReference) == hypershift.HostedCluster:
 			if why := s.Cluster.waitForControlPlane(c, part); why != "" {
 				return &wait{why, stalled || v.phase == v1alpha1.PhaseRunning}
 			}
@@ -135,7 +137,7 @@ func isStalled(c *view.Component) bool {
 
 // atTarget says that a cluster is available, and not on its way to the declared version. Hive declares none to go to.
 func (s *Snapshot) atTarget(c v1alpha1.DeclaredCluster, v verdict) bool {
-	if kind := KindOf(c.ObjectReference); kind == object.ClusterDeployment || kind == object.ClusterPool {
+	if kind := KindOf(c.ObjectReference); kind == hive.ClusterDeployment || kind == hive.ClusterPool {
 		return v.available
 	}
 	return v.available && v.reason != "Upgrading" && sameVersion(c.Version, v.details.Version)

@@ -12,6 +12,9 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 )
 
 // Snapshot is a FleetCluster, with its last status, and the objects that bear on it.
@@ -62,7 +65,7 @@ type Report struct {
 // Handlers returns those that slipway has.
 func Handlers() []Handler {
 	return []Handler{
-		eachCluster(object.ClusterDeployment), eachCluster(object.ClusterPool), eachCluster(object.HostedCluster), eachCluster(object.CAPICluster),
+		eachCluster(hive.ClusterDeployment), eachCluster(hive.ClusterPool), eachCluster(hypershift.HostedCluster), eachCluster(capi.Cluster),
 		pools, credentials, registration, components, deprecated,
 	}
 }
@@ -153,11 +156,11 @@ func (v verdict) overdue(created metav1.Time, now time.Time) verdict {
 // verdictOn judges one cluster object, for its own report and for the handlers of what depends on it.
 func (s *Snapshot) verdictOn(c v1alpha1.DeclaredCluster) verdict {
 	switch KindOf(c.ObjectReference) {
-	case object.ClusterDeployment:
+	case hive.ClusterDeployment:
 		return clusterDeployment(s, c)
-	case object.ClusterPool:
+	case hive.ClusterPool:
 		return clusterPool(s, c)
-	case object.HostedCluster:
+	case hypershift.HostedCluster:
 		return hostedCluster(s, c)
 	default:
 		return capiCluster(s, c)

@@ -9,7 +9,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
-	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 )
 
 func hostedCluster(s *Snapshot, c v1alpha1.DeclaredCluster) verdict {
@@ -69,7 +69,7 @@ const reasonStarting = "ControlPlaneStarting"
 // atDeclaredRelease says that HyperShift has taken up the release that the folder asks for.
 func atDeclaredRelease(hc *view.HostedCluster, c v1alpha1.DeclaredCluster) bool {
 	desired := desiredRelease(hc)
-	return sameVersion(c.Version, desired.Version) && sameVersion(object.VersionOfImage(hc.Spec.Release.Image), desired.Version)
+	return sameVersion(c.Version, desired.Version) && sameVersion(provider.ReleaseOfImage(hc.Spec.Release.Image), desired.Version)
 }
 
 func desiredRelease(hc *view.HostedCluster) view.Release {
@@ -79,7 +79,7 @@ func desiredRelease(hc *view.HostedCluster) view.Release {
 // atTarget says that a component has the version to reach. In an upgrade, the first components have it before the cluster's status does.
 func atTarget(hc *view.HostedCluster, version string) bool {
 	desired := desiredRelease(hc).Version
-	if asked := object.VersionOfImage(hc.Spec.Release.Image); !sameVersion(asked, desired) {
+	if asked := provider.ReleaseOfImage(hc.Spec.Release.Image); !sameVersion(asked, desired) {
 		return version != "" && sameVersion(asked, version)
 	}
 	return desired == "" || version == desired

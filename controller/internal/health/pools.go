@@ -12,6 +12,9 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 )
 
 // progress is how far a pool has come.
@@ -47,13 +50,13 @@ func pools(s *Snapshot) (reports []Report) {
 	for _, declared := range s.pools() {
 		var p progress
 		switch KindOf(declared.ObjectReference) {
-		case object.HiveMachinePool:
+		case hive.MachinePool:
 			p = hivePool(s, declared)
-		case object.NodePool:
+		case hypershift.NodePool:
 			p = nodePool(s, declared)
-		case object.MachineDeployment:
+		case capi.MachineDeployment:
 			p = machineDeployment(s, declared)
-		case object.CAPIMachinePool:
+		case capi.MachinePool:
 			p = machinePool(s, declared)
 		default:
 			continue
@@ -77,10 +80,10 @@ func (s *Snapshot) pools() []v1alpha1.DeclaredPool {
 		}
 		key := view.Of(c.Namespace, c.Name)
 		for _, p := range s.HivePools.With(key) {
-			add(object.HiveMachinePool, p.Metadata, "")
+			add(hive.MachinePool, p.Metadata, "")
 		}
 		for _, p := range s.NodePools.With(key) {
-			add(object.NodePool, p.Metadata, "")
+			add(hypershift.NodePool, p.Metadata, "")
 		}
 		for i, found := range []view.Found[view.MachineDeployment]{s.MachineDeployments, s.MachinePools} {
 			for _, p := range found.With(key) {
@@ -88,7 +91,7 @@ func (s *Snapshot) pools() []v1alpha1.DeclaredPool {
 				if p.Metadata.Labels.Topology != nil {
 					version = c.Version
 				}
-				add([]object.Kind{object.MachineDeployment, object.CAPIMachinePool}[i], p.Metadata.Meta, version)
+				add([]object.Kind{capi.MachineDeployment, capi.MachinePool}[i], p.Metadata.Meta, version)
 			}
 		}
 	}

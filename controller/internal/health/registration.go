@@ -8,13 +8,14 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
-	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
 
 // RegisteredAs returns the name of a cluster's ManagedCluster: the declared one, or the one that an import would make.
 func RegisteredAs(c v1alpha1.DeclaredCluster) string {
-	if kind := KindOf(c.ObjectReference); kind == object.HostedCluster || kind != object.ClusterPool && c.Namespace == c.Name {
+	if kind := KindOf(c.ObjectReference); kind == hypershift.HostedCluster || kind != hive.ClusterPool && c.Namespace == c.Name {
 		return cmp.Or(c.ManagedCluster, c.Name)
 	}
 	return c.ManagedCluster

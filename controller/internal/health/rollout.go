@@ -7,7 +7,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
-	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 )
 
 func deploymentMeta(md *view.MachineDeployment) view.Meta { return md.Metadata.Meta }
@@ -98,7 +98,7 @@ func nodePool(s *Snapshot, declared v1alpha1.DeclaredPool) progress {
 	if p, ok := unjudged(metaOf(pool, func(p *view.NodePool) view.Meta { return p.Metadata }), s.NodePools.Err, s.MachineDeployments.Err, s.MachineSets.Err); ok {
 		return p
 	}
-	target := cmp.Or(declared.Version, object.VersionOfImage(pool.Spec.Release.Image))
+	target := cmp.Or(declared.Version, provider.ReleaseOfImage(pool.Spec.Release.Image))
 	p := poolMachines(s, pool, target)
 	// Of a release given by digest, only the machines' template tells the version.
 	target = cmp.Or(target, p.TargetVersion, pool.Status.Version)

@@ -14,6 +14,10 @@ import (
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider/ocm"
 )
 
 // Hub holds the views. Only the leader fills it.
@@ -55,24 +59,24 @@ func New(mgr manager.Manager, namespace string) (*Hub, error) {
 		return nil, err
 	}
 	h := &Hub{Client: access, Workloads: map[object.Kind]*watch.Kind[view.Workload]{}, live: mgr.GetAPIReader(), namespace: namespace}
-	capi := []string{"v1beta2", "v1beta1"}
+	versions := []string{"v1beta2", "v1beta1"}
 	add(h, &h.FleetClusters, v1alpha1.Group, "fleetclusters", v1alpha1.Version)
 	add(h, &h.Components, v1alpha1.Group, "components", v1alpha1.Version)
-	add(h, &h.ClusterDeployments, object.GroupHive, "clusterdeployments", "v1")
-	add(h, &h.ClusterPools, object.GroupHive, "clusterpools", "v1")
-	add(h, &h.Customizations, object.GroupHive, "clusterdeploymentcustomizations", "v1")
-	add(h, &h.HivePools, object.GroupHive, "machinepools", "v1")
-	add(h, &h.HostedClusters, object.GroupHyperShift, "hostedclusters", "v1beta1")
-	add(h, &h.HostedControlPlanes, object.GroupHyperShift, "hostedcontrolplanes", "v1beta1")
-	add(h, &h.ControlPlaneComponents, object.GroupHyperShift, "controlplanecomponents", "v1beta1")
-	add(h, &h.NodePools, object.GroupHyperShift, "nodepools", "v1beta1")
-	add(h, &h.Clusters, object.GroupCAPI, "clusters", capi...)
-	add(h, &h.KubeadmControlPlanes, object.GroupControlPlane, "kubeadmcontrolplanes", capi...)
-	add(h, &h.MachineDeployments, object.GroupCAPI, "machinedeployments", capi...)
-	add(h, &h.MachinePools, object.GroupCAPI, "machinepools", capi...)
-	add(h, &h.MachineSets, object.GroupCAPI, "machinesets", capi...)
-	add(h, &h.ManagedClusters, object.GroupOCM, "managedclusters", "v1")
-	add(h, &h.Klusterlets, object.Klusterlet.Group, "klusterlets", "v1")
+	add(h, &h.ClusterDeployments, hive.Group, "clusterdeployments", "v1")
+	add(h, &h.ClusterPools, hive.Group, "clusterpools", "v1")
+	add(h, &h.Customizations, hive.Group, "clusterdeploymentcustomizations", "v1")
+	add(h, &h.HivePools, hive.Group, "machinepools", "v1")
+	add(h, &h.HostedClusters, hypershift.Group, "hostedclusters", "v1beta1")
+	add(h, &h.HostedControlPlanes, hypershift.Group, "hostedcontrolplanes", "v1beta1")
+	add(h, &h.ControlPlaneComponents, hypershift.Group, "controlplanecomponents", "v1beta1")
+	add(h, &h.NodePools, hypershift.Group, "nodepools", "v1beta1")
+	add(h, &h.Clusters, capi.Group, "clusters", versions...)
+	add(h, &h.KubeadmControlPlanes, capi.GroupControlPlane, "kubeadmcontrolplanes", versions...)
+	add(h, &h.MachineDeployments, capi.Group, "machinedeployments", versions...)
+	add(h, &h.MachinePools, capi.Group, "machinepools", versions...)
+	add(h, &h.MachineSets, capi.Group, "machinesets", versions...)
+	add(h, &h.ManagedClusters, ocm.Group, "managedclusters", "v1")
+	add(h, &h.Klusterlets, ocm.Klusterlet.Group, "klusterlets", "v1")
 	for _, kind := range object.Workloads() {
 		h.Workloads[kind] = watch.New[view.Workload](access, watch.Resource{
 			Group: kind.Group, Plural: strings.ToLower(kind.Name) + "s", Versions: []string{"v1"}, Labels: v1alpha1.LabelComponent,

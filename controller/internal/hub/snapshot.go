@@ -10,6 +10,9 @@ import (
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
 
@@ -43,23 +46,23 @@ func (h *Hub) Snapshot(r *watch.Reads, fc *view.FleetCluster, now time.Time) *he
 func (h *Hub) readCluster(r *watch.Reads, s *health.Snapshot, c v1alpha1.ObjectReference) {
 	key, parts := view.Key(c.Namespace, c.Name), view.Of(c.Namespace, c.Name)
 	switch health.KindOf(c) {
-	case object.ClusterDeployment:
+	case hive.ClusterDeployment:
 		watch.Read(r, h.ClusterDeployments, &s.ClusterDeployments, key)
 		watch.Read(r, h.HivePools, &s.HivePools, parts)
-	case object.ClusterPool:
+	case hive.ClusterPool:
 		watch.Read(r, h.ClusterPools, &s.ClusterPools, key)
 		if pool := s.ClusterPools.Get(c.Namespace, c.Name); pool != nil {
 			for _, entry := range pool.Spec.Inventory {
 				watch.Read(r, h.Customizations, &s.Customizations, view.Key(c.Namespace, entry.Name))
 			}
 		}
-	case object.HostedCluster:
+	case hypershift.HostedCluster:
 		namespace := view.ControlPlaneNamespace(c.Namespace, c.Name)
 		watch.Read(r, h.HostedClusters, &s.HostedClusters, key)
 		watch.Read(r, h.HostedControlPlanes, &s.HostedControlPlanes, view.Key(namespace, c.Name))
 		watch.Read(r, h.ControlPlaneComponents, &s.ControlPlaneComponents, view.Of(namespace, ""))
 		watch.Read(r, h.NodePools, &s.NodePools, parts)
-	case object.CAPICluster:
+	case capi.Cluster:
 		watch.Read(r, h.Clusters, &s.Clusters, key)
 		watch.Read(r, h.MachineDeployments, &s.MachineDeployments, parts)
 		watch.Read(r, h.MachinePools, &s.MachinePools, parts)
@@ -71,14 +74,14 @@ func (h *Hub) readCluster(r *watch.Reads, s *health.Snapshot, c v1alpha1.ObjectR
 
 func (h *Hub) readPool(r *watch.Reads, s *health.Snapshot, p v1alpha1.DeclaredPool) {
 	switch key := view.Key(p.Namespace, p.Name); health.KindOf(p.ObjectReference) {
-	case object.HiveMachinePool:
+	case hive.MachinePool:
 		watch.Read(r, h.HivePools, &s.HivePools, key)
 		watch.Read(r, h.ClusterDeployments, &s.ClusterDeployments, view.Key(p.Namespace, p.Cluster))
-	case object.NodePool:
+	case hypershift.NodePool:
 		watch.Read(r, h.NodePools, &s.NodePools, key)
-	case object.MachineDeployment:
+	case capi.MachineDeployment:
 		watch.Read(r, h.MachineDeployments, &s.MachineDeployments, key)
-	case object.CAPIMachinePool:
+	case capi.MachinePool:
 		watch.Read(r, h.MachinePools, &s.MachinePools, key)
 	}
 }

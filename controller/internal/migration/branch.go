@@ -5,6 +5,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/lock"
 )
@@ -28,7 +29,7 @@ func foldersIn(output tree.Tree) (folders []folder, err error) {
 		f := folder{path: entry.Path, app: entry.App}
 		for _, item := range entry.OnHub() {
 			f.hasCluster = f.hasCluster || item.ID.Kind == object.FleetCluster
-			if item.ID.Kind == object.HostedCluster {
+			if item.ID.Kind == hypershift.HostedCluster {
 				f.hosted = append(f.hosted, item.ID.Namespace+"/"+item.ID.Name)
 			} else if slices.Contains(kinds, item.ID.Kind) && !f.old {
 				o, err := lock.ReadObject(output, tree.Join(entry.Path, item.File))

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
@@ -137,7 +138,7 @@ func (g graph) follow(o *overlay, entry string) error {
 }
 
 func isCluster(doc *yaml.Node) bool {
-	return object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}.IsCluster()
+	return providers.IsCluster(object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")})
 }
 
 // isAggregate reports whether o only gathers clusters, for one `kustomize build` or one Application, and is none itself.

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // Options say where things are.
@@ -112,6 +113,6 @@ func (s *survey) unusedIgnores() []string {
 func sorted[T any](m map[object.ID]T) []object.ID {
 	rank := map[bool]int{true: 0, false: 1}
 	return slices.SortedFunc(maps.Keys(m), func(a, b object.ID) int {
-		return cmp.Or(rank[a.Kind.IsCluster()]-rank[b.Kind.IsCluster()], a.Compare(b))
+		return cmp.Or(rank[providers.IsCluster(a.Kind)]-rank[providers.IsCluster(b.Kind)], a.Compare(b))
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // atStake returns the live objects whose deletion would harm a cluster, each with the guard that it needs:
@@ -18,13 +19,13 @@ func (s *survey) atStake() map[object.ID]string {
 			if guard := guardOf(p.object, "Delete"); guard != "" {
 				stake[id] = guard
 			}
-		} else if id.Kind.IsCluster() && !s.ignored(id) && o.String("metadata", "deletionTimestamp") == "" {
+		} else if providers.IsCluster(id.Kind) && !s.ignored(id) && o.String("metadata", "deletionTimestamp") == "" {
 			stake[id] = "confirm"
 		}
 	}
 	apps := map[*application]bool{}
 	for _, id := range sorted(stake) {
-		if id.Kind.IsCluster() {
+		if providers.IsCluster(id.Kind) {
 			s.addNeeds(stake, id)
 			for _, app := range s.argo.trackers(id, s.live[id]) {
 				apps[app] = true
@@ -33,10 +34,10 @@ func (s *survey) atStake() map[object.ID]string {
 	}
 	// A pool is at stake with its cluster, and any vital object with the Application that it shares with one.
 	for id, o := range s.live {
-		if stake[id] != "" || !isVital(id.Kind) || id.Kind.IsCluster() || s.ignored(id) {
+		if stake[id] != "" || !providers.IsVital(id.Kind) || providers.IsCluster(id.Kind) || s.ignored(id) {
 			continue
 		}
-		if trackers := s.argo.trackers(id, o); len(trackers) > 0 && id.Kind.IsPool() && stake[o.ClusterOfPool()] != "" ||
+		if trackers := s.argo.trackers(id, o); len(trackers) > 0 && providers.IsPool(id.Kind) && stake[providers.ClusterOfPool(o)] != "" ||
 			slices.ContainsFunc(trackers, func(app *application) bool { return apps[app] }) {
 			stake[id] = "confirm"
 		}
@@ -76,7 +77,7 @@ func guardOf(o object.Object, action string) string {
 func (s *survey) unpublished(atStake map[object.ID]string) []Item {
 	var items []Item
 	for _, id := range sorted(atStake) {
-		if _, published := s.published[id]; !published && isVital(id.Kind) {
+		if _, published := s.published[id]; !published && providers.IsVital(id.Kind) {
 			items = append(items, Item{
 				Problem: Unpublished, Object: id.String(), Message: "is in no published folder",
 				Fix: "add it to the config repo, mend what `slipway check` finds, and publish; or leave it out with --ignore",

@@ -2,9 +2,9 @@ package adopt
 
 import (
 	"context"
-	"slices"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // readLive lists the kinds that are published, vital or tracked by an Application of interest. It keeps the objects
@@ -30,12 +30,12 @@ func (s *survey) keep(o object.Object) {
 		}
 		return
 	}
-	if madeByController(o) || !isVital(id.Kind) && len(s.argo.trackers(id, o)) == 0 && s.argo.claimant(id, o) == "" {
+	if madeByController(o) || !providers.IsVital(id.Kind) && len(s.argo.trackers(id, o)) == 0 && s.argo.claimant(id, o) == "" {
 		return
 	}
 	delete(o.Map("metadata"), "managedFields")
 	slim := object.Object{"apiVersion": o["apiVersion"], "kind": o["kind"], "metadata": o["metadata"]}
-	if isVital(id.Kind) {
+	if providers.IsVital(id.Kind) {
 		slim["spec"] = o["spec"]
 	}
 	s.live[id] = slim
@@ -44,9 +44,9 @@ func (s *survey) keep(o object.Object) {
 // kinds returns the versions to list of each kind, where "" is any.
 func (s *survey) kinds() map[object.Kind]map[string]bool {
 	kinds := map[object.Kind]map[string]bool{}
-	wanted := map[object.Kind]bool{
-		object.Namespace: true, object.Secret: true,
-		object.ClusterDeployment: true, object.ClusterPool: true, object.HostedCluster: true, object.CAPICluster: true,
+	wanted := map[object.Kind]bool{object.Namespace: true, object.Secret: true}
+	for _, kind := range providers.ClusterKinds() {
+		wanted[kind] = true
 	}
 	for id, p := range s.published {
 		wanted[id.Kind] = true
@@ -58,7 +58,7 @@ func (s *survey) kinds() map[object.Kind]map[string]bool {
 		}
 	}
 	for kind := range s.hub.apis {
-		wanted[kind] = wanted[kind] || isVital(kind)
+		wanted[kind] = wanted[kind] || providers.IsVital(kind)
 	}
 	for _, f := range s.folders {
 		// slipway's Application inherits all that one of its name has tracked.
@@ -76,16 +76,7 @@ func (s *survey) kinds() map[object.Kind]map[string]bool {
 	return kinds
 }
 
-func isVital(kind object.Kind) bool {
-	return len(object.Set{object.New(object.ID{Kind: kind}, "v1")}.Vital()) > 0
-}
-
 // madeByController reports whether an object is not the user's to publish. Argo CD never deletes one that has an owner.
-// A pool's ClusterDeployments and HyperShift's Cluster API objects have none, as they are in other namespaces.
 func madeByController(o object.Object) bool {
-	annotations := o.Strings("metadata", "annotations")
-	byHyperShift := o.Kind().Group != object.GroupHyperShift && o.Kind() != object.ManagedCluster && isVital(o.Kind()) &&
-		slices.ContainsFunc([]string{"cluster", "nodePool"}, func(key string) bool { return annotations[object.GroupHyperShift+"/"+key] != "" })
-	return len(o.List("metadata", "ownerReferences")) > 0 || byHyperShift ||
-		o.Kind() == object.ClusterDeployment && o.Map("spec", "clusterPoolRef") != nil
+	return len(o.List("metadata", "ownerReferences")) > 0 || providers.Generated(o)
 }

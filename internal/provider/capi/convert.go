@@ -14,7 +14,7 @@ import (
 )
 
 // ConversionData is where a hub keeps, in a v1beta1 read, what only v1beta2 can say.
-const ConversionData = object.GroupCAPI + "/conversion-data"
+const ConversionData = Group + "/conversion-data"
 
 // Convert returns upstream's v1beta2 spec of an old object, with its own metadata and no status. Any other object is given back as it is.
 func Convert(o object.Object) (object.Object, error) {

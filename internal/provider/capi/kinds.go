@@ -1,105 +1,108 @@
-// Package capi converts Cluster API objects to v1beta2 with upstream's full converters, which are the truth for a migration.
-// The scheme's own would drop references.
+// Package capi is the provider for Cluster API. It also converts Cluster API objects to v1beta2.
 package capi
 
 import (
-	"context"
-	"maps"
-	"reflect"
-	"slices"
-	"strings"
+	"cmp"
 
-	bootstrap "sigs.k8s.io/cluster-api/bootstrap/kubeadm/webhooks/conversion"
-	controlplane "sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/conversion"
-	core "sigs.k8s.io/cluster-api/core/webhooks/conversion"
-
+	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 )
 
-// Version is the one to migrate to.
-const Version = "v1beta2"
-
-// The groups that have kinds of Cluster API's own, beside those of providers.
+// Cluster API's groups. Its infrastructure and control plane providers add kinds to the last three.
 const (
-	GroupBootstrap = "bootstrap." + object.GroupCAPI
-	groupAddons    = "addons." + object.GroupCAPI
-	groupIPAM      = "ipam." + object.GroupCAPI
-	groupRuntime   = "runtime." + object.GroupCAPI
+	Group               = "cluster.x-k8s.io"
+	groupAddons         = "addons." + Group
+	groupIPAM           = "ipam." + Group
+	groupRuntime        = "runtime." + Group
+	GroupBootstrap      = "bootstrap." + Group
+	GroupControlPlane   = "controlplane." + Group
+	GroupInfrastructure = "infrastructure." + Group
 )
 
-type converter struct {
-	from, to reflect.Type
-	convert  func(from, to any) error
-}
+// Cluster API's kinds. Nothing assigns to these.
+var (
+	Cluster             = object.Kind{Group: Group, Name: "Cluster"}
+	MachineDeployment   = object.Kind{Group: Group, Name: "MachineDeployment"}
+	MachinePool         = object.Kind{Group: Group, Name: "MachinePool"}
+	KubeadmControlPlane = object.Kind{Group: GroupControlPlane, Name: "KubeadmControlPlane"}
+)
 
-func converterOf[From, To any](convert func(context.Context, *From, *To) error) converter {
-	return converter{reflect.TypeFor[From](), reflect.TypeFor[To](), func(from, to any) error {
-		return convert(context.Background(), from.(*From), to.(*To)) // going up asks no server
-	}}
-}
+// Provider implements provider.Provider.
+type Provider struct{}
 
-// Source is a kind at a version that can be converted.
-type Source struct {
-	object.Kind
-	Version string
-}
-
-// converters never changes. The kinds and versions are read off the types.
-var converters = func() map[Source]converter {
-	all := map[Source]converter{}
-	for group, list := range map[string][]converter{
-		object.GroupCAPI: {
-			converterOf(core.ConvertClusterV1Beta1ToHub), converterOf(core.ConvertClusterClassV1Beta1ToHub), converterOf(core.ConvertMachineV1Beta1ToHub),
-			converterOf(core.ConvertMachineSetV1Beta1ToHub), converterOf(core.ConvertMachineDeploymentV1Beta1ToHub), converterOf(core.ConvertMachinePoolV1Beta1ToHub),
-			converterOf(core.ConvertMachineHealthCheckV1Beta1ToHub), converterOf(core.ConvertMachineDrainRuleV1Beta1ToHub),
-		},
-		groupAddons: {converterOf(core.ConvertClusterResourceSetV1Beta1ToHub), converterOf(core.ConvertClusterResourceSetBindingV1Beta1ToHub)},
-		groupIPAM: {
-			converterOf(core.ConvertIPAddressV1Beta1ToHub), converterOf(core.ConvertIPAddressV1Alpha1ToHub),
-			converterOf(core.ConvertIPAddressClaimV1Beta1ToHub), converterOf(core.ConvertIPAddressClaimV1Alpha1ToHub),
-		},
-		groupRuntime:             {converterOf(core.ConvertExtensionConfigV1Alpha1ToHub)},
-		GroupBootstrap:           {converterOf(bootstrap.ConvertKubeadmConfigV1Beta1ToHub), converterOf(bootstrap.ConvertKubeadmConfigTemplateV1Beta1ToHub)},
-		object.GroupControlPlane: {converterOf(controlplane.ConvertKubeadmControlPlaneV1Beta1ToHub), converterOf(controlplane.ConvertKubeadmControlPlaneTemplateV1Beta1ToHub)},
-	} {
-		for _, c := range list {
-			all[Source{object.Kind{Group: group, Name: c.from.Name()}, c.from.PkgPath()[strings.LastIndex(c.from.PkgPath(), "/")+1:]}] = c
+// Kinds implements provider.Provider.
+func (Provider) Kinds() []provider.Kind {
+	pool := func(kind object.Kind) provider.Kind {
+		return provider.Kind{
+			Kind: kind, Role: provider.Pool, ClusterRef: clusterRef, Generated: madeByHyperShift,
+			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates,
 		}
 	}
-	return all
-}()
-
-// Sources returns all that can be converted, in order.
-func Sources() []Source {
-	return slices.SortedFunc(maps.Keys(converters), func(a, b Source) int { return strings.Compare(a.String()+a.Version, b.String()+b.Version) })
+	vital := func(group, name string) provider.Kind {
+		return provider.Kind{Kind: object.Kind{Group: group, Name: name}, Role: provider.Vital, Generated: madeByHyperShift}
+	}
+	controlPlane := vital(GroupControlPlane, "*ControlPlane")
+	controlPlane.RunningVersion = versionAt("spec", "version")
+	return []provider.Kind{
+		{
+			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
+			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion,
+		},
+		pool(MachineDeployment),
+		pool(MachinePool),
+		controlPlane,
+		vital(GroupInfrastructure, "*Cluster"),
+		vital(GroupInfrastructure, "*ControlPlane"),
+		vital(GroupInfrastructure, "*MachinePool"),
+	}
 }
 
-// Kinds returns the kinds that Cluster API converts, in order. Providers' kinds are not among them, whatever their group.
-func Kinds() (kinds []object.Kind) {
-	for _, s := range Sources() {
-		kinds = append(kinds, s.Kind)
-	}
-	return slices.Compact(kinds)
+// Referent returns the object that the reference at path names, in the form of either API version.
+func Referent(o object.Object, path ...string) object.ID {
+	ref := o.Map(path...)
+	group := cmp.Or(ref.String("apiGroup"), object.GroupOf(ref.String("apiVersion")))
+	return object.ID{Kind: object.Kind{Group: group, Name: ref.String("kind")}, Namespace: o.Namespace(), Name: ref.String("name")}
 }
 
-// IsOld reports whether an apiVersion and kind are ones to migrate from.
-func IsOld(apiVersion, kind string) bool {
-	_, ok := converters[sourceOf(object.Object{"apiVersion": apiVersion, "kind": kind})]
-	return ok
+func clusterRef(o object.Object) object.Reference {
+	return provider.RefByName(o, Cluster, "spec", "clusterName")
 }
 
-// Old reports whether an object is one to migrate.
-func Old(o object.Object) bool { return IsOld(o.APIVersion(), o.String("kind")) }
+func parts(cluster object.Object) []object.ID {
+	return []object.ID{Referent(cluster, "spec", "controlPlaneRef"), Referent(cluster, "spec", "infrastructureRef")}
+}
 
-func sourceOf(o object.Object) Source { return Source{o.Kind(), o.Version()} }
+func clusterRefs(cluster object.Object) []object.Reference {
+	if cluster.Map("spec", "topology") != nil {
+		return nil // the topology controller creates them
+	}
+	return []object.Reference{
+		{To: Referent(cluster, "spec", "controlPlaneRef"), Path: []string{"spec", "controlPlaneRef", "name"}},
+		{To: Referent(cluster, "spec", "infrastructureRef"), Path: []string{"spec", "infrastructureRef", "name"}},
+	}
+}
 
-// Type returns the Go type of a kind at an old version or at v1beta2, or nil.
-func Type(s Source) reflect.Type {
-	if s.Version != Version {
-		return converters[s].from
+func versionAt(path ...string) func(object.Object) ([]string, string) {
+	return func(o object.Object) ([]string, string) { return path, o.String(path...) }
+}
+
+func clusterVersion(objects object.Set, cluster object.Object) string {
+	version := cluster.String("spec", "topology", "version")
+	if id := Referent(cluster, "spec", "controlPlaneRef"); version == "" && id.Kind.Group == GroupControlPlane {
+		return objects.Find(id).String("spec", "version")
 	}
-	if c, ok := converters[Source{s.Kind, "v1beta1"}]; ok {
-		return c.to
-	}
-	return converters[Source{s.Kind, "v1alpha1"}].to
+	return version
+}
+
+func declareTemplates(pool object.Object, into *v1alpha1.DeclaredPool) {
+	machine := pool.Map("spec", "template", "spec")
+	into.Infrastructure = machine.String("infrastructureRef", "name")
+	into.Bootstrap = cmp.Or(machine.String("bootstrap", "configRef", "name"), machine.String("bootstrap", "dataSecretName"))
+}
+
+// madeByHyperShift recognises the objects that HyperShift creates. They have no owner, which is in another namespace.
+func madeByHyperShift(o object.Object) bool {
+	annotations := o.Strings("metadata", "annotations")
+	return annotations["hypershift.openshift.io/cluster"] != "" || annotations["hypershift.openshift.io/nodePool"] != ""
 }

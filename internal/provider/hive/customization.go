@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/run/finding"
 )
@@ -61,7 +62,7 @@ func ReadCustomization(o object.Object) *Customization {
 			Entities: c.entities(entry.Maps("patches"), append(at, "patches")...),
 		}
 		var err error
-		if p.Pattern, err = CleanGlob(p.Glob); err != nil {
+		if p.Pattern, err = workdir.CleanGlob(p.Glob); err != nil {
 			c.Findings = append(c.Findings, p.Invalid("%v", err))
 		}
 		c.Manifests = append(c.Manifests, p)

@@ -1,16 +1,16 @@
-// Package hive knows what Hive does with a cluster's objects when it installs it.
 package hive
 
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive/credentials"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -34,25 +34,46 @@ type Install struct {
 // Manifest is one key of the user's manifests.
 type Manifest struct {
 	Key  string
-	File *File
+	File *workdir.File
 }
 
-// Installs returns the Hive clusters of a folder that the installer makes, which leaves out adopted and agent-based ones.
+// RunsInstaller reports whether Hive runs the installer for an object. It does not for adopted and agent-based clusters.
+func RunsInstaller(o object.Object) bool {
+	return o.Kind() == ClusterPool || o.Kind() == ClusterDeployment && o.Map("spec", "provisioning") != nil
+}
+
+// Installs returns the installs of a folder.
 func Installs(objects object.Set) []*Install {
 	var installs []*Install
 	for _, o := range objects {
-		if o.Kind() == object.ClusterPool || o.Kind() == object.ClusterDeployment && o.Map("spec", "provisioning") != nil {
-			in := &Install{Cluster: o}
-			in.readConfig(objects)
-			in.readManifests(objects)
-			installs = append(installs, in)
+		if RunsInstaller(o) {
+			installs = append(installs, readInstall(objects, o))
 		}
 	}
 	return installs
 }
 
+func readInstall(objects object.Set, cluster object.Object) *Install {
+	in := &Install{Cluster: cluster}
+	in.readConfig(objects)
+	in.readManifests(objects)
+	return in
+}
+
+// InstallConfigRef returns the Secret that holds a cluster's install-config, or a pool's template, if it names one.
+func InstallConfigRef(o object.Object) (object.ID, bool) {
+	var name string
+	switch o.Kind() {
+	case ClusterDeployment:
+		name = o.String("spec", "provisioning", "installConfigSecretRef", "name")
+	case ClusterPool:
+		name = o.String("spec", "installConfigSecretTemplateRef", "name")
+	}
+	return object.ID{Kind: object.Secret, Namespace: o.Namespace(), Name: name}, name != ""
+}
+
 func (in *Install) readConfig(objects object.Set) {
-	id, _ := in.Cluster.InstallConfigRef()
+	id, _ := InstallConfigRef(in.Cluster)
 	in.ConfigSecret = objects.Find(id)
 	if !slices.Contains(in.ConfigSecret.DataKeys(), object.InstallConfigKey) {
 		return
@@ -62,7 +83,7 @@ func (in *Install) readConfig(objects object.Set) {
 		in.ConfigFault = &yamltext.Error{Message: "it is not base64", Hint: "plain text goes under stringData"}
 		return
 	}
-	docs, fault := NewFile(data).Docs()
+	docs, fault := workdir.NewFile(data).Docs()
 	if fault == nil && len(docs) > 0 {
 		in.Config, _ = docs[0].(map[string]any)
 	}
@@ -80,7 +101,7 @@ func (in *Install) readManifests(objects object.Set) {
 	}
 	for _, key := range in.ManifestsHolder.DataKeys() {
 		if data, ok := in.ManifestsHolder.Data(key); ok && Loaded(key) {
-			in.Manifests = append(in.Manifests, Manifest{key, NewFile(data)})
+			in.Manifests = append(in.Manifests, Manifest{key, workdir.NewFile(data)})
 		}
 	}
 }
@@ -90,7 +111,7 @@ func ManifestsRefs(cluster object.Object) []object.Reference {
 	var refs []object.Reference
 	for _, kind := range []object.Kind{object.ConfigMap, object.Secret} {
 		path := []string{"spec", "provisioning", "manifests" + kind.Name + "Ref", "name"}
-		if name := cluster.String(path...); name != "" && cluster.Kind() == object.ClusterDeployment {
+		if name := cluster.String(path...); name != "" && cluster.Kind() == ClusterDeployment {
 			refs = append(refs, object.Reference{To: object.ID{Kind: kind, Namespace: cluster.Namespace(), Name: name}, Path: path})
 		}
 	}
@@ -120,25 +141,23 @@ func (in *Install) InCluster(field ...string) object.Reference {
 	return object.Reference{To: in.Cluster.ID(), Path: field}
 }
 
-// Platform returns the one key of a map of platforms, or the first of several.
-func Platform(platforms object.Object) string {
-	return append(slices.Sorted(maps.Keys(platforms)), "")[0]
-}
+// Platform returns the name of the platform in a map of platforms.
+func Platform(platforms object.Object) string { return credentials.NameOf(platforms) }
 
 // CustomizationRef returns the ClusterDeploymentCustomization whose manifest patches a cluster gets. Its name is empty if there is none.
 func CustomizationRef(cluster object.Object) object.Reference {
 	path := []string{"spec", "provisioning", "customizationRef", "name"}
-	if cluster.Kind() == object.ClusterPool {
+	if cluster.Kind() == ClusterPool {
 		path = []string{"spec", "customizationRef", "name"}
 	}
-	return object.Reference{To: object.ID{Kind: object.HiveCustomization, Namespace: cluster.Namespace(), Name: cluster.String(path...)}, Path: path}
+	return object.Reference{To: object.ID{Kind: CustomizationKind, Namespace: cluster.Namespace(), Name: cluster.String(path...)}, Path: path}
 }
 
 // Inventory returns a pool's entries.
 func Inventory(pool object.Object) []object.Reference {
 	var refs []object.Reference
 	for i, entry := range pool.Maps("spec", "inventory") {
-		kind := object.Kind{Group: object.GroupHive, Name: cmp.Or(entry.String("kind"), object.HiveCustomization.Name)}
+		kind := object.Kind{Group: Group, Name: cmp.Or(entry.String("kind"), CustomizationKind.Name)}
 		refs = append(refs, object.Reference{
 			To: object.ID{Kind: kind, Namespace: pool.Namespace(), Name: entry.String("name")}, Path: []string{"spec", "inventory", strconv.Itoa(i)},
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -16,7 +17,7 @@ import (
 
 // Trial runs manifest patches over as much of an install's working directory as is known.
 type Trial struct {
-	dir Workdir
+	dir workdir.Dir
 	// sampled says that dir has all of the installer's own files, and usersKnown that it has all of the user's.
 	sampled, usersKnown bool
 	// cluster is the name that the real install has in its file names, where the sample has its own.
@@ -26,8 +27,8 @@ type Trial struct {
 }
 
 // NewTrial starts from the sample, if there is one, and the install's own manifests, if there is an install.
-func NewTrial(sample Workdir, in *Install) *Trial {
-	t := &Trial{sampled: sample != nil && (in == nil || sample.suits(in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
+func NewTrial(sample workdir.Dir, in *Install) *Trial {
+	t := &Trial{sampled: sample != nil && (in == nil || suits(sample, in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
 	if t.dir = skeleton(); t.sampled {
 		t.dir = secrets()
 		maps.Copy(t.dir, sample)
@@ -42,27 +43,27 @@ func NewTrial(sample Workdir, in *Install) *Trial {
 }
 
 // skeleton is what every installer writes that a glob may trip over: its folders, and its .yml files, whose content is unknown.
-func skeleton() Workdir {
-	dir := Workdir{"openshift": nil, "cluster-api": nil, "cluster-api/machines": nil}
+func skeleton() workdir.Dir {
+	dir := workdir.Dir{"openshift": nil, "cluster-api": nil, "cluster-api/machines": nil}
 	for _, name := range []string{"dns", "infrastructure", "ingress", "network", "scheduler"} {
-		dir.Add("manifests/cluster-"+name+"-02-config.yml", &File{})
+		dir.Add("manifests/cluster-"+name+"-02-config.yml", &workdir.File{})
 	}
 	return dir
 }
 
 // secrets are the installer's files that nobody should commit as part of a sample. Their content is unknown.
-func secrets() Workdir {
-	dir := Workdir{}
+func secrets() workdir.Dir {
+	dir := workdir.Dir{}
 	for name := range strings.FieldsSeq(`manifests/kube-cloud-config manifests/machine-config-server-tls-secret
 		manifests/openshift-config-secret-pull-secret openshift/99_cloud-creds-secret openshift/99_kubeadmin-password-secret
 		openshift/99_openshift-cluster-api_master-user-data-secret openshift/99_openshift-cluster-api_worker-user-data-secret`) {
-		dir.Add(name+".yaml", &File{})
+		dir.Add(name+".yaml", &workdir.File{})
 	}
 	return dir
 }
 
 // suits reports whether a sample is of an install's platform, or does not say which it is of.
-func (w Workdir) suits(in *Install) bool {
+func suits(w workdir.Dir, in *Install) bool {
 	file := w["manifests/cluster-infrastructure-02-config.yml"]
 	if file == nil {
 		return true
@@ -128,7 +129,7 @@ func (t *Trial) checkGlob(p *ManifestPatch, matches []string) []finding.Finding 
 		missed = t.dir.Glob(stem + ".yml")
 	}
 	if len(matches) == 0 && t.surelyNothing(p.Pattern, missed) {
-		f := p.Invalid("matches no file, so Hive would fail").WithHint("%s", GlobHint(p.Pattern))
+		f := p.Invalid("matches no file, so Hive would fail").WithHint("%s", workdir.GlobHint(p.Pattern))
 		if t.sampled {
 			f.Hint += "; or installerSample lacks the file"
 		}
@@ -145,7 +146,7 @@ func (t *Trial) checkGlob(p *ManifestPatch, matches []string) []finding.Finding 
 		return ignored(p.Invalid("misses %s", english.List(missed)).WithHint("end it in *.y*ml, or narrow it to what you mean"))
 	}
 	if strings.Contains(p.Pattern, "**") && (!t.sampled || t.deepMatches(p.Pattern) > len(matches)) {
-		return ignored(p.Invalid("matches at one depth only").WithHint("%s", GlobHint(p.Pattern)))
+		return ignored(p.Invalid("matches at one depth only").WithHint("%s", workdir.GlobHint(p.Pattern)))
 	}
 	return nil
 }
@@ -187,7 +188,7 @@ func (t *Trial) patchFile(p *ManifestPatch, name string) []finding.Finding {
 }
 
 // readTarget checks what Hive does to a file by reading it and writing it back, whatever the operations.
-func readTarget(p *ManifestPatch, name string, file *File) (any, []finding.Finding) {
+func readTarget(p *ManifestPatch, name string, file *workdir.File) (any, []finding.Finding) {
 	fail := func(f finding.Finding) (any, []finding.Finding) { return nil, []finding.Finding{f} }
 	docs, fault := file.Docs()
 	switch {

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
@@ -33,7 +33,7 @@ type Config struct {
 	// Registered picks the clusters to register. It is nil without Registration.
 	Registered labels.Selector
 	// Sample is nil without InstallerSample.
-	Sample hive.Workdir
+	Sample workdir.Dir
 	// SchemaFiles may hold CRDs.
 	SchemaFiles []string
 	// Inputs are the paths that every cluster's render depends on.

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/provider/ocm"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -41,14 +41,14 @@ func (c *Config) loadSample(repo *source.Repo) ([]finding.Finding, error) {
 		return nil, nil
 	}
 	dir, _, err := repo.Resolve(c.InstallerSample)
-	c.Sample = hive.Workdir{}
+	c.Sample = workdir.Dir{}
 	if err == nil {
 		err = tree.Walk(tree.Sub(repo, dir), ".", func(name string, kind tree.Kind) (bool, error) {
 			if kind == tree.Dir {
 				return true, nil
 			}
 			data, err := repo.ReadFile(tree.Join(dir, name))
-			c.Sample.Add(name, hive.NewFile(data))
+			c.Sample.Add(name, workdir.NewFile(data))
 			c.Inputs = append(c.Inputs, tree.Join(dir, name))
 			return false, err
 		})

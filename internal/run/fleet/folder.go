@@ -3,6 +3,7 @@ package fleet
 
 import (
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -97,7 +98,7 @@ func (f *Folder) Fail(findings ...finding.Finding) {
 }
 
 // ForHub reports whether the objects are synced to the hub.
-func (f *Folder) ForHub() bool { return f.Hub || len(f.Objects.Clusters()) > 0 }
+func (f *Folder) ForHub() bool { return f.Hub || len(providers.Clusters(f.Objects)) > 0 }
 
 // Outcome returns the record of what the output holds once the run is over.
 func (f *Folder) Outcome() *Record {

@@ -8,20 +8,20 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Items describes sorted objects, in their order.
 func Items(objects object.Set) []Item {
-	vital, names, clusters := objects.Vital(), fileNames(objects), objects.Clusters()
+	vital, names := providers.Vital(objects), fileNames(objects)
+	var owners map[object.ID]object.ID
+	if len(providers.Clusters(objects)) > 1 {
+		owners = providers.Owners(objects)
+	}
 	items := make([]Item, len(objects))
 	for i, o := range objects {
-		items[i] = Item{ID: o.ID(), File: names[i], Digest: digest(o), Vital: vital[o.ID()]}
-		for j := 0; j < len(clusters) && len(clusters) > 1 && items[i].Vital; j++ {
-			if objects.Owns(clusters[j], o) {
-				items[i].Of = clusters[j].ID()
-			}
-		}
+		items[i] = Item{ID: o.ID(), File: names[i], Digest: digest(o), Vital: vital[o.ID()], Of: owners[o.ID()]}
 	}
 	return items
 }

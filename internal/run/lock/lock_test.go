@@ -8,6 +8,7 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -18,7 +19,7 @@ func published(t testing.TB) (tree.Folder, *Lock) {
 	t.Helper()
 	objects := object.Set{
 		object.New(object.ID{Kind: object.Namespace, Name: "a"}, "v1"),
-		object.New(object.ID{Kind: object.ClusterDeployment, Namespace: "a", Name: "a"}, "v1"),
+		object.New(object.ID{Kind: hive.ClusterDeployment, Namespace: "a", Name: "a"}, "v1"),
 	}
 	summary := fleet.Summary{Objects: fleet.Items(objects)}
 	summary.App, summary.Labels = argocd.Application("c/a", objects)

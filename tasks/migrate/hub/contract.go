@@ -13,6 +13,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -72,25 +73,25 @@ func (h *Hub) fill(ctx context.Context, g gap) error {
 }
 
 func (h *Hub) gaps(ctx context.Context, only []string) (gaps []gap, err error) {
-	hyperShift, err := h.crds(ctx, "hostedcontrolplanes."+object.GroupHyperShift)
+	hyperShift, err := h.crds(ctx, "hostedcontrolplanes."+hypershift.Group)
 	if err != nil || len(hyperShift) == 0 {
 		return nil, err
 	}
 	hosted := map[string]object.Object{} // by the namespace and name of the control plane
-	if err := h.each(ctx, object.HostedCluster, hyperShiftVersion, func(o object.Object) {
+	if err := h.each(ctx, hypershift.HostedCluster, hyperShiftVersion, func(o object.Object) {
 		if (len(only) == 0 || slices.Contains(only, o.Namespace()+"/"+o.Name())) && o.Get("metadata", "deletionTimestamp") == nil {
 			hosted[o.Namespace()+"-"+strings.ReplaceAll(o.Name(), ".", "-")+"/"+o.Name()] = object.Object{"status": o["status"]}
 		}
 	}); err != nil {
 		return nil, err
 	}
-	clusters, err := h.crds(ctx, "clusters."+object.GroupCAPI)
+	clusters, err := h.crds(ctx, "clusters."+capi.Group)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range slices.Concat(hyperShift, clusters) {
 		version := hyperShiftVersion
-		if c.kind() == object.CAPICluster {
+		if c.kind() == capi.Cluster {
 			version = capi.Version
 		}
 		if fields := c.initialization(version); len(fields) > 0 {
@@ -115,7 +116,7 @@ func (c crd) initialization(version string) map[string]apiextensions.JSONSchemaP
 
 // controlPlaneOf names the HostedControlPlane that an object is or refers to.
 func controlPlaneOf(o object.Object) string {
-	if o.Kind() != object.CAPICluster {
+	if o.Kind() != capi.Cluster {
 		return o.Name()
 	} else if ref := o.Map("spec", "controlPlaneRef"); ref.String("kind") == "HostedControlPlane" {
 		return ref.String("name")

@@ -15,7 +15,7 @@ import (
 
 // Inventory tells the served and stored versions, who writes an old one, and which machine templates nothing uses. It only reads.
 func (h *Hub) Inventory(ctx context.Context) (step.Verdict, error) {
-	all, err := h.crds(ctx, "."+object.GroupCAPI)
+	all, err := h.crds(ctx, "."+capi.Group)
 	if err != nil {
 		return step.Verdict{}, err
 	}

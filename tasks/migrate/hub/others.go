@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/cluster-api/controllers/crdmigrator"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
 )
 
@@ -43,7 +42,7 @@ func unfinished(progress corev1.ConfigMap) bool {
 
 // of names the migrator that has a CRD in hand, if any does.
 func (m migrators) of(c crd) string {
-	if m.hyperShift && !slices.Contains([]string{object.GroupControlPlane, capi.GroupBootstrap}, c.Spec.Group) && c.kind().Name != "ExtensionConfig" {
+	if m.hyperShift && !slices.Contains([]string{capi.GroupControlPlane, capi.GroupBootstrap}, c.Spec.Group) && c.kind().Name != "ExtensionConfig" {
 		return "HyperShift"
 	}
 	if c.Annotations[clusterv1.CRDMigrationObservedGenerationAnnotation] == strconv.FormatInt(c.Generation, 10) && !c.migrated() {

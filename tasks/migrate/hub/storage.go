@@ -57,7 +57,7 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Verdict, error) {
 
 // storable returns Cluster API's CRDs. Which version they store is for their installer to say, who would only set it back.
 func (h *Hub) storable(ctx context.Context) ([]crd, error) {
-	all, err := h.crds(ctx, "."+object.GroupCAPI)
+	all, err := h.crds(ctx, "."+capi.Group)
 	if err != nil {
 		return nil, err
 	}

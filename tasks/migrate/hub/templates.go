@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/text/english"
 )
 
@@ -45,8 +46,8 @@ func (h *Hub) tellUnused(ctx context.Context, all []crd) (string, error) {
 }
 
 func usesTemplates(kind object.Kind) bool {
-	return kind.Group == object.GroupControlPlane ||
-		kind.Group == object.GroupCAPI && slices.Contains([]string{"ClusterClass", "MachineDeployment", "MachinePool", "MachineSet"}, kind.Name)
+	return kind.Group == capi.GroupControlPlane ||
+		kind.Group == capi.Group && slices.Contains([]string{"ClusterClass", "MachineDeployment", "MachinePool", "MachineSet"}, kind.Name)
 }
 
 // noteReferences goes by shape, so that it knows any control plane provider's. It ignores the group, and so errs towards "used".

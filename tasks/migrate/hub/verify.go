@@ -74,7 +74,7 @@ func (h *Hub) tryApply(ctx context.Context, o object.Object, live *unstructured.
 
 // lastingSpec leaves out of a ClusterClass what has to move with its templates. The migration has proven that the patches give the same result.
 func lastingSpec(o object.Object) any {
-	if o.Kind() == (object.Kind{Group: object.GroupCAPI, Name: "ClusterClass"}) {
+	if o.Kind() == (object.Kind{Group: capi.Group, Name: "ClusterClass"}) {
 		o = object.Clone(map[string]any(o)).(map[string]any)
 		dropTemplateVersions(o["spec"])
 		for _, patch := range o.Maps("spec", "patches") {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
 )
 
 // The modes. The empty one lets the cloud credential operator probe, and is not the same as Mint.
@@ -103,46 +102,4 @@ func configured(in Inputs) Result {
 	default:
 		return Result{}
 	}
-}
-
-// InputsOf reads the inputs of an install.
-func InputsOf(in *hive.Install) Inputs {
-	var inputs Inputs
-	if in.Config != nil {
-		inputs.Config = setting(in.Config["credentialsMode"], in.InConfig("credentialsMode"))
-		inputs.PlatformDefault = PlatformOf(in.Config).Default
-	}
-	annotations := []string{"metadata", "annotations"}
-	if in.Cluster.Kind() == object.ClusterPool {
-		annotations = []string{"spec", "annotations"} // those that its clusters get
-	}
-	if value, set := in.Cluster.Map(annotations...)[OverrideAnnotation]; set {
-		inputs.Override = setting(value, in.InCluster(append(annotations, OverrideAnnotation)...))
-	}
-	for key, o := range in.ManifestObjects() {
-		switch {
-		case o.ID() == object.ID{Kind: object.Kind{Group: "operator.openshift.io", Name: "CloudCredential"}, Name: "cluster"}:
-			inputs.Manifest = setting(o.Get("spec", "credentialsMode"), in.InManifest(key, "spec", "credentialsMode"))
-		case o.ID() == legacyID():
-			// Without the key it is false, but still in use.
-			inputs.Legacy = Setting{Set: true, Value: "false", At: in.InManifest(key, "data", "disabled")}
-			if value, set := o.Map("data")["disabled"]; set {
-				inputs.Legacy = setting(value, inputs.Legacy.At)
-			}
-		}
-	}
-	return inputs
-}
-
-func legacyID() object.ID {
-	return object.ID{Kind: object.ConfigMap, Namespace: "openshift-cloud-credential-operator", Name: "cloud-credential-operator-config"}
-}
-
-// setting makes a value that is not a string into one that is valid nowhere.
-func setting(value any, at object.Reference) Setting {
-	text, isText := value.(string)
-	if !isText && value != nil {
-		text = "(not a string)"
-	}
-	return Setting{Set: true, Value: text, At: at}
 }

@@ -1,8 +1,10 @@
 package credentials
 
 import (
+	"maps"
+	"slices"
+
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
 )
 
 // Platform is what the installer allows on one platform.
@@ -18,7 +20,7 @@ type Platform struct {
 
 // PlatformOf returns an install-config's platform.
 func PlatformOf(config object.Object) Platform {
-	switch name := hive.Platform(config.Map("platform")); name {
+	switch name := NameOf(config.Map("platform")); name {
 	case "aws", "gcp":
 		return Platform{name, []string{Mint, Passthrough, Manual}, "", name + "-cloud-credentials"}
 	case "azure":
@@ -39,4 +41,9 @@ func PlatformOf(config object.Object) Platform {
 	default:
 		return Platform{Name: name}
 	}
+}
+
+// NameOf returns the one key of a map of platforms, or the first of several.
+func NameOf(platforms object.Object) string {
+	return append(slices.Sorted(maps.Keys(platforms)), "")[0]
 }

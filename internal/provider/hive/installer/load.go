@@ -37,7 +37,7 @@ func Load(files []string) ([]config.Customization, []finding.Finding, error) {
 		before := len(all) + len(findings)
 		for _, doc := range yamltext.Objects(text.Docs) {
 			read := config.Customizations
-			if yamltext.StringAt(doc, "kind") == object.HiveCustomization.Name {
+			if yamltext.StringAt(doc, "kind") == hive.CustomizationKind.Name {
 				read = fromHive
 			}
 			found, faults := read(file, []*yaml.Node{doc})

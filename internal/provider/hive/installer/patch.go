@@ -11,6 +11,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/patch"
@@ -44,7 +45,7 @@ type Plan struct {
 // file is one that a patch has met. Like Hive, we patch its first document. Unlike Hive, we keep the others.
 type file struct {
 	raw           []byte
-	parsed        *hive.File
+	parsed        *workdir.File
 	before, after any
 }
 
@@ -76,7 +77,7 @@ func (p *Plan) glob(entry *config.ManifestPatch) []string {
 	if p.stopped() {
 		return nil
 	}
-	pattern, err := hive.CleanGlob(entry.Glob)
+	pattern, err := workdir.CleanGlob(entry.Glob)
 	var matches []string
 	if err == nil {
 		matches, err = fs.Glob(os.DirFS(string(p.dir)), pattern)
@@ -96,7 +97,7 @@ func (p *Plan) globHint(pattern string) string {
 	if config, _ := p.dir.Kind(object.InstallConfigKey); config != tree.Missing && manifests == tree.Missing {
 		return "there are no manifests yet: " + inTwoParts
 	}
-	return hive.GlobHint(pattern)
+	return workdir.GlobHint(pattern)
 }
 
 const inTwoParts = "run with --part install-config before `create manifests`, and with --part manifests after"
@@ -139,7 +140,7 @@ func (p *Plan) open(name string) (*file, finding.Finding) {
 		}
 		return nil, source.Unreadable(finding.PatchFailed, name, err)
 	}
-	f := &file{raw: raw, parsed: hive.NewFile(raw)}
+	f := &file{raw: raw, parsed: workdir.NewFile(raw)}
 	docs, fault := f.parsed.Docs()
 	if fault != nil {
 		return nil, finding.New(finding.PatchFailed, "%s does not parse: %v", name, fault)

@@ -1,4 +1,5 @@
-package hive
+// Package workdir models the working directory of openshift-install.
+package workdir
 
 import (
 	"encoding/json"
@@ -42,11 +43,11 @@ func NewFile(data []byte) *File {
 	return f
 }
 
-// Workdir is what `openshift-install create manifests` leaves, by path. A folder is nil.
-type Workdir map[string]*File
+// Dir is what `openshift-install create manifests` leaves, by path. A folder is nil.
+type Dir map[string]*File
 
 // Add puts a file in, and the folders above it.
-func (w Workdir) Add(name string, f *File) {
+func (w Dir) Add(name string, f *File) {
 	w[name] = f
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		w[dir] = nil
@@ -54,7 +55,7 @@ func (w Workdir) Add(name string, f *File) {
 }
 
 // Glob returns what a pattern from CleanGlob matches, in lexical order.
-func (w Workdir) Glob(pattern string) []string {
+func (w Dir) Glob(pattern string) []string {
 	var matches []string
 	for name := range maps.Keys(w) {
 		if ok, _ := path.Match(pattern, name); ok {

@@ -1,4 +1,3 @@
-// Package ocm knows how a cluster is registered with Open Cluster Management, and makes the objects for it.
 package ocm
 
 import (
@@ -9,11 +8,13 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
 )
 
 // The labels and annotations that the hub reads on a ManagedCluster.
 const (
-	LabelClusterSet     = object.GroupOCM + "/clusterset"
+	LabelClusterSet     = Group + "/clusterset"
 	DeployMode          = "import.open-cluster-management.io/klusterlet-deploy-mode"
 	HostingCluster      = "import.open-cluster-management.io/hosting-cluster-name"
 	KlusterletNamespace = "import.open-cluster-management.io/klusterlet-namespace"
@@ -30,20 +31,24 @@ func Addons() []string {
 	return []string{"applicationManager", "certPolicyController", "iamPolicyController", "policyController", "searchCollector"}
 }
 
-// Objects returns all that registers a cluster under a name. They hold nothing that the hub writes: no taints,
-// client configs or status, and not the cluster's namespace.
-func Objects(r *v1alpha1.Registration, cluster object.Object, name string) object.Set {
+// Register returns the objects that register one of a folder's clusters. They hold nothing that the hub writes:
+// no taints, client configs or status, and not the cluster's namespace.
+func Register(r *v1alpha1.Registration, written, clusters object.Set, cluster object.Object) object.Set {
+	if cluster.Kind() == hive.ClusterPool {
+		return nil // its clusters have no names yet
+	}
+	name := cmp.Or(ManagedClusterOf(written, clusters, cluster).Name(), NameOf(cluster))
 	objects := object.Set{managedCluster(r, cluster, name)}
 	if len(r.Addons) > 0 {
-		config := object.New(object.ID{Kind: object.KlusterletAddonConfig, Namespace: name, Name: name}, "v1")
+		config := object.New(object.ID{Kind: KlusterletAddonConfig, Namespace: name, Name: name}, "v1")
 		config["spec"] = map[string]any{"clusterName": name, "clusterNamespace": name}
 		for _, addon := range Addons() {
 			config.Set(slices.Contains(r.Addons, addon), "spec", addon, "enabled")
 		}
 		objects = append(objects, config)
 	}
-	if r.Import == v1alpha1.ImportHosted {
-		klusterlet := object.New(object.ID{Kind: object.Klusterlet, Name: HostedPrefix + name}, "v1")
+	if r.Import == v1alpha1.ImportHosted && KlusterletOf(written, name) == nil {
+		klusterlet := object.New(object.ID{Kind: Klusterlet, Name: HostedPrefix + name}, "v1")
 		klusterlet["spec"] = map[string]any{
 			"clusterName": name, "namespace": "open-cluster-management-agent", "deployOption": map[string]any{"mode": "Hosted"},
 		}
@@ -67,12 +72,12 @@ func managedCluster(r *v1alpha1.Registration, cluster object.Object, name string
 	if r.ClusterSet != "" {
 		labels[LabelClusterSet] = r.ClusterSet
 	}
-	o := object.New(object.ID{Kind: object.ManagedCluster, Name: name}, "v1")
+	o := object.New(object.ID{Kind: ManagedCluster, Name: name}, "v1")
 	o.Set(true, "spec", "hubAcceptsClient")
 	for key, value := range labels {
 		o.Set(value, "metadata", "labels", key)
 	}
-	if cluster.Kind() == object.HostedCluster {
+	if cluster.Kind() == hypershift.HostedCluster {
 		// The HyperShift addon sets these only on a ManagedCluster that it creates itself.
 		o.Set(map[string]any{DeployMode: "Hosted", HostingCluster: cmp.Or(r.HostingCluster, "local-cluster"), CreatedVia: "hypershift"}, "metadata", "annotations")
 	}

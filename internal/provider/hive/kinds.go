@@ -1,0 +1,70 @@
+// Package hive is the provider for OpenShift Hive, and for the installer that Hive runs.
+package hive
+
+import (
+	"cmp"
+	"slices"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hive/credentials"
+)
+
+// Group is Hive's API group.
+const Group = "hive.openshift.io"
+
+// Hive's kinds. Nothing assigns to these.
+var (
+	ClusterDeployment = object.Kind{Group: Group, Name: "ClusterDeployment"}
+	ClusterPool       = object.Kind{Group: Group, Name: "ClusterPool"}
+	ClusterClaim      = object.Kind{Group: Group, Name: "ClusterClaim"}
+	ClusterImageSet   = object.Kind{Group: Group, Name: "ClusterImageSet"}
+	MachinePool       = object.Kind{Group: Group, Name: "MachinePool"}
+	CustomizationKind = object.Kind{Group: Group, Name: "ClusterDeploymentCustomization"}
+)
+
+// Provider implements provider.Provider.
+type Provider struct{}
+
+// Kinds implements provider.Provider.
+func (Provider) Kinds() []provider.Kind {
+	return []provider.Kind{
+		{
+			Kind: ClusterDeployment, Role: provider.Cluster, References: clusterRefs,
+			Version: installVersion, DeclareCluster: declareCredentials,
+			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
+		},
+		{
+			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs,
+			Version: installVersion, DeclareCluster: declareCredentials,
+		},
+		{Kind: MachinePool, Role: provider.Pool, ClusterRef: func(o object.Object) object.Reference {
+			return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
+		}},
+		{Kind: ClusterClaim, Role: provider.Vital, References: func(o object.Object) []object.Reference {
+			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
+		}},
+	}
+}
+
+func clusterRefs(o object.Object) []object.Reference {
+	configMaps := slices.DeleteFunc(ManifestsRefs(o), func(ref object.Reference) bool { return ref.To.Kind == object.Secret })
+	return slices.Concat(configMaps, o.SecretRefs(), []object.Reference{CustomizationRef(o)})
+}
+
+// installVersion returns the version that a cluster is installed with. It says nothing of a running cluster.
+func installVersion(objects object.Set, o object.Object) string {
+	if image := o.String("spec", "provisioning", "releaseImage"); image != "" {
+		return provider.ReleaseOfImage(image)
+	}
+	id, _ := ImageSetOf(o)
+	return cmp.Or(provider.ReleaseOfImage(objects.Find(id).String("spec", "releaseImage")), provider.ReleaseIn(id.Name))
+}
+
+func declareCredentials(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster) {
+	if RunsInstaller(o) {
+		mode := credentials.Effective(CredentialsOf(readInstall(objects, o)))
+		into.CredentialsMode, into.CredentialsSource = mode.Mode, string(mode.Source)
+	}
+}

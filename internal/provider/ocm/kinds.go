@@ -1,0 +1,56 @@
+// Package ocm is the provider for Open Cluster Management, with which the other providers' clusters are registered.
+package ocm
+
+import (
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hypershift"
+)
+
+// Group is the API group of a ManagedCluster.
+const Group = "cluster.open-cluster-management.io"
+
+// Open Cluster Management's kinds. Nothing assigns to these.
+var (
+	ManagedCluster        = object.Kind{Group: Group, Name: "ManagedCluster"}
+	Klusterlet            = object.Kind{Group: "operator.open-cluster-management.io", Name: "Klusterlet"}
+	KlusterletAddonConfig = object.Kind{Group: "agent.open-cluster-management.io", Name: "KlusterletAddonConfig"}
+)
+
+// Provider implements provider.Provider.
+type Provider struct{}
+
+// Kinds implements provider.Provider.
+func (Provider) Kinds() []provider.Kind {
+	return []provider.Kind{{Kind: ManagedCluster, Role: provider.Vital}}
+}
+
+// NameOf returns the name under which a cluster is registered.
+func NameOf(cluster object.Object) string {
+	if name, _ := cluster.Annotation(Group + "/managedcluster-name"); name != "" && cluster.Kind() == hypershift.HostedCluster {
+		return name
+	}
+	return cluster.Name()
+}
+
+// ManagedClusterOf returns a cluster's ManagedCluster, or nil: the one of its name, or the only one in a folder with
+// one cluster. clusters are the cluster objects among objects.
+func ManagedClusterOf(objects, clusters object.Set, cluster object.Object) object.Object {
+	if named := objects.Find(object.ID{Kind: ManagedCluster, Name: NameOf(cluster)}); named != nil || len(clusters) != 1 {
+		return named
+	}
+	if all := objects.OfKind(ManagedCluster); len(all) == 1 {
+		return all[0]
+	}
+	return nil
+}
+
+// KlusterletOf returns the Klusterlet for a ManagedCluster's name, or nil.
+func KlusterletOf(objects object.Set, name string) object.Object {
+	for _, o := range objects.OfKind(Klusterlet) {
+		if o.String("spec", "clusterName") == name {
+			return o
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package providers
+
+import (
+	"maps"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/ocm"
+)
+
+// Clusters returns the cluster objects.
+func Clusters(objects object.Set) object.Set { return objects.Where(IsCluster) }
+
+// Vital returns the objects whose deletion destroys machines or a cluster, or detaches one.
+func Vital(objects object.Set) map[object.ID]bool {
+	vital := map[object.ID]bool{}
+	for _, o := range objects.Where(IsVital) {
+		vital[o.ID()] = true
+		for _, part := range Parts(o) {
+			vital[part] = true
+		}
+	}
+	return vital
+}
+
+// Parts returns the vital objects that a cluster names.
+func Parts(cluster object.Object) []object.ID {
+	if parts := Lookup(cluster.Kind()).Parts; parts != nil {
+		return parts(cluster)
+	}
+	return nil
+}
+
+// ClusterOfPool returns the cluster object that a pool names, or the zero ID if the object is no pool.
+func ClusterOfPool(pool object.Object) object.ID {
+	if ref := Lookup(pool.Kind()).ClusterRef; ref != nil {
+		return ref(pool).To
+	}
+	return object.ID{}
+}
+
+// References returns the objects that must exist for o to work.
+func References(o object.Object) []object.Reference {
+	var refs []object.Reference
+	kind := Lookup(o.Kind())
+	if kind.ClusterRef != nil {
+		refs = append(refs, kind.ClusterRef(o))
+	}
+	if kind.References != nil {
+		refs = append(refs, kind.References(o)...)
+	}
+	return refs
+}
+
+// Generated reports whether a platform's controller made an object that has no owner reference.
+func Generated(o object.Object) bool {
+	generated := Lookup(o.Kind()).Generated
+	return generated != nil && generated(o)
+}
+
+// Owners returns the cluster object that each cluster object, or part of one, belongs to.
+func Owners(objects object.Set) map[object.ID]object.ID {
+	owners, clusters := map[object.ID]object.ID{}, Clusters(objects)
+	for _, cluster := range clusters {
+		for _, part := range Parts(cluster) {
+			owners[part] = cluster.ID()
+		}
+		if managed := ocm.ManagedClusterOf(objects, clusters, cluster); managed != nil {
+			owners[managed.ID()] = cluster.ID()
+		}
+		owners[cluster.ID()] = cluster.ID()
+	}
+	for _, pool := range objects.Where(IsPool) {
+		if cluster := ClusterOfPool(pool); owners[cluster] == cluster {
+			owners[pool.ID()] = cluster
+		}
+	}
+	return owners
+}
+
+// ClusterLabels returns the labels that a selector sees on a cluster. Its own override its ManagedCluster's.
+func ClusterLabels(objects object.Set, cluster object.Object) map[string]string {
+	labels := ocm.ManagedClusterOf(objects, Clusters(objects), cluster).Labels()
+	maps.Copy(labels, cluster.Labels())
+	labels[v1alpha1.LabelKind] = cluster.Kind().Name
+	labels[v1alpha1.LabelName] = cluster.Name()
+	return labels
+}
+
+// RunningVersion returns the field whose change upgrades a running cluster or pool, if any, and the version in it.
+func RunningVersion(o object.Object) (path []string, version string) {
+	if running := Lookup(o.Kind()).RunningVersion; running != nil {
+		return running(o)
+	}
+	return nil, ""
+}
+
+// Version returns the version that a cluster or pool declares, or "" if the source does not spell it out.
+func Version(objects object.Set, o object.Object) string {
+	if declared := Lookup(o.Kind()).Version; declared != nil {
+		return declared(objects, o)
+	}
+	_, version := RunningVersion(o)
+	return version
+}
+
+// Declare returns the clusters and pools of a folder as a FleetCluster lists them.
+func Declare(objects object.Set) (spec v1alpha1.FleetClusterSpec) {
+	clusters := Clusters(objects)
+	for _, o := range clusters {
+		declared := v1alpha1.DeclaredCluster{
+			ObjectReference: o.Reference(), Version: Version(objects, o),
+			ManagedCluster: ocm.ManagedClusterOf(objects, clusters, o).Name(),
+		}
+		if declare := Lookup(o.Kind()).DeclareCluster; declare != nil {
+			declare(objects, o, &declared)
+		}
+		spec.Clusters = append(spec.Clusters, declared)
+	}
+	for _, o := range objects.Where(IsPool) {
+		declared := v1alpha1.DeclaredPool{ObjectReference: o.Reference(), Cluster: ClusterOfPool(o).Name, Version: Version(objects, o)}
+		if declare := Lookup(o.Kind()).DeclarePool; declare != nil {
+			declare(o, &declared)
+		}
+		spec.Pools = append(spec.Pools, declared)
+	}
+	return spec
+}

@@ -1,0 +1,61 @@
+// Package providers has the table of providers, and answers questions about kinds and objects from it.
+// A kind that no provider lists belongs to none.
+package providers
+
+import (
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider/ocm"
+)
+
+// All returns the providers.
+func All() []provider.Provider {
+	return []provider.Provider{hive.Provider{}, hypershift.Provider{}, capi.Provider{}, ocm.Provider{}}
+}
+
+// kinds are the providers' kinds by group. It never changes.
+var kinds = func() map[string][]provider.Kind {
+	byGroup := map[string][]provider.Kind{}
+	for _, p := range All() {
+		for _, kind := range p.Kinds() {
+			byGroup[kind.Group] = append(byGroup[kind.Group], kind)
+		}
+	}
+	return byGroup
+}()
+
+// Lookup returns the description of a kind, or the zero value if no provider lists it.
+func Lookup(kind object.Kind) provider.Kind {
+	rows := kinds[kind.Group]
+	for i := range rows {
+		if rows[i].Matches(kind) {
+			return rows[i]
+		}
+	}
+	return provider.Kind{}
+}
+
+// IsCluster reports whether objects of a kind are cluster objects.
+func IsCluster(kind object.Kind) bool { return Lookup(kind).Role == provider.Cluster }
+
+// IsPool reports whether an object of a kind is a group of one cluster's machines.
+func IsPool(kind object.Kind) bool { return Lookup(kind).Role == provider.Pool }
+
+// IsVital reports whether deleting any object of a kind destroys machines or a cluster, or detaches one.
+func IsVital(kind object.Kind) bool { return Lookup(kind).Role != provider.None }
+
+// ClusterKinds returns the kinds of cluster objects.
+func ClusterKinds() []object.Kind {
+	var found []object.Kind
+	for _, p := range All() {
+		for _, kind := range p.Kinds() {
+			if kind.Role == provider.Cluster {
+				found = append(found, kind.Kind)
+			}
+		}
+	}
+	return found
+}
