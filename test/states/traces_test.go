@@ -36,7 +36,7 @@ func set(name, template, counters string) item {
 }
 
 func owner(more string) string {
-	return fmt.Sprintf("{apiVersion: %s, kind: MachineDeployment, name: NAME, controller: true, %s}", capi, more)
+	return fmt.Sprintf("{apiVersion: %s, kind: MachineDeployment, name: NAME, controller: true, %s}", capiV1beta2, more)
 }
 
 func oldSet(counters string) item { return set("old", oldTemplate, counters) }
