@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"cmp"
 	"encoding/base64"
 	"maps"
 	"slices"
@@ -48,17 +47,12 @@ func each(objects object.Set, visit func(value any)) {
 	}
 }
 
-// shortest keeps a secret such as "1" from hiding half of everything.
-const shortest = 6
+// minLength keeps a secret such as "1" from hiding half of every text.
+const minLength = 6
 
-// Cut returns text with the known values cut out.
+// Cut returns text with an ellipsis in place of each known value.
 func (k Known) Cut(text string) string {
-	for _, value := range slices.SortedFunc(maps.Keys(k), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
-		if len(value) >= shortest {
-			text = strings.ReplaceAll(text, value, "…")
-		}
-	}
-	return text
+	return scrub(text, slices.Collect(maps.Keys(k)), minLength, "…")
 }
 
 // Hide copies a value, with mask's answer in place of every string that holds a known value.
@@ -78,7 +72,7 @@ func (k Known) Hide(value any, mask func(any) string) any {
 		return out
 	case string:
 		for known := range k {
-			if len(known) >= shortest && strings.Contains(v, known) {
+			if len(known) >= minLength && strings.Contains(v, known) {
 				return mask(v)
 			}
 		}

@@ -1,18 +1,17 @@
 package kustomize
 
 import (
-	"cmp"
-	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"slipway.dev/slipway/internal/secret"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// dumps are the ways in which kustomize's errors quote content, each with what is left of it.
+// dumps are the ways in which kustomize's errors quote content, each with its replacement.
 var dumps = []struct {
 	pattern *regexp.Regexp
 	with    string
@@ -26,30 +25,17 @@ var dumps = []struct {
 	{regexp.MustCompile(`(?s)(: node contents:)?\n.*`), ""},
 }
 
-var word = regexp.MustCompile(`[\pL\pN+/=_.-]{8,}`)
-
-// redact cuts content out of a message of kustomize's, which can quote whole Secrets. First go the forms that it
-// is known to quote in. Then goes whatever is left of any value that the source shows to be secret.
+// redact removes file content from an error message of kustomize, which can quote whole Secrets. It removes
+// the known forms of quotation first, and then whatever is left of the secret values in the source.
 func (s *survey) redact(message string) string {
 	message = strings.ReplaceAll(strings.ReplaceAll(message, mount+"/", ""), mount, ".")
 	for _, dump := range dumps {
 		message = dump.pattern.ReplaceAllString(message, dump.with)
 	}
-	var parts []string
-	for _, secret := range s.secrets() {
-		parts = append(append(parts, strings.TrimSpace(secret)), word.FindAllString(secret, -1)...)
-	}
-	slices.SortFunc(parts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, part := range parts {
-		const shortest = 4 // less would only garble the message
-		if len(part) >= shortest {
-			message = strings.ReplaceAll(message, part, "…")
-		}
-	}
-	return strings.TrimSpace(message)
+	return strings.TrimSpace(secret.ScrubParts(message, s.secrets()))
 }
 
-// secrets returns the values in the source that may end up in a Secret, plain and in base64.
+// secrets returns the values in the source that may end up in a Secret.
 func (s *survey) secrets() []string {
 	secrets := slices.Clone(s.secretTexts)
 	for _, p := range s.pieces {
@@ -57,14 +43,6 @@ func (s *survey) secrets() []string {
 			for _, holder := range secretNodes(doc, p.role) {
 				secrets = appendValues(secrets, holder)
 			}
-		}
-	}
-	for _, secret := range secrets {
-		if _, value, literal := strings.Cut(secret, "="); literal {
-			secrets = append(secrets, value, base64.StdEncoding.EncodeToString([]byte(value)))
-		}
-		if decoded, err := base64.StdEncoding.DecodeString(secret); err == nil {
-			secrets = append(secrets, string(decoded))
 		}
 	}
 	return secrets

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"slipway.dev/slipway/internal/secret"
 )
 
 const (
@@ -116,13 +118,8 @@ func reasonIn(body []byte) string {
 	return strings.Join(parts, " ")
 }
 
-// quote makes a server's words safe to print. The token goes before the cut, so that no half of it stays.
-func quote(text, token string) string {
-	if token != "" {
-		text = strings.ReplaceAll(text, token, "***")
-	}
-	return cut(oneLine(text), maxQuote)
-}
+// quote makes a server's message safe to print. It scrubs the token before it truncates, so that no half of it is left.
+func quote(text, token string) string { return cut(oneLine(secret.Scrub(text, token)), maxQuote) }
 
 func unreachable(host string, err error, token string) error {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {

@@ -19,6 +19,7 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/secret"
 )
 
 func (d *doctor) fleets(ctx context.Context) ([]v1alpha1.Fleet, error) {
@@ -109,16 +110,16 @@ func reported(f *v1alpha1.Fleet) []Check {
 }
 
 // checkRepo checks a Secret and reads a ref with it. absent is the outcome where the repo has no such ref, and names the check.
-func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, secret *v1alpha1.SecretReference, absent Check) []Check {
+func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, login *v1alpha1.SecretReference, absent Check) []Check {
 	name := absent.Name
 	var checks []Check
 	var data map[string][]byte
-	if secret != nil {
+	if login != nil {
 		var problem *Check
-		if data, problem = d.secret(ctx, name+" Secret", secret.Name); problem != nil {
-			return []Check{*problem, notChecked(name, "it takes the Secret "+secret.Name)}
+		if data, problem = d.secret(ctx, name+" Secret", login.Name); problem != nil {
+			return []Check{*problem, notChecked(name, "it takes the Secret "+login.Name)}
 		}
-		checks = append(checks, checkGitKeys(name+" Secret", secret.Name, at.url, data))
+		checks = append(checks, checkGitKeys(name+" Secret", login.Name, at.url, data))
 	}
 	repo, err := gitstore.Open(at.url, gitstore.CredentialsFromSecret(data, d.Getenv))
 	if err == nil {
@@ -129,7 +130,8 @@ func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, secret *v
 	case errors.Is(err, gitstore.ErrNoRef):
 		return append(checks, absent)
 	case err != nil:
-		return append(checks, failed(name, redact(err.Error(), data), "check the Fleet's URL and Secret: see docs/git-access.md. This was tried from here, and the hub's network may differ"))
+		return append(checks, failed(name, secret.Scrub(err.Error(), secretValues(data)...),
+			"check the Fleet's URL and Secret: see docs/git-access.md. This was tried from here, and the hub's network may differ"))
 	default:
 		return append(checks, ok(name, fmt.Sprintf("%s can be read", at)))
 	}

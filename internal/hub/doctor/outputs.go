@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +12,7 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/hub/adopt"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/secret"
 )
 
 const nameTheRepo = "name the repo that has the rendered branch: slipway doctor --adopt REPO"
@@ -50,8 +50,5 @@ func (d *doctor) output(ctx context.Context, f v1alpha1.Fleet) (adopt.Branch, er
 	}
 	at := outputOf(f)
 	b, err := adopt.ReadBranch(ctx, at.url, at.name, gitstore.CredentialsFromSecret(data, d.Getenv))
-	if err != nil && redact(err.Error(), data) != err.Error() {
-		err = errors.New(redact(err.Error(), data))
-	}
-	return b, err
+	return b, secret.ScrubError(err, secretValues(data)...)
 }

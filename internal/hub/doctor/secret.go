@@ -65,13 +65,14 @@ func has(name string, keys []string) string {
 	return name + " has " + english.List(keys)
 }
 
-// redact is a backstop, for a server that quotes what it was sent.
-func redact(text string, data map[string][]byte) string {
-	for _, key := range filledKeys(data) {
-		// A short user name is no token, and is likely to be part of other words.
-		if value := strings.TrimSpace(string(data[key])); key != "username" || len(value) >= 16 {
-			text = strings.ReplaceAll(text, value, "***")
+// secretValues returns the values to scrub from an error, in case a server quotes what it was sent.
+func secretValues(data map[string][]byte) []string {
+	var values []string
+	for key, value := range data {
+		// A short user name is not a token, and is likely to be part of other words.
+		if text := strings.TrimSpace(string(value)); key != "username" || len(text) >= 16 {
+			values = append(values, text)
 		}
 	}
-	return text
+	return values
 }
