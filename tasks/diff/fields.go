@@ -2,8 +2,6 @@ package diff
 
 import (
 	"maps"
-	"reflect"
-	"strconv"
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -13,7 +11,8 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// changes returns the field-level diff of a cluster. The FleetCluster and the Components only repeat the rest, and are left out.
+// changes returns the field-level diff of a cluster. It omits the FleetCluster and the Components,
+// which only repeat the other objects.
 func changes(cl *cluster, known secret.Known) []review.Change {
 	var all []review.Change
 	for _, p := range cl.pairs {
@@ -26,11 +25,13 @@ func changes(cl *cluster, known secret.Known) []review.Change {
 		case p.new == nil:
 			change.Action = review.Removed
 		case p.old == nil:
-			change.Action, change.Fields = review.Added, []review.Field{{After: shown(masked(unstamped(p.new), known))}}
+			change.Action = review.Added
+			change.Fields = []review.Field{{After: display(masked(unstamped(p.new), known))}}
 		default:
 			p.old = maps.Clone(p.old)
 			p.old["apiVersion"] = cl.written[o.ID()]
-			change.Action, change.Fields = review.Changed, compare("", masked(unstamped(p.old), known), masked(unstamped(p.new), known))
+			change.Action = review.Changed
+			change.Fields = compare(masked(unstamped(p.old), known), masked(unstamped(p.new), known))
 			if len(change.Fields) == 0 {
 				continue
 			}
@@ -40,7 +41,7 @@ func changes(cl *cluster, known secret.Known) []review.Change {
 	return all
 }
 
-// unstamped leaves out the version of a workload's component, which differs from cluster to cluster.
+// unstamped returns o without the version of a workload's component, which differs from cluster to cluster.
 func unstamped(o object.Object) object.Object {
 	if _, stamped := o.Annotation(v1alpha1.AnnotationComponentVersion); stamped {
 		o = object.Clone(map[string]any(o)).(map[string]any)
@@ -49,7 +50,7 @@ func unstamped(o object.Object) object.Object {
 	return o
 }
 
-// hidden starts a masked value. What follows tells two of them apart, and is never shown.
+// hidden is the prefix of a masked value. The rest is there to compare two values, and is never shown.
 const hidden = "\x00hidden"
 
 func masked(o object.Object, known secret.Known) any {
@@ -57,15 +58,15 @@ func masked(o object.Object, known secret.Known) any {
 	return known.Hide(secret.Hide(secret.Open(o), mask), mask)
 }
 
-// shown returns a masked value as YAML.
-func shown(value any) *string {
+// display returns a masked value as YAML.
+func display(value any) *string {
 	var strip func(any) any
 	strip = func(value any) any {
 		switch v := value.(type) {
 		case map[string]any:
 			out := make(map[string]any, len(v))
 			for key, item := range v {
-				out[shownText(key)] = strip(item)
+				out[displayText(key)] = strip(item)
 			}
 			return out
 		case []any:
@@ -73,103 +74,44 @@ func shown(value any) *string {
 				v[i] = strip(item)
 			}
 		case string:
-			return shownText(v)
+			return displayText(v)
 		}
 		return value
 	}
 	return new(strings.TrimSuffix(string(yamltext.Marshal(strip(object.Clone(value)))), "\n"))
 }
 
-func shownText(text string) string {
+func displayText(text string) string {
 	if strings.HasPrefix(text, hidden) {
 		return "(hidden)"
 	}
 	return text
 }
 
-func compare(path string, old, value any) []review.Field {
-	if reflect.DeepEqual(old, value) {
-		return nil
-	}
-	oldMap, wasMap := old.(map[string]any)
-	newMap, isMap := value.(map[string]any)
-	if wasMap && isMap {
-		return compareMaps(oldMap, newMap, func(key string) string { return path + object.Pointer(shownText(key)) })
-	}
-	oldList, wasList := old.([]any)
-	newList, isList := value.([]any)
-	if wasList && isList {
-		if fields := compareLists(path, oldList, newList); fields != nil {
-			return fields
-		}
-	}
-	return []review.Field{{Path: path, Before: shown(old), After: shown(value)}}
-}
-
-func compareMaps(old, m map[string]any, pathOf func(key string) string) []review.Field {
+// compare returns the fields in which two masked objects differ.
+func compare(before, after any) []review.Field {
 	var fields []review.Field
-	for _, key := range object.KeysOf(old, m) {
-		before, had := old[key]
-		after, has := m[key]
-		switch {
-		case !had:
-			fields = append(fields, review.Field{Path: pathOf(key), After: shown(after)})
-		case !has:
-			fields = append(fields, review.Field{Path: pathOf(key), Before: shown(before)})
-		default:
-			fields = append(fields, compare(pathOf(key), before, after)...)
+	for _, d := range (object.Differ{ByIndex: true, ByContent: true, ItemName: itemName}).Diff(before, after) {
+		var field review.Field
+		for _, step := range d.Path {
+			field.Path += object.Pointer(displayText(step))
 		}
+		if !d.Added {
+			field.Before = display(d.Before)
+		}
+		if !d.Removed {
+			field.After = display(d.After)
+		}
+		fields = append(fields, field)
 	}
 	return fields
 }
 
-// compareLists goes by name where the items have one. It returns nothing if only their order differs.
-func compareLists(path string, old, list []any) []review.Field {
-	if oldNamed, named := byName(old), byName(list); oldNamed != nil && named != nil {
-		return compareMaps(oldNamed, named, func(name string) string { return path + object.Pointer("[name="+name+"]") })
+// itemName returns the name of a list item, or "" if it has none that may be shown.
+func itemName(item any) string {
+	name, _ := object.At(item, "name").(string)
+	if strings.HasPrefix(name, hidden) {
+		return ""
 	}
-	var fields []review.Field
-	at := func(i int) string { return path + "/" + strconv.Itoa(i) }
-	if len(old) == len(list) {
-		for i := range list {
-			fields = append(fields, compare(at(i), old[i], list[i])...)
-		}
-		return fields
-	}
-	for _, i := range notIn(old, list) {
-		fields = append(fields, review.Field{Path: at(i), Before: shown(old[i])})
-	}
-	for _, i := range notIn(list, old) {
-		fields = append(fields, review.Field{Path: at(i), After: shown(list[i])})
-	}
-	return fields
-}
-
-// notIn returns the indices of the items of a that b does not have as often.
-func notIn(a, b []any) []int {
-	count := map[string]int{}
-	for _, item := range b {
-		count[string(yamltext.ToJSON(item))]++
-	}
-	var indices []int
-	for i, item := range a {
-		key := string(yamltext.ToJSON(item))
-		if count[key]--; count[key] < 0 {
-			indices = append(indices, i)
-		}
-	}
-	return indices
-}
-
-func byName(list []any) map[string]any {
-	named := make(map[string]any, len(list))
-	for _, item := range list {
-		m, _ := item.(map[string]any)
-		name := object.Object(m).String("name")
-		if name == "" || strings.HasPrefix(name, hidden) || named[name] != nil {
-			return nil
-		}
-		named[name] = item
-	}
-	return named
+	return name
 }

@@ -2,9 +2,7 @@ package adopt
 
 import (
 	"maps"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -35,67 +33,34 @@ func essence(o object.Object, trackingLabel string) map[string]any {
 	return out
 }
 
-// differ returns the paths at which two values differ.
-func differ(path []string, before, after any) [][]string {
-	if reflect.DeepEqual(before, after) {
-		return nil
-	}
-	var steps []string
-	oldMap, wasMap := before.(map[string]any)
-	newMap, isMap := after.(map[string]any)
-	oldList, _ := before.([]any)
-	newList, _ := after.([]any)
-	switch {
-	case wasMap && isMap:
-		steps = object.KeysOf(oldMap, newMap)
-	case len(oldList) > 0 && len(oldList) == len(newList):
-		for i := range oldList {
-			steps = append(steps, strconv.Itoa(i))
-		}
-	default:
-		return [][]string{slices.Clone(path)}
-	}
+// changedPaths returns the paths at which two objects differ. A null equals an absent field.
+func changedPaths(before, after map[string]any) [][]string {
 	var paths [][]string
-	for _, step := range steps {
-		paths = append(paths, differ(append(path, step), at(before, step), at(after, step))...)
+	for _, d := range (object.Differ{ByIndex: true}).Diff(before, after) {
+		if d.Before != nil || d.After != nil {
+			paths = append(paths, d.Path)
+		}
 	}
 	return paths
 }
 
-// at returns the value at a path, or nil.
-func at(value any, path ...string) any {
-	for _, step := range path {
-		switch v := value.(type) {
-		case map[string]any:
-			value = v[step]
-		case []any:
-			i, err := strconv.Atoi(step)
-			if err != nil || i >= len(v) {
-				return nil
-			}
-			value = v[i]
-		default:
-			return nil
-		}
-	}
-	return value
-}
-
 func changedFields(before, after map[string]any, known func() secret.Known) []Field {
 	var fields []Field
-	for _, path := range differ(nil, before, after) {
-		fields = append(fields, Field{Path: known().Cut(object.Pointer(path...)), Live: shown(before, path, known()), Synced: shown(after, path, known())})
+	for _, path := range changedPaths(before, after) {
+		fields = append(fields, Field{
+			Path: known().Cut(object.Pointer(path...)), Live: display(before, path, known()), Synced: display(after, path, known()),
+		})
 	}
 	return fields
 }
 
-// shown returns a field's value as JSON, without what may be secret. It is empty where there is no such field.
-func shown(o object.Object, path []string, known secret.Known) string {
-	if at(map[string]any(o), path...) == nil {
+// display returns a field's value as JSON with secrets hidden, or "" if there is no such field.
+func display(o object.Object, path []string, known secret.Known) string {
+	if object.At(map[string]any(o), path...) == nil {
 		return ""
 	}
 	mask := func(any) string { return hidden }
-	value := at(known.Hide(secret.Hide(secret.Open(o), mask), mask), path...)
+	value := object.At(known.Hide(secret.Hide(secret.Open(o), mask), mask), path...)
 	if value == nil || value == hidden || o.Kind() == object.Secret {
 		return hidden
 	}

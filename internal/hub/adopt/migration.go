@@ -1,9 +1,13 @@
 package adopt
 
 import (
-	"encoding/json"
+	"fmt"
 	"slices"
-	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
 	"slipway.dev/slipway/internal/object"
 )
@@ -12,80 +16,70 @@ const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // afterMigration returns an applied object without the fields that only a client-side apply has set. Argo CD's first
 // server-side apply takes those over and applies again, which removes them. No single dry run shows that.
-func afterMigration(applied, target object.Object) object.Object {
-	// Nobody owns an object's name, nor the data that stringData turns into.
-	data := map[string]any{}
+func afterMigration(applied *unstructured.Unstructured, target object.Object) (object.Object, error) {
+	// No manager owns an object's name, or the data that stringData turns into.
+	taken, kept := fieldpath.NewSet(), fieldpath.NewSet(fieldpath.MakePathOrDie("metadata"), fieldpath.MakePathOrDie("data"))
 	for key := range target.Map("stringData") {
-		data["f:"+key] = map[string]any{}
+		kept.Insert(fieldpath.MakePathOrDie("data", key))
 	}
-	kept := []object.Object{{"f:metadata": map[string]any{}, "f:data": data}}
-	var taken []object.Object
-	for _, entry := range applied.Maps("metadata", "managedFields") {
-		fields := entry.Map("fieldsV1")
-		clientSide := entry.String("manager") == "kubectl-client-side-apply" || fields.Map("f:metadata", "f:annotations", "f:"+lastApplied) != nil
-		if clientSide && entry.String("operation") == "Update" && entry.String("apiVersion") == applied.APIVersion() {
-			taken = append(taken, fields)
+	for _, entry := range applied.GetManagedFields() {
+		fields := fieldpath.NewSet()
+		if entry.FieldsV1 != nil {
+			if err := fields.FromJSON(entry.FieldsV1.GetRawReader()); err != nil {
+				return nil, fmt.Errorf("reading the fields that %s manages: %w", entry.Manager, err)
+			}
+		}
+		clientSide := entry.Manager == "kubectl-client-side-apply" ||
+			fields.Has(fieldpath.MakePathOrDie("metadata", "annotations", lastApplied))
+		if clientSide && entry.Operation == metav1.ManagedFieldsOperationUpdate && entry.APIVersion == applied.GetAPIVersion() {
+			taken = taken.Union(fields)
 		} else {
-			kept = append(kept, fields)
+			kept = kept.Union(fields)
 		}
 	}
-	migrated := object.Clone(map[string]any(applied)).(map[string]any)
-	drop(migrated, taken, kept)
-	return migrated
+	return removeFields(applied.DeepCopy().Object, taken, kept).(map[string]any), nil
 }
 
-// drop removes from a value what is in the taken field sets and in none of the kept ones.
-func drop(value any, taken, kept []object.Object) any {
-	switch v := value.(type) {
+// removeFields removes from a value the fields and items that are in taken and not in kept.
+// The library's own RemoveItems needs the kind's schema to find the items of a list.
+func removeFields(from any, taken, kept *fieldpath.Set) any {
+	switch v := from.(type) {
 	case map[string]any:
 		for key, item := range v {
-			if rest, stays := dropMember(item, "f:"+key, taken, kept); stays {
-				v[key] = rest
-			} else {
+			step := fieldpath.FieldNameElement(key)
+			if reaches(taken, step) && !reaches(kept, step) {
 				delete(v, key)
+			} else {
+				v[key] = removeFields(item, taken.WithPrefix(step), kept.WithPrefix(step))
 			}
 		}
 	case []any:
 		list := []any{}
 		for _, item := range v {
-			if rest, stays := dropMember(item, memberFor(item, taken), taken, kept); stays {
-				list = append(list, rest)
+			if step := stepTo(item, taken); !reaches(taken, step) || reaches(kept, step) {
+				list = append(list, removeFields(item, taken.WithPrefix(step), kept.WithPrefix(step)))
 			}
 		}
 		return list
 	}
-	return value
+	return from
 }
 
-func dropMember(value any, member string, taken, kept []object.Object) (rest any, stays bool) {
-	taken, kept = below(taken, member), below(kept, member)
-	if len(taken) == 0 {
-		return value, true
+// reaches reports whether a set has a path that starts with step.
+func reaches(set *fieldpath.Set, step fieldpath.PathElement) bool {
+	return set.Members.Has(step) || !set.WithPrefix(step).Empty()
+}
+
+// stepTo returns the path element for a list item: the keys by which the set knows it, or else its value.
+func stepTo(item any, set *fieldpath.Set) fieldpath.PathElement {
+	differs := func(key value.Field) bool {
+		return !value.Equals(key.Value, value.NewValueInterface(object.At(item, key.Name)))
 	}
-	return drop(value, taken, kept), len(kept) > 0
-}
-
-func below(sets []object.Object, member string) []object.Object {
-	var found []object.Object
-	for _, set := range sets {
-		if inner := set.Map(member); inner != nil {
-			found = append(found, inner)
+	step := fieldpath.ValueElement(value.NewValueInterface(item))
+	set.Iterate(func(path fieldpath.Path) {
+		if keys := path[0].Key; keys != nil && !slices.ContainsFunc(*keys, differs) {
+			step = path[0]
 		}
-	}
-	return found
-}
-
-// memberFor returns a list item's name in the field sets: v: and its value, or k: and its keys.
-func memberFor(item any, sets []object.Object) string {
-	fields, _ := item.(map[string]any)
-	for _, set := range sets {
-		for member := range set {
-			var keys map[string]any
-			if text, keyed := strings.CutPrefix(member, "k:"); keyed && json.Unmarshal([]byte(text), &keys) == nil &&
-				!slices.ContainsFunc(object.KeysOf(keys, nil), func(key string) bool { return asJSON(keys[key]) != asJSON(fields[key]) }) {
-				return member
-			}
-		}
-	}
-	return "v:" + asJSON(item)
+	})
+	return step
 }

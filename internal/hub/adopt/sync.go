@@ -104,8 +104,11 @@ func (s *survey) dryRun(ctx context.Context, id object.ID, target, live object.O
 		if err != nil {
 			return nil, err
 		}
-		migrated := afterMigration(applied.Object, target)
-		if len(differ(nil, essence(applied.Object, ""), essence(migrated, ""))) == 0 {
+		migrated, err := afterMigration(applied, target)
+		if err != nil {
+			return nil, err
+		}
+		if len(changedPaths(essence(applied.Object, ""), essence(migrated, ""))) == 0 {
 			return applied.Object, nil
 		}
 		// The hub puts back what is only a default, and may refuse to let the rest go.

@@ -63,7 +63,7 @@ func stepsOf(o object.Object, path string) []string {
 	var value any = map[string]any(o)
 	for path = strings.TrimPrefix(path, "<nil>"); path != ""; path = strings.TrimPrefix(path, ".") {
 		step, rest := firstStep(value, path)
-		steps, path, value = append(steps, step), rest, child(value, step)
+		steps, path, value = append(steps, step), rest, object.At(value, step)
 	}
 	return steps
 }
@@ -81,16 +81,6 @@ func firstStep(value any, path string) (step, rest string) {
 		}
 	}
 	return path[:end], path[end:]
-}
-
-func child(value any, step string) any {
-	if list, ok := value.([]any); ok {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
-			return list[i]
-		}
-	}
-	m, _ := value.(map[string]any)
-	return m[step]
 }
 
 // culprit finds the value of a JSON type at a decoder's path, which leaves out list indices and map keys, and names embedded structs.
@@ -112,7 +102,7 @@ func culprit(o object.Object, path, jsonType string) []string {
 			inner = append(inner, strconv.Itoa(i))
 		}
 		for _, step := range inner {
-			if found := search(child(value, step), names, append(slices.Clone(steps), step)); found != nil {
+			if found := search(object.At(value, step), names, append(slices.Clone(steps), step)); found != nil {
 				return found
 			}
 		}
