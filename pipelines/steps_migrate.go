@@ -30,8 +30,8 @@ type Migration struct {
 	Change propose.Change
 	// Objects are the migrated ones that go to the hub, as YAML.
 	Objects [][]byte
-	// Verdict is empty until the hub has been asked.
-	Verdict step.Verdict
+	// Outcome is empty until the hub has been asked.
+	Outcome step.Outcome
 }
 
 func (m *Migration) needsSource() bool {
@@ -67,45 +67,45 @@ func (s Steps) StartMigration(ctx context.Context, m *Migration, at fetch.Locati
 }
 
 // ContinueMigration does one container's part, and keeps the outcome for the next.
-func (s Steps) ContinueMigration(part func(*Migration) error) (step.Verdict, error) {
+func (s Steps) ContinueMigration(part func(*Migration) error) (step.Outcome, error) {
 	m, err := step.Read[*Migration](s.Work, migrationFile)
 	if err == nil {
 		err = part(m)
 	}
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
-	return m.Verdict, step.Write(s.Work, migrationFile, m)
+	return m.Outcome, step.Write(s.Work, migrationFile, m)
 }
 
 // OnHub does the step's work on the hub. Propose verifies again, as the source may have moved since Verify.
 func (m *Migration) OnHub(ctx context.Context, h *hub.Hub, fieldManager string, hosted []string) (err error) {
 	switch {
 	case m.Step == v1alpha1.StepInventory:
-		m.Verdict, err = h.Inventory(ctx)
+		m.Outcome, err = h.Inventory(ctx)
 	case m.Step == v1alpha1.StepStorage:
-		m.Verdict, err = h.Storage(ctx, m.Apply)
+		m.Outcome, err = h.Storage(ctx, m.Apply)
 	case m.Step == v1alpha1.StepContract:
-		m.Verdict, err = h.Contract(ctx, hosted, m.Apply)
+		m.Outcome, err = h.Contract(ctx, hosted, m.Apply)
 	case len(m.Change.Files) == 0:
-		m.Verdict = step.Done("the source has nothing to migrate")
+		m.Outcome = step.Done("the source has nothing to migrate")
 	default:
 		var objects object.Set
 		for _, text := range m.Objects {
 			objects = append(objects, object.Parse(text))
 		}
-		m.Verdict, err = h.Verify(ctx, objects, fieldManager)
+		m.Outcome, err = h.Verify(ctx, objects, fieldManager)
 	}
 	return err
 }
 
 // Propose pushes what was verified. openForge gives nil where there is no token.
 func (s Steps) Propose(ctx context.Context, m *Migration, to Destination, openForge func() (*forge.Client, error)) error {
-	if m.Step != v1alpha1.StepPropose || len(m.Change.Files) == 0 || m.Verdict.Reason != v1alpha1.ReasonDone {
+	if m.Step != v1alpha1.StepPropose || len(m.Change.Files) == 0 || m.Outcome.Reason != v1alpha1.ReasonDone {
 		return nil
 	}
 	if !m.Apply {
-		m.Verdict = step.Planned("would push %s to the branch %s, with %s", english.Count(len(m.Change.Files), "file"), m.Change.Branch(),
+		m.Outcome = step.Planned("would push %s to the branch %s, with %s", english.Count(len(m.Change.Files), "file"), m.Change.Branch(),
 			english.Count(len(m.Change.Losses), "capi-lossy warning"))
 		return nil
 	}
@@ -124,7 +124,7 @@ func (s Steps) Propose(ctx context.Context, m *Migration, to Destination, openFo
 	defer repo.Close()
 	who := gitobject.Signature{Name: cmp.Or(to.Name, "slipway"), Email: cmp.Or(to.Email, "noreply@slipway.dev")}
 	return s.Work.WithParent(ctx, state.Parent, func(parent *gitstore.Commit, _ tree.Tree) (err error) {
-		m.Verdict, err = propose.Push(ctx, m.Change, repo, parent, client, who)
+		m.Outcome, err = propose.Push(ctx, m.Change, repo, parent, client, who)
 		return err
 	})
 }

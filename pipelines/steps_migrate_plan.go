@@ -76,7 +76,7 @@ func filesOf(repo *source.Repo, folders, more []string) ([]string, error) {
 		if kind == tree.Dir {
 			names, err = repo.Kustomizations(name)
 		}
-		if err != nil && !source.IsFault(err) {
+		if err != nil && !source.IsContentError(err) {
 			return nil, err
 		} else if err == nil && kind != tree.Missing {
 			for _, name := range names {

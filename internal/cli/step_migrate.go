@@ -45,11 +45,11 @@ func stepMigrateFetch(env Env) *cobra.Command {
 // migrationCommand makes a command of a later container's part.
 func migrationCommand(env Env, use, short string, part func(context.Context, *stepCall, *pipelines.Migration) error) *cobra.Command {
 	return stepCommand(env, use, short, func(ctx context.Context, c *stepCall) error {
-		var before step.Verdict
-		verdict, err := c.ContinueMigration(func(m *pipelines.Migration) error { before = m.Verdict; return part(ctx, c, m) })
-		c.results[step.ResultReason], c.results[step.ResultMessage] = verdict.Reason, verdict.Message
-		if err == nil && verdict != before {
-			fmt.Fprintf(env.Stdout, "%s: %s.\n", verdict.Reason, escape.Line(verdict.Message))
+		var before step.Outcome
+		outcome, err := c.ContinueMigration(func(m *pipelines.Migration) error { before = m.Outcome; return part(ctx, c, m) })
+		c.results[step.ResultReason], c.results[step.ResultMessage] = outcome.Reason, outcome.Message
+		if err == nil && outcome != before {
+			fmt.Fprintf(env.Stdout, "%s: %s.\n", outcome.Reason, escape.Line(outcome.Message))
 		}
 		return err
 	})

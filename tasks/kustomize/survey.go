@@ -112,14 +112,14 @@ func (s *survey) report(at place, f finding.Finding) {
 
 // failed reports whether there is an error, and keeps it if it is the environment's.
 func (s *survey) failed(err error) bool {
-	if err != nil && s.err == nil && !source.IsFault(err) {
+	if err != nil && s.err == nil && !source.IsContentError(err) {
 		s.err = err
 	}
 	return err != nil
 }
 
 func (s *survey) unreadable(at place, name string, err error) {
-	if s.failed(err); source.IsFault(err) && !at.lenient {
+	if s.failed(err); source.IsContentError(err) && !at.lenient {
 		s.report(at, source.Unreadable(finding.BuildFailed, name, err))
 	}
 }

@@ -151,7 +151,7 @@ func (m *migration) load(scope Scope) (folders []string, findings []finding.Find
 
 func (m *migration) read(name string, editable bool) (*file, []finding.Finding, error) {
 	data, err := source.New(m.tree).ReadFile(name)
-	if source.IsFault(err) {
+	if source.IsContentError(err) {
 		return nil, nil, nil // a kustomization that needs it will not build
 	} else if err != nil {
 		return nil, nil, err

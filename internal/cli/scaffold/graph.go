@@ -42,7 +42,7 @@ func readGraph(repo *source.Repo, dirs []string) (graph, error) {
 		if err == nil {
 			_, err = g.load(resolved)
 		}
-		if err != nil && !source.IsFault(err) {
+		if err != nil && !source.IsContentError(err) {
 			return g, err
 		}
 	}
@@ -118,7 +118,7 @@ func (g graph) readKustomization(o *overlay, top *yaml.Node) error {
 func (g graph) follow(o *overlay, entry string) error {
 	name, kind, err := g.repo.Resolve(tree.Join(o.dir, entry))
 	switch {
-	case source.IsFault(err) || path.IsAbs(entry):
+	case source.IsContentError(err) || path.IsAbs(entry):
 		o.unreadable = true
 		return nil
 	case err != nil:

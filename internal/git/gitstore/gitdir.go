@@ -15,6 +15,7 @@ import (
 
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/charset"
 )
 
 // A gitDir says where a repository keeps its files. The two folders differ in a linked work tree.
@@ -103,7 +104,7 @@ func readSettings(dir gitDir) (settings, error) {
 			return settings{}, err
 		}
 		// The parser's own error may quote a line that holds a token.
-		if config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))).Decode(c) != nil {
+		if config.NewDecoder(bytes.NewReader(charset.Decode(data))).Decode(c) != nil {
 			return settings{}, fmt.Errorf("%s is not a valid Git configuration file", path)
 		}
 	}

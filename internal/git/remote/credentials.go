@@ -13,12 +13,10 @@ import (
 	"time"
 
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/charset"
 )
 
-const (
-	defaultTimeout = time.Minute
-	bom            = "\xef\xbb\xbf"
-)
+const defaultTimeout = time.Minute
 
 // Credentials say where to find what a connection needs. The zero value has none.
 type Credentials struct {
@@ -135,12 +133,12 @@ func (s source) read(name string) (file, error) {
 
 func readFile(path string) (file, error) {
 	data, err := os.ReadFile(path)
-	return file{path, path, cleanText(data), bytes.HasPrefix(data, []byte(bom))}, err
+	return file{path, path, cleanText(data), !bytes.Equal(data, charset.Decode(data))}, err
 }
 
 // cleanText undoes what editors and `echo` add.
 func cleanText(data []byte) string {
-	text := string(bytes.TrimPrefix(data, []byte(bom)))
+	text := string(charset.Decode(data))
 	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 }
 

@@ -40,7 +40,7 @@ func NewSet(repo *source.Repo, names []string) *Set {
 		var files []*file
 		for _, name := range names {
 			data, err := repo.ReadFile(name)
-			if source.IsFault(err) {
+			if source.IsContentError(err) {
 				continue // its kinds are reported as not checked
 			} else if err != nil {
 				return nil, err

@@ -54,7 +54,7 @@ func (c *Config) loadSample(repo *source.Repo) ([]finding.Finding, error) {
 		})
 	}
 	switch line := c.Line("installerSample"); {
-	case source.IsFault(err):
+	case source.IsContentError(err):
 		return []finding.Finding{source.Unreadable(finding.ConfigInvalid, c.InstallerSample, err).At(File, line)}, nil
 	case err == nil && len(c.Sample) == 0:
 		return []finding.Finding{invalid("%s is not a folder with files in it", c.InstallerSample).At(File, line)}, nil

@@ -22,7 +22,7 @@ func (c *Config) findSchemas(repo *source.Repo) error {
 	candidates, err := repo.Files(inHub)
 	for _, name := range candidates {
 		data, readErr := repo.ReadFile(name)
-		if readErr != nil && !source.IsFault(readErr) {
+		if readErr != nil && !source.IsContentError(readErr) {
 			return readErr
 		}
 		if bytes.Contains(yamltext.Decode(data), []byte("openAPIV3Schema")) && !source.Covers(c.Exclude, name) && !slices.Contains(c.SchemaFiles, name) {

@@ -15,6 +15,7 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -62,11 +63,11 @@ func withWaivers(text []byte, waivers []string) ([]byte, *yamltext.Error) {
 	config["waivers"] = slices.Concat(object.Object(config).List("waivers"), object.Parse(added).List("waivers"))
 	appended = slices.Concat(bytes.TrimRight(appended, "\n"), []byte("\n"), added)
 	switch {
-	case !bytes.Contains(appended, []byte("\r")) && yamltext.StartsWith(appended, config):
+	case !bytes.Contains(appended, []byte("\r")) && yamledit.StartsWith(appended, config):
 		return appended, nil
 	case len(parsed.Docs) == 0:
 		return yamltext.Marshal(config), nil
 	default:
-		return yamltext.ReplaceFirst(text, parsed.Docs[0], config)
+		return yamledit.ReplaceFirst(text, parsed.Docs[0], config)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -31,7 +32,7 @@ func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, *Error) {
 	if reflect.DeepEqual(before, after) {
 		return data, nil
 	}
-	if data, fault = yamltext.ReplaceFirst(data, text.Docs[0], after); fault != nil {
+	if data, fault = yamledit.ReplaceFirst(data, text.Docs[0], after); fault != nil {
 		return nil, unreadable(ops[0], fault)
 	}
 	return data, nil

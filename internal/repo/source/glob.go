@@ -38,7 +38,7 @@ func (r *Repo) search(glob string, visit func(name string, kind tree.Kind)) erro
 	if base != "." && (err == nil || kind == tree.Submodule) {
 		visit(base, kind) // a/** matches a
 	}
-	if IsFault(err) {
+	if IsContentError(err) {
 		return nil
 	} else if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (r *Repo) Folders(globs []string) ([]string, error) {
 		if err == nil {
 			files, err = r.Kustomizations(dir)
 		}
-		if err != nil && !IsFault(err) {
+		if err != nil && !IsContentError(err) {
 			return nil, err
 		}
 		if len(files) > 0 || tree.IsContentError(err) && !IsManifest(name) {

@@ -74,7 +74,7 @@ const maxPointer = 1024
 // Aliases may not blow a small file up to more than a folder for the hub can hold.
 func (r *Repo) ReadYAML(name string, rule finding.RuleID) (yamltext.Text, []finding.Finding, error) {
 	data, err := r.ReadFile(name)
-	if IsFault(err) {
+	if IsContentError(err) {
 		return yamltext.Text{}, []finding.Finding{Unreadable(rule, name, err).At(name, 0)}, nil
 	} else if err != nil {
 		return yamltext.Text{}, nil, err
@@ -86,8 +86,8 @@ func (r *Repo) ReadYAML(name string, rule finding.RuleID) (yamltext.Text, []find
 	return text, nil, nil
 }
 
-// IsFault reports whether an error of this package lies with the repo's content, and not with the environment.
-func IsFault(err error) bool {
+// IsContentError reports whether an error of this package lies with the repo's content, and not with the environment.
+func IsContentError(err error) bool {
 	return errors.Is(err, errMissing) || errors.Is(err, errSubmodule) || errors.Is(err, errFolder) || errors.Is(err, errPointer) ||
 		tree.IsContentError(err)
 }
@@ -141,7 +141,7 @@ func (r *Repo) state(name string) (string, error) {
 		return known.(string), nil
 	}
 	state, err := r.readState(name)
-	if IsFault(err) {
+	if IsContentError(err) {
 		state, err = "!", nil
 	}
 	if err == nil {
@@ -165,7 +165,7 @@ func (r *Repo) readState(name string) (string, error) {
 	for _, file := range files {
 		// A kustomization may itself be a link, even to this folder.
 		target, _, resolveErr := r.Resolve(file)
-		if resolveErr != nil && !IsFault(resolveErr) {
+		if resolveErr != nil && !IsContentError(resolveErr) {
 			return "", resolveErr
 		}
 		state.WriteString(file + "\x00")

@@ -1,5 +1,3 @@
-// Package yamledit edits YAML as a person would. Whatever is not touched keeps its text, and what is moved
-// takes its comments and quoting along and is only indented anew. A YAML library keeps neither blank lines nor indentation.
 package yamledit
 
 import (

@@ -1,96 +1,12 @@
 package yamledit
 
 import (
-	"bytes"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-
-	"slipway.dev/slipway/internal/repo/limit"
-	"slipway.dev/slipway/internal/yaml/yamltext"
 )
-
-// File is a stream of documents.
-type File struct {
-	// Docs are those that hold something.
-	Docs []*Doc
-	// parts are the text between them, and then after the last.
-	parts []string
-}
-
-// Doc is one document.
-type Doc struct {
-	Root *Node
-	// Fault is set if it is written in a way that cannot be edited. It can still be read.
-	Fault error
-
-	text, was string
-	top       *Entry
-	style     style
-}
-
-// style is how a document indents what is nested, and the dashes of a list.
-type style struct{ nested, list int }
-
-var marker = regexp.MustCompile(`^(\xef\xbb\xbf|\x{feff})?(---|\.\.\.)(\s+#.*|\s*)\n?$`)
-
-// Parse reads a file in UTF-8.
-func Parse(data []byte) (*File, *yamltext.Error) {
-	if _, err := yamltext.Parse(yamltext.Normalize(data), limit.OtherOutput); err != nil {
-		return nil, err
-	}
-	f := &File{parts: []string{""}}
-	var text strings.Builder
-	number, first := 0, 0
-	finish := func() {
-		if doc := parseDoc(text.String(), first); doc != nil {
-			f.Docs, f.parts = append(f.Docs, doc), append(f.parts, "")
-		} else {
-			f.parts[len(f.parts)-1] += text.String()
-		}
-		text.Reset()
-	}
-	for line := range bytes.Lines(data) {
-		if number++; marker.Match(line) {
-			finish()
-			f.parts[len(f.parts)-1], first = f.parts[len(f.parts)-1]+string(line), number
-		} else {
-			text.Write(line)
-		}
-	}
-	finish()
-	return f, nil
-}
-
-var errUnusual = errors.New("it is written in a form of YAML that slipway does not edit")
-
-// parseDoc reads a document that starts after a number of lines. It returns nil for one with nothing in it.
-func parseDoc(text string, before int) *Doc {
-	clean := strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
-	parsed, err := yamltext.Parse(yamltext.Normalize([]byte(text)), limit.OtherOutput)
-	if err != nil || len(parsed.Docs) == 0 {
-		return nil
-	}
-	d := &Doc{Root: fromYAML(parsed.Docs[0], map[*yaml.Node]*Node{}), text: text, style: style{2, 0}}
-	d.was, d.top = d.Root.json(), &Entry{Value: d.Root}
-	r := &reader{lines: strings.Split(strings.TrimSuffix(clean, "\n"), "\n"), doc: d}
-	if len(parsed.Docs) > 1 || !utf8.ValidString(text) || !r.read(parsed.Docs[0]) || strings.Join(d.lines(), "\n") != strings.Join(r.lines, "\n") {
-		d.Fault = errUnusual
-	}
-	d.Root.renumber(before)
-	return d
-}
-
-func (n *Node) renumber(by int) {
-	for _, e := range n.entries {
-		e.Line += by
-		e.Value.renumber(by)
-	}
-}
 
 // reader returns each entry of the block maps and lists its text.
 type reader struct {

@@ -1,76 +1,15 @@
 package yamledit
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
-	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
-
-// Changed reports whether the document holds another value than at first.
-func (d *Doc) Changed() bool { return d.Root.json() != d.was }
-
-// Bytes returns the file. A document that holds what it did stays byte for byte.
-// It returns an error, and no text, unless each other reads back as its value and with all its comments.
-func (f *File) Bytes() ([]byte, error) {
-	var out bytes.Buffer
-	for i, d := range f.Docs {
-		text := d.text
-		if d.Changed() {
-			var err error
-			if text, err = d.print(); err != nil {
-				return nil, err
-			}
-		}
-		out.WriteString(f.parts[i] + text)
-	}
-	return append(out.Bytes(), f.parts[len(f.Docs)]...), nil
-}
-
-func (d *Doc) print() (string, error) {
-	if d.Fault != nil {
-		return "", d.Fault
-	}
-	d.top.Value = d.Root
-	text := strings.Join(d.lines(), "\n")
-	if old := yamltext.Normalize([]byte(d.text)); json.Valid(old) {
-		text = strings.TrimSuffix(string(yamltext.EncodeJSON(d.Root.toYAML(false), old)), "\n")
-	}
-	if strings.HasSuffix(d.text, "\n") || !d.holds(text) { // a block scalar that is last now needs its line end
-		text += "\n"
-	}
-	if !d.holds(text) {
-		return "", errUnusual
-	}
-	before, _ := yamltext.Parse(yamltext.Normalize([]byte(d.text)), limit.OtherOutput) // as it was parsed before
-	if slices.ContainsFunc(commentsIn(before.Docs[0], true), func(comment string) bool { return !strings.Contains(text, comment) }) {
-		return "", errors.New("a comment would be lost")
-	}
-	if strings.Contains(d.text, "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if strings.HasPrefix(d.text, "\ufeff") {
-		text = "\ufeff" + text
-	}
-	return text, nil
-}
-
-func (d *Doc) holds(text string) bool {
-	parsed, err := yamltext.Parse([]byte(text), limit.OtherOutput)
-	if err != nil || len(parsed.Docs) != 1 {
-		return false
-	}
-	value, err := yamltext.Value(parsed.Docs[0])
-	return err == nil && string(yamltext.ToJSON(value)) == d.Root.json()
-}
 
 func (d *Doc) lines() []string {
 	if !d.Root.isBlock() {

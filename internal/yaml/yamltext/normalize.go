@@ -9,27 +9,19 @@ import (
 	"encoding/json"
 	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
+	"slipway.dev/slipway/internal/text/charset"
 )
 
-const bom = "\uFEFF"
-
-// Normalize returns the text as UTF-8 with Unix line ends, no byte order mark and no empty leading documents.
-// Line numbers stay as they were. Clean text is returned as it is, not copied.
+// Normalize is like Decode, and also removes empty leading documents. Line numbers do not change.
 func Normalize(data []byte) []byte {
 	return joinSurrogates(dropLeadingDocuments(Decode(data)))
 }
 
 // Decode returns any text, YAML or not, as UTF-8 with Unix line ends and no byte order mark.
 func Decode(data []byte) []byte {
-	if bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF}) {
-		if text, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {
-			data = text
-		}
-	}
-	data = bytes.TrimPrefix(data, []byte(bom))
-	// A mark in mid-file is what concatenating such files leaves.
-	for _, pair := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n" + bom, "\n"}} {
+	data = charset.Decode(data)
+	// Concatenating files leaves byte order marks in the middle.
+	for _, pair := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n" + charset.BOM, "\n"}} {
 		if bytes.Contains(data, []byte(pair[0])) {
 			data = bytes.ReplaceAll(data, []byte(pair[0]), []byte(pair[1]))
 		}

@@ -96,26 +96,3 @@ func TestMarshalKeepsStrings(t *testing.T) {
 		}
 	}
 }
-
-func TestRewriteKeepsWhatDidNotChange(t *testing.T) {
-	const before = `# head
-version: 4.20 # mine
-account: 012345678901
-fips: yes
-pools:
-# first
-- {name: a, size: 1}
-- name: b
-  size: 2 # why
-empty: {}
-`
-	parsed, _ := Parse([]byte(before), 1e6)
-	value := read(t, before).(map[string]any)
-	pools := value["pools"].([]any)
-	pools[1].(map[string]any)["size"] = int64(5)
-	value["empty"], value["added"] = map[string]any{"k": "no"}, "4.20"
-	want := strings.NewReplacer("size: 2", "size: 5", "empty: {}\n", "empty:\n  k: \"no\"\nadded: \"4.20\"\n").Replace(before)
-	if diff := cmp.Diff(want, string(Encode(Rewrite(parsed.Docs[0], value)))); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}

@@ -31,10 +31,10 @@ type gap struct {
 
 // Contract sets the initialization fields that hosted clusters' objects lack, each once it is true.
 // only holds NAMESPACE/NAME of the HostedClusters to look at, or nothing for all.
-func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Verdict, error) {
+func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Outcome, error) {
 	gaps, err := h.gaps(ctx, only)
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	var early []string
 	for _, g := range gaps {
@@ -42,7 +42,7 @@ func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Ver
 			early = append(early, fmt.Sprintf("%s of %s", g.field, g.in.ID()))
 		} else if h.say("%s lacks %s, which is true", g.in.ID(), g.field); apply {
 			if err := h.fill(ctx, g); err != nil {
-				return step.Verdict{}, fmt.Errorf("setting %s of %s: %w", g.field, g.in.ID(), err)
+				return step.Outcome{}, fmt.Errorf("setting %s of %s: %w", g.field, g.in.ID(), err)
 			}
 		}
 	}

@@ -14,14 +14,14 @@ import (
 )
 
 // Inventory tells the served and stored versions, who writes an old one, and which machine templates nothing uses. It only reads.
-func (h *Hub) Inventory(ctx context.Context) (step.Verdict, error) {
+func (h *Hub) Inventory(ctx context.Context) (step.Outcome, error) {
 	all, err := h.crds(ctx, "."+capi.Group)
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	ours, err := own(all)
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	objects, stale, writers := 0, 0, map[string]int{}
 	for _, c := range ours {
@@ -32,7 +32,7 @@ func (h *Hub) Inventory(ctx context.Context) (step.Verdict, error) {
 				writers[manager]++
 			}
 		}); err != nil {
-			return step.Verdict{}, err
+			return step.Outcome{}, err
 		}
 		if !c.migrated() {
 			stale++

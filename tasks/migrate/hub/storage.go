@@ -22,14 +22,14 @@ import (
 
 // Storage has upstream's migrator rewrite each CRD's objects, trim its storedVersions once all are rewritten, and clean out
 // the managed fields of versions that are not served. It leaves a CRD to another migrator that is at work on it.
-func (h *Hub) Storage(ctx context.Context, apply bool) (step.Verdict, error) {
+func (h *Hub) Storage(ctx context.Context, apply bool) (step.Outcome, error) {
 	ours, err := h.storable(ctx)
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	others, err := h.otherMigrators(ctx)
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	var mine []crd
 	var stale, watched []string
@@ -47,7 +47,7 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Verdict, error) {
 		return step.Planned("would rewrite the objects of %s, and leave %d to another migrator", english.Count(len(stale), "CRD"), len(watched)), nil
 	}
 	if err := h.migrate(ctx, mine); err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	if len(watched) > 0 {
 		return step.Waiting("another migrator has yet to finish %s", english.List(watched)), nil

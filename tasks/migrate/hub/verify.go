@@ -21,7 +21,7 @@ import (
 )
 
 // Verify applies migrated objects in a dry run, as the field manager that syncs them will, and fails unless each live spec stays as it is.
-func (h *Hub) Verify(ctx context.Context, migrated object.Set, manager string) (step.Verdict, error) {
+func (h *Hub) Verify(ctx context.Context, migrated object.Set, manager string) (step.Outcome, error) {
 	var faults []string
 	absent := 0
 	for _, o := range migrated {
@@ -38,14 +38,14 @@ func (h *Hub) Verify(ctx context.Context, migrated object.Set, manager string) (
 			return err
 		})
 		if err != nil {
-			return step.Verdict{}, fmt.Errorf("trying %s: %w", o.ID(), err)
+			return step.Outcome{}, fmt.Errorf("trying %s: %w", o.ID(), err)
 		} else if fault != "" {
 			faults = append(faults, o.ID().String()+": "+fault)
 			h.say("%s", faults[len(faults)-1])
 		}
 	}
 	if len(faults) > 0 {
-		return step.Verdict{}, exit.Inputf("%d of %s would not stay as they are; %s", len(faults), english.Count(len(migrated), "object"), faults[0])
+		return step.Outcome{}, exit.Inputf("%d of %s would not stay as they are; %s", len(faults), english.Count(len(migrated), "object"), faults[0])
 	}
 	return step.Done("a dry run of %s changes no spec; %d more are not on the hub", english.Count(len(migrated)-absent, "object"), absent), nil
 }

@@ -39,10 +39,10 @@ func (c Change) Branch() string {
 }
 
 // Push starts the change's branch at parent, and opens a pull request unless client is nil. It never moves a branch.
-func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.Commit, client *forge.Client, who gitobject.Signature) (step.Verdict, error) {
+func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.Commit, client *forge.Client, who gitobject.Signature) (step.Outcome, error) {
 	branch := c.Branch()
 	if c.Base == "" || c.Base == branch {
-		return step.Verdict{}, exit.Usagef("the revision has to be the source branch, for the change to be merged into")
+		return step.Outcome{}, exit.Usagef("the revision has to be the source branch, for the change to be merged into")
 	}
 	tip, err := repo.Tip(ctx, "refs/heads/"+branch)
 	if err == nil {
@@ -61,7 +61,7 @@ func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.C
 		err = repo.StartBranch(ctx, branch, parent, changes, title+"\n\n"+c.description(), who)
 	}
 	if err != nil {
-		return step.Verdict{}, err
+		return step.Outcome{}, err
 	}
 	files := english.Count(len(c.Files), "file")
 	if client == nil {

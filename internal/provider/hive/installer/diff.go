@@ -6,6 +6,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"slipway.dev/slipway/internal/secret"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -25,7 +26,7 @@ func (p *Plan) Diff() string {
 		}
 		before, after := known.Hide(before, mask), known.Hide(secret.Hide(f.after, mask), mask)
 		show := func(value any) string {
-			return string(yamltext.Encode(yamltext.Bare(yamltext.Rewrite(text.Docs[0], value))))
+			return string(yamltext.Encode(yamledit.StripComments(yamledit.Rewrite(text.Docs[0], value))))
 		}
 		out.WriteString(udiff.Unified("a/"+name, "b/"+name, show(before), show(after)))
 	}

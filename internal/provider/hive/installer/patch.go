@@ -20,6 +20,7 @@ import (
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
+	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -135,7 +136,7 @@ func (p *Plan) open(name string) (*file, finding.Finding) {
 		raw, err = p.repo.ReadFile(resolved)
 	}
 	if err != nil {
-		if !source.IsFault(err) {
+		if !source.IsContentError(err) {
 			p.err = err
 		}
 		return nil, source.Unreadable(finding.PatchFailed, name, err)
@@ -171,7 +172,7 @@ func (p *Plan) Write() error {
 		f := p.files[name]
 		text, _ := f.parsed.Text()
 		var fault *yamltext.Error
-		if changes.Write[name], fault = yamltext.ReplaceFirst(f.raw, text.Docs[0], f.after); fault != nil {
+		if changes.Write[name], fault = yamledit.ReplaceFirst(f.raw, text.Docs[0], f.after); fault != nil {
 			return exit.Inputf("%s: %v", name, fault)
 		}
 	}

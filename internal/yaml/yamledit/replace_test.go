@@ -1,19 +1,22 @@
-package yamltext
+package yamledit
 
 import (
 	"bytes"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // values returns what each document holds, or nil if one cannot be read.
-func values(text []byte) (Text, []any) {
-	parsed, _ := Parse(Normalize(text), 1e5)
+func values(text []byte) (yamltext.Text, []any) {
+	parsed, _ := yamltext.Parse(yamltext.Normalize(text), 1e5)
 	var all []any
 	for _, doc := range parsed.Docs {
-		value, fault := Value(doc)
+		value, fault := yamltext.Value(doc)
 		if fault != nil {
 			return parsed, nil
 		}
@@ -54,7 +57,7 @@ func FuzzReplaceFirst(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text, key, value string) {
 		parsed, want := values([]byte(text))
-		_, field := values(append(append(ToJSON(key), ": "...), value...))
+		_, field := values(append(append(yamltext.ToJSON(key), ": "...), value...))
 		if len(want) == 0 || len(field) == 0 {
 			return
 		}
@@ -65,8 +68,31 @@ func FuzzReplaceFirst(f *testing.F) {
 		}
 		maps.Copy(first, added)
 		edited, fault := ReplaceFirst([]byte(text), parsed.Docs[0], first)
-		if _, got := values(edited); fault == nil && !bytes.Equal(ToJSON(want), ToJSON(got)) {
+		if _, got := values(edited); fault == nil && !bytes.Equal(yamltext.ToJSON(want), yamltext.ToJSON(got)) {
 			t.Fatalf("%q becomes %q (-want +got):\n%s", text, edited, cmp.Diff(want, got))
 		}
 	})
+}
+
+func TestRewriteKeepsWhatDidNotChange(t *testing.T) {
+	const before = `# head
+version: 4.20 # mine
+account: 012345678901
+fips: yes
+pools:
+# first
+- {name: a, size: 1}
+- name: b
+  size: 2 # why
+empty: {}
+`
+	parsed, docs := values([]byte(before))
+	value := docs[0].(map[string]any)
+	pools := value["pools"].([]any)
+	pools[1].(map[string]any)["size"] = int64(5)
+	value["empty"], value["added"] = map[string]any{"k": "no"}, "4.20"
+	want := strings.NewReplacer("size: 2", "size: 5", "empty: {}\n", "empty:\n  k: \"no\"\nadded: \"4.20\"\n").Replace(before)
+	if diff := cmp.Diff(want, string(yamltext.Encode(Rewrite(parsed.Docs[0], value)))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }

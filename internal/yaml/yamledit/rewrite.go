@@ -1,4 +1,4 @@
-package yamltext
+package yamledit
 
 import (
 	"maps"
@@ -6,16 +6,18 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Rewrite returns a node that holds value and is written like old wherever the two agree: comments, the order
-// of keys and the spelling of scalars stay, so an untouched 4.20 or 012345678901 does too. Aliases are expanded.
+// Rewrite returns a node for value that keeps old's comments, key order and spelling of scalars wherever the two agree,
+// so an unchanged 4.20 or 012345678901 stays as written. Aliases are expanded.
 func Rewrite(old *yaml.Node, value any) *yaml.Node {
-	old = Deref(old)
+	old = yamltext.Deref(old)
 	n := *old
 	n.Anchor, n.Content = "", nil
 	if len(old.Content) == 0 && old.Kind != yaml.ScalarNode {
-		n.Style = 0 // {} and [] are only how an empty collection has to be written
+		n.Style = 0 // an empty collection is in flow style only because it has to be
 	}
 	switch v := value.(type) {
 	case map[string]any:
@@ -29,11 +31,11 @@ func Rewrite(old *yaml.Node, value any) *yaml.Node {
 			return &n
 		}
 	default:
-		if holds(old, value) {
+		if current, err := yamltext.Value(old); err == nil && reflect.DeepEqual(current, value) {
 			return &n
 		}
 	}
-	fresh := NodeOf(value)
+	fresh := yamltext.NodeOf(value)
 	fresh.HeadComment, fresh.FootComment = old.HeadComment, old.FootComment
 	if fresh.Kind == yaml.ScalarNode {
 		fresh.LineComment = old.LineComment
@@ -41,15 +43,10 @@ func Rewrite(old *yaml.Node, value any) *yaml.Node {
 	return fresh
 }
 
-func holds(n *yaml.Node, value any) bool {
-	held, err := Value(n)
-	return err == nil && reflect.DeepEqual(held, value)
-}
-
 func rewriteFields(old *yaml.Node, m map[string]any) []*yaml.Node {
 	var content []*yaml.Node
 	left := maps.Clone(m)
-	for key, node := range Fields(old) {
+	for key, node := range yamltext.Fields(old) {
 		if value, kept := left[key.Value]; kept {
 			delete(left, key.Value)
 			plain := *key
@@ -57,21 +54,22 @@ func rewriteFields(old *yaml.Node, m map[string]any) []*yaml.Node {
 			content = append(content, &plain, Rewrite(node, value))
 		}
 	}
-	return append(content, NodeOf(left).Content...)
+	return append(content, yamltext.NodeOf(left).Content...)
 }
 
-// rewriteItems pairs each item with an equal old one, wherever that was, and the others with the old ones left, in order.
+// rewriteItems pairs each item with an equal old item at any position, and the rest with the remaining old items in
+// order.
 func rewriteItems(old []*yaml.Node, list []any) []*yaml.Node {
 	equal := map[string][]int{}
 	for i, node := range old {
-		if value, err := Value(node); err == nil {
-			key := string(ToJSON(value))
+		if value, err := yamltext.Value(node); err == nil {
+			key := string(yamltext.ToJSON(value))
 			equal[key] = append(equal[key], i)
 		}
 	}
 	content, left := make([]*yaml.Node, len(list)), slices.Clone(old)
 	for i, item := range list {
-		key := string(ToJSON(item))
+		key := string(yamltext.ToJSON(item))
 		if same := equal[key]; len(same) > 0 {
 			content[i], left[same[0]], equal[key] = Rewrite(old[same[0]], item), nil, same[1:]
 		}
@@ -83,18 +81,19 @@ func rewriteItems(old []*yaml.Node, list []any) []*yaml.Node {
 		case len(left) > 0:
 			content[i], left = Rewrite(left[0], item), left[1:]
 		default:
-			content[i] = NodeOf(item)
+			content[i] = yamltext.NodeOf(item)
 		}
 	}
 	return content
 }
 
-// Bare strips a node from Rewrite of its comments and flow style, for showing it: a comment may hold anything.
-func Bare(n *yaml.Node) *yaml.Node {
+// StripComments removes the comments and flow style of a node from Rewrite, for display: a comment may contain a
+// secret.
+func StripComments(n *yaml.Node) *yaml.Node {
 	n.HeadComment, n.LineComment, n.FootComment = "", "", ""
 	n.Style &^= yaml.FlowStyle
 	for _, child := range n.Content {
-		Bare(child)
+		StripComments(child)
 	}
 	return n
 }
