@@ -36,7 +36,7 @@ const (
 	PhaseRunning     Phase = "Running"
 )
 
-// Phases gives all, the worst first.
+// Phases returns all phases, the worst first.
 func Phases() []Phase {
 	return []Phase{PhaseFailed, PhaseBlocked, PhaseDegraded, PhaseUnreachable, PhaseMissing, PhaseUnknown,
 		PhaseRemoving, PhaseInstalling, PhaseUpdating, PhaseResuming, PhaseHibernating, PhaseRunning}
@@ -45,7 +45,7 @@ func Phases() []Phase {
 // Rank is lower for a worse phase.
 func (p Phase) Rank() int { return slices.Index(Phases(), p) }
 
-// Troubled says whether the phase calls for a look.
+// Troubled reports whether the phase needs attention.
 func (p Phase) Troubled() bool { return p.Rank() <= PhaseUnknown.Rank() }
 
 // FleetClusterStatus says what became of the folder's objects.
@@ -127,6 +127,9 @@ const (
 	PoolWaiting PoolState = "Waiting"
 )
 
+// ReasonMachinesLost is the reason of a pool that was complete and has since lost machines.
+const ReasonMachinesLost = "MachinesLost"
+
 // PoolStatus is about a group of machines.
 type PoolStatus struct {
 	Kind      string    `json:"kind"`
@@ -134,7 +137,9 @@ type PoolStatus struct {
 	Name      string    `json:"name"`
 	Cluster   string    `json:"cluster,omitempty"`
 	State     PoolState `json:"state"`
-	Message   string    `json:"message,omitempty"`
+	// Reason is MachinesLost for a pool that was complete and has since lost machines, and otherwise empty.
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
 	// Version is the last one at which the pool was complete, and TargetVersion the one that it is to have.
 	Version       string `json:"version,omitempty"`
 	TargetVersion string `json:"targetVersion,omitempty"`

@@ -6,4 +6,6 @@ package provider
 type Provider interface {
 	// Kinds returns the platform's kinds. The first row that matches a kind describes it.
 	Kinds() []Kind
+	// Health returns what to watch on the hub, and how to work out the state of clusters and pools from it.
+	Health() Health
 }

@@ -426,6 +426,10 @@ spec:
                     old:
                       format: int32
                       type: integer
+                    reason:
+                      description: Reason is MachinesLost for a pool that was complete
+                        and has since lost machines, and otherwise empty.
+                      type: string
                     state:
                       description: PoolState is how far a pool's rollout has come.
                       type: string

@@ -13,11 +13,11 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
-	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
-// ComponentSnapshot is a Component, with its last status, and the objects that bear on it.
+// ComponentSnapshot is a Component, with its last status, and the objects that its status depends on.
 type ComponentSnapshot struct {
 	Now           time.Time
 	Component     *view.Component
@@ -28,7 +28,7 @@ type ComponentSnapshot struct {
 	Cluster *Snapshot
 }
 
-// ComponentStatus works a Component's status out.
+// ComponentStatus returns a Component's status.
 func ComponentStatus(s *ComponentSnapshot) v1alpha1.ComponentStatus {
 	c := s.Component
 	status := v1alpha1.ComponentStatus{ObservedGeneration: c.Metadata.Generation, Version: c.Status.Version}
@@ -38,26 +38,28 @@ func ComponentStatus(s *ComponentSnapshot) v1alpha1.ComponentStatus {
 		resource, up := workload(s, o)
 		status.Resources = append(status.Resources, resource)
 		note := o.Kind + " " + o.Name + ": " + resource.Message
-		if notes[resource.State] = append(notes[resource.State], note); !up && available.Status == metav1.ConditionTrue {
+		notes[resource.State] = append(notes[resource.State], note)
+		if !up && available.Status == metav1.ConditionTrue {
 			available = condition(v1alpha1.ConditionAvailable, metav1.ConditionFalse, "WaitingForAvailable", note)
 		}
 	}
-	say := func(is metav1.ConditionStatus, reason string, notes ...string) metav1.Condition {
+	progress := func(is metav1.ConditionStatus, reason string, notes ...string) metav1.Condition {
 		return condition(v1alpha1.ConditionProgressing, is, reason, strings.Join(notes, "; "))
 	}
-	progressing := say(metav1.ConditionFalse, v1alpha1.ReasonAsExpected)
+	progressing := progress(metav1.ConditionFalse, v1alpha1.ReasonAsExpected)
 	switch rolling := slices.Concat(notes[v1alpha1.PoolRollingOut], notes[v1alpha1.PoolMissing]); {
 	case len(notes[v1alpha1.PoolUnknown]) > 0:
-		progressing = say(metav1.ConditionUnknown, v1alpha1.ReasonReadFailed, notes[v1alpha1.PoolUnknown]...)
+		progressing = progress(metav1.ConditionUnknown, v1alpha1.ReasonReadFailed, notes[v1alpha1.PoolUnknown]...)
 		available = condition(v1alpha1.ConditionAvailable, metav1.ConditionUnknown, progressing.Reason, progressing.Message)
 	case gate.Status != metav1.ConditionTrue:
-		if progressing = say(metav1.ConditionFalse, v1alpha1.ReasonWaitingForDependencies, gate.Message); status.Version == "" {
+		progressing = progress(metav1.ConditionFalse, v1alpha1.ReasonWaitingForDependencies, gate.Message)
+		if status.Version == "" {
 			available = condition(v1alpha1.ConditionAvailable, metav1.ConditionFalse, progressing.Reason, progressing.Message)
 		}
 	case len(notes[v1alpha1.PoolFailed]) > 0:
-		progressing = say(metav1.ConditionFalse, v1alpha1.ReasonReconciliationError, notes[v1alpha1.PoolFailed]...)
+		progressing = progress(metav1.ConditionFalse, v1alpha1.ReasonReconciliationError, notes[v1alpha1.PoolFailed]...)
 	case len(rolling) > 0:
-		progressing = say(metav1.ConditionTrue, v1alpha1.ReasonRollingOut, rolling...)
+		progressing = progress(metav1.ConditionTrue, v1alpha1.ReasonRollingOut, rolling...)
 	default:
 		status.Version = c.Spec.Version
 	}
@@ -68,22 +70,25 @@ func ComponentStatus(s *ComponentSnapshot) v1alpha1.ComponentStatus {
 // wait is a dependency that is not met.
 type wait struct {
 	why string
-	// stalled says that it will not be met until somebody acts.
+	// stalled is set if it will not be met until somebody acts.
 	stalled bool
 }
 
-// dependenciesMet stays true for a version once it has been: a dependency that goes down later must not hold up a sync that has nothing to apply.
+// dependenciesMet stays true for a version once it has been: a dependency that goes down later
+// must not hold up a sync that has nothing to apply.
 func dependenciesMet(s *ComponentSnapshot) metav1.Condition {
 	c := s.Component
 	met := condition(v1alpha1.ConditionDependenciesMet, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
-	if c.Status.Version == c.Spec.Version || c.Status.ObservedGeneration == c.Metadata.Generation && meta.IsStatusConditionTrue(c.Status.Conditions, met.Type) {
+	if c.Status.Version == c.Spec.Version ||
+		c.Status.ObservedGeneration == c.Metadata.Generation && meta.IsStatusConditionTrue(c.Status.Conditions, met.Type) {
 		return met
 	}
 	var names, reasons []string
 	reason := v1alpha1.ReasonWaitingForDependencies
 	for _, name := range c.Spec.DependsOn {
 		if w := s.waitFor(name); w != nil {
-			if names, reasons = append(names, name), append(reasons, name+": "+w.why); w.stalled {
+			names, reasons = append(names, name), append(reasons, name+": "+w.why)
+			if w.stalled {
 				reason = v1alpha1.ReasonDependencyStalled
 			}
 		}
@@ -91,15 +96,15 @@ func dependenciesMet(s *ComponentSnapshot) metav1.Condition {
 	if len(names) == 0 {
 		return met
 	}
-	return condition(met.Type, metav1.ConditionFalse, reason, fmt.Sprintf("waiting for %s (%s)", strings.Join(names, ", "), strings.Join(reasons, "; ")))
+	message := fmt.Sprintf("waiting for %s (%s)", strings.Join(names, ", "), strings.Join(reasons, "; "))
+	return condition(met.Type, metav1.ConditionFalse, reason, message)
 }
 
 func (s *ComponentSnapshot) waitFor(name string) *wait {
-	part, ofControlPlane := strings.CutPrefix(name, v1alpha1.DependencyControlPlane)
 	if err := cmp.Or(s.Components.Err, s.FleetClusters.Err); err != nil {
 		return &wait{why: err.Error()}
 	}
-	if !ofControlPlane && name != v1alpha1.DependencyCluster {
+	if !strings.HasPrefix(name, v1alpha1.DependencyControlPlane) && name != v1alpha1.DependencyCluster {
 		other := s.Components.Get(s.Component.Metadata.Namespace, v1alpha1.ComponentName(s.Component.Spec.Application, name))
 		summary := summaryOf(name, other)
 		if summary.Ready {
@@ -111,21 +116,16 @@ func (s *ComponentSnapshot) waitFor(name string) *wait {
 		return &wait{"the FleetCluster is missing", true}
 	}
 	for _, c := range s.Cluster.FleetCluster.Spec.Clusters {
-		v := s.Cluster.verdictOn(c)
-		stalled := v.phase.Rank() <= v1alpha1.PhaseMissing.Rank() || v.phase == v1alpha1.PhaseHibernating || v.phase == v1alpha1.PhaseRemoving
-		switch {
-		case !ofControlPlane && !s.Cluster.atTarget(c, v):
-			return &wait{string(v.phase), stalled || v.phase == v1alpha1.PhaseRunning}
-		case ofControlPlane && KindOf(c.ObjectReference) == hypershift.HostedCluster:
-			if why := s.Cluster.waitForControlPlane(c, part); why != "" {
-				return &wait{why, stalled || v.phase == v1alpha1.PhaseRunning}
-			}
+		state := s.Cluster.stateOf(c)
+		if why := s.Cluster.waitForCluster(c, state, name); why != "" {
+			resting := []v1alpha1.Phase{v1alpha1.PhaseHibernating, v1alpha1.PhaseRemoving, v1alpha1.PhaseRunning}
+			return &wait{why, state.Phase.Rank() <= v1alpha1.PhaseMissing.Rank() || slices.Contains(resting, state.Phase)}
 		}
 	}
 	return nil
 }
 
-// isStalled takes what is missing for a fault: its wave has passed, so only another sync would bring it back.
+// isStalled counts a missing object as a fault: its wave has passed, so only another sync would bring it back.
 func isStalled(c *view.Component) bool {
 	if c == nil || c.Status.ObservedGeneration != c.Metadata.Generation {
 		return c == nil
@@ -135,25 +135,19 @@ func isStalled(c *view.Component) bool {
 	}) || slices.ContainsFunc(c.Status.Resources, func(r v1alpha1.ComponentResource) bool { return r.State == v1alpha1.PoolMissing })
 }
 
-// atTarget says that a cluster is available, and not on its way to the declared version. Hive declares none to go to.
-func (s *Snapshot) atTarget(c v1alpha1.DeclaredCluster, v verdict) bool {
-	if kind := KindOf(c.ObjectReference); kind == hive.ClusterDeployment || kind == hive.ClusterPool {
-		return v.available
-	}
-	return v.available && v.reason != "Upgrading" && sameVersion(c.Version, v.details.Version)
-}
-
-func (s *Snapshot) waitForControlPlane(c v1alpha1.DeclaredCluster, name string) string {
-	hc := s.HostedClusters.Get(c.Namespace, c.Name)
-	if hc == nil || desiredRelease(hc).Version == "" || !atDeclaredRelease(hc, c) {
-		return "the HostedCluster has not taken up its release"
-	}
-	for _, part := range controlPlane(s, hc) {
-		if part.Name == name && part.Ready {
-			return ""
-		} else if part.Name == name {
-			return cmp.Or(part.Reason, "it is not available")
+// waitForCluster returns why a cluster, or a part of its control plane, does not meet a dependency, or "" if it does.
+func (s *Snapshot) waitForCluster(c v1alpha1.DeclaredCluster, state provider.ClusterState, dependency string) string {
+	if part, ok := strings.CutPrefix(dependency, v1alpha1.DependencyControlPlane); ok {
+		if kind, _ := clusterHealth(c); kind.WaitForControlPlane != nil {
+			return kind.WaitForControlPlane(s.Snapshot, c, part)
 		}
+		return ""
 	}
-	return "it does not exist"
+	// Some kinds declare only the version to install, which a running cluster may have left behind.
+	upgrading := providers.Lookup(view.KindOf(c.ObjectReference)).RunningVersion != nil &&
+		(state.Reason == provider.ReasonUpgrading || !provider.SameVersion(c.Version, state.Details.Version))
+	if !state.Available || upgrading {
+		return string(state.Phase)
+	}
+	return ""
 }

@@ -11,20 +11,21 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider"
 )
 
 const yes, no, unknown = metav1.ConditionTrue, metav1.ConditionFalse, metav1.ConditionUnknown
 
 func says(kind string, status metav1.ConditionStatus, reason, message string) Handler {
-	return func(*Snapshot) []Report {
-		return []Report{{Phase: v1alpha1.PhaseRunning, Conditions: []metav1.Condition{condition(kind, status, reason, message)}}}
+	return func(*Snapshot) []provider.Report {
+		return []provider.Report{{Phase: v1alpha1.PhaseRunning, Conditions: []metav1.Condition{condition(kind, status, reason, message)}}}
 	}
 }
 
-func silent(*Snapshot) []Report { return nil }
+func silent(*Snapshot) []provider.Report { return nil }
 
 func statusAt(hour int64, last v1alpha1.FleetClusterStatus, handlers ...Handler) v1alpha1.FleetClusterStatus {
-	status, _ := Status(&Snapshot{Now: time.Unix(hour*3600, 0), FleetCluster: &view.FleetCluster{Status: last}}, handlers)
+	status, _ := Status(&Snapshot{Snapshot: &view.Snapshot{Now: time.Unix(hour*3600, 0), FleetCluster: &view.FleetCluster{Status: last}}}, handlers)
 	return status
 }
 
@@ -56,10 +57,10 @@ func TestTheWorstPhaseWins(t *testing.T) {
 	phases := v1alpha1.Phases()
 	for i, worse := range phases {
 		for _, better := range phases[i+1:] {
-			reports := []Report{{Phase: better, Message: "better"}, {}, {Phase: worse, Message: "worse"}}
+			reports := []provider.Report{{Phase: better, Message: "better"}, {}, {Phase: worse, Message: "worse"}}
 			for range 2 {
 				slices.Reverse(reports)
-				if got := statusAt(1, v1alpha1.FleetClusterStatus{}, func(*Snapshot) []Report { return reports }); got.Phase != worse || got.Message != "worse" {
+				if got := statusAt(1, v1alpha1.FleetClusterStatus{}, func(*Snapshot) []provider.Report { return reports }); got.Phase != worse || got.Message != "worse" {
 					t.Errorf("%s and %s give %s: %s", worse, better, got.Phase, got.Message)
 				}
 			}

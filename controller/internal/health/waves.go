@@ -2,7 +2,7 @@ package health
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -10,6 +10,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider"
 )
 
 func (s *Snapshot) component(declared v1alpha1.DeclaredComponent) *view.Component {
@@ -17,33 +18,32 @@ func (s *Snapshot) component(declared v1alpha1.DeclaredComponent) *view.Componen
 	return s.Components.Get(fc.Spec.Clusters[0].Namespace, v1alpha1.ComponentName(fc.Metadata.Name, declared.Name))
 }
 
-// components has no say in the phase, so that a component can depend on its cluster.
-func components(s *Snapshot) []Report {
-	reports := []Report{}
+// components does not affect the phase, so that a component can depend on its cluster.
+func components(s *Snapshot) (reports []provider.Report) {
+	const kind = v1alpha1.ConditionComponentsReady
 	for _, declared := range s.FleetCluster.Spec.Components {
-		summary, status := summaryOf(declared.Name, s.component(declared)), metav1.ConditionFalse
-		if c := s.component(declared); s.Components.Err != nil {
+		c := s.component(declared)
+		summary, status := summaryOf(declared.Name, c), metav1.ConditionFalse
+		if s.Components.Err != nil {
 			summary.Reason, summary.Message, status = v1alpha1.ReasonReadFailed, s.Components.Err.Error(), metav1.ConditionUnknown
 		} else if c != nil && c.Spec.Version != declared.Version {
 			summary.Ready, summary.Reason, summary.Message = false, notApplied, "its new version has not been applied yet"
 		}
-		// The Component may not be there yet, or be that of the last version. Only a spec with after and no dependsOn has to rely on it.
-		if len(declared.DependsOn) > 0 || declared.After == "" {
-			summary.DependsOn = declared.DependsOn
-		}
-		r := Report{Record: func(status *v1alpha1.FleetClusterStatus) { status.Components = append(status.Components, summary) }}
+		summary.DependsOn = declared.DependsOn // the Component may be missing, or still at its last version
+		r := provider.Report{Record: func(status *v1alpha1.FleetClusterStatus) { status.Components = append(status.Components, summary) }}
 		if !summary.Ready {
-			r.Conditions = []metav1.Condition{condition(v1alpha1.ConditionComponentsReady, status, summary.Reason, declared.Name+": "+summary.Message)}
+			r.Conditions = []metav1.Condition{condition(kind, status, summary.Reason, declared.Name+": "+summary.Message)}
 		}
-		if summary.Reason == v1alpha1.ReasonWaitingForDependencies && strings.Contains(summary.Message, string(v1alpha1.PhaseHibernating)) {
+		if summary.Reason == v1alpha1.ReasonWaitingForDependencies && slices.Contains(declared.DependsOn, v1alpha1.DependencyCluster) &&
+			s.anyClusterIs(v1alpha1.PhaseHibernating) {
 			r.Action = "A change to a component waits for the cluster. Wake it, or revert the change."
 		}
-		if summary.Reason == v1alpha1.ReasonReconciliationError { // the cause before those that wait for it
-			reports = append([]Report{{Conditions: r.Conditions}}, reports...)
+		if summary.Reason == v1alpha1.ReasonReconciliationError { // the cause goes before those that wait for it
+			reports = append([]provider.Report{{Conditions: r.Conditions}}, reports...)
 		}
 		reports = append(reports, r)
 	}
-	return append(reports, Report{Conditions: []metav1.Condition{condition(v1alpha1.ConditionComponentsReady, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")}})
+	return append(reports, provider.ConditionReport(kind, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, ""))
 }
 
 const notApplied = "NotApplied"
@@ -52,8 +52,9 @@ func summaryOf(name string, c *view.Component) v1alpha1.ComponentSummary {
 	if c == nil {
 		return v1alpha1.ComponentSummary{Name: name, Reason: notApplied, Message: "it has not been applied yet"}
 	}
-	summary := v1alpha1.ComponentSummary{Name: name, DependsOn: c.Spec.DependsOn, Reason: notApplied, Message: "it has no status yet"}
-	available, progressing := meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionAvailable), meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionProgressing)
+	summary := v1alpha1.ComponentSummary{Name: name, Reason: notApplied, Message: "it has no status yet"}
+	available := meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionAvailable)
+	progressing := meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionProgressing)
 	switch {
 	case c.Status.ObservedGeneration != c.Metadata.Generation || available == nil || progressing == nil:
 	case available.Status == metav1.ConditionTrue && c.Status.Version == c.Spec.Version:
@@ -78,12 +79,14 @@ func letSyncThrough(s *Snapshot, status *v1alpha1.FleetClusterStatus) time.Time 
 	for _, declared := range fc.Spec.Components {
 		c := s.component(declared)
 		later = later || declared.After != ""
-		changed = changed || declared.After != "" && (c == nil || c.Status.Version != declared.Version) && (declared.After != v1alpha1.AfterCluster || available)
+		changed = changed || declared.After != "" && (c == nil || c.Status.Version != declared.Version) &&
+			(declared.After != v1alpha1.AfterCluster || available)
 	}
 	if !later {
 		return time.Time{}
 	}
-	if status.ChangedAt = fc.Status.ChangedAt; status.ChangedAt == nil || fc.Status.ObservedGeneration != fc.Metadata.Generation {
+	status.ChangedAt = fc.Status.ChangedAt
+	if status.ChangedAt == nil || fc.Status.ObservedGeneration != fc.Metadata.Generation {
 		status.ChangedAt = new(metav1.NewTime(s.Now.Truncate(time.Second)))
 	}
 	end := status.ChangedAt.Add(grace)

@@ -10,10 +10,10 @@ import (
 	"slipway.dev/slipway/internal/hub/view"
 )
 
-// workload judges one of a component's objects, and reports whether it is available. What is no workload always is.
+// workload returns the state of one of a component's objects, and whether it is available. Other objects always are.
 func workload(s *ComponentSnapshot, o v1alpha1.ObjectReference) (r v1alpha1.ComponentResource, available bool) {
-	r = v1alpha1.ComponentResource{Group: KindOf(o).Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
-	found, c := s.Workloads[KindOf(o)], s.Component
+	r = v1alpha1.ComponentResource{Group: view.KindOf(o).Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+	found, c := s.Workloads[view.KindOf(o)], s.Component
 	if found == nil {
 		return r, true
 	}
@@ -45,7 +45,8 @@ func workloadState(kind string, w *view.Workload) (state v1alpha1.PoolState, mes
 	var failure view.Condition
 	switch kind {
 	case "Job":
-		if failure = status.Conditions.Get("Failed"); failure.True() {
+		failure = status.Conditions.Get("Failed")
+		if failure.True() {
 			return v1alpha1.PoolFailed, failure.Text(), false
 		} else if status.Conditions.Get("Complete").True() {
 			return v1alpha1.PoolComplete, "", true
@@ -55,7 +56,8 @@ func workloadState(kind string, w *view.Workload) (state v1alpha1.PoolState, mes
 		want, updated, up = status.DaemonsDesired, status.DaemonsUpdated, status.DaemonsAvailable
 		status.Replicas = want
 	case "Deployment":
-		if failure, _ = status.Conditions.First("True", "ReplicaFailure"); status.Conditions.Get("Progressing").Reason == "ProgressDeadlineExceeded" {
+		failure, _ = status.Conditions.First("True", "ReplicaFailure")
+		if status.Conditions.Get("Progressing").Reason == "ProgressDeadlineExceeded" {
 			failure = status.Conditions.Get("Progressing")
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/health"
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/text/english"
 )
 
@@ -45,7 +45,7 @@ func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 		case f.old:
 			unmerged = append(unmerged, f.path)
 		case !f.clusterAPI || !f.hasCluster:
-		case fc == nil || len(health.DeclaredOld(fc.Spec)) > 0 || fc.Status.ObservedGeneration != fc.Metadata.Generation:
+		case fc == nil || len(capi.DeclaredOld(fc.Spec)) > 0 || fc.Status.ObservedGeneration != fc.Metadata.Generation:
 			unsynced = append(unsynced, f.app)
 		case !settled(fc.Status):
 			rolling = append(rolling, f.app)

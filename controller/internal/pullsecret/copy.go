@@ -1,7 +1,6 @@
 package pullsecret
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -15,16 +14,12 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/providers"
 )
 
 // labelCopy marks a Secret as ours.
 const labelCopy = v1alpha1.Group + "/pull-secret-copy"
-
-type namespace struct {
-	Metadata view.Meta `json:"metadata"`
-}
-
-func (n namespace) Keys() []string { return []string{n.Metadata.Key()} }
 
 // secret keeps no data, but a hash of it.
 type secret struct {
@@ -80,30 +75,36 @@ func (r *reconciler) refresh(ctx context.Context, s *secret, original *corev1.Se
 		return nil
 	}
 	fresh := copyOf(original, s.Metadata.Namespace)
-	fresh.ResourceVersion, fresh.Labels, fresh.Annotations = s.Metadata.ResourceVersion, maps.Clone(s.Metadata.Labels), maps.Clone(s.Metadata.Annotations)
-	return unlessBehind(r.Update(ctx, fresh))
+	fresh.ResourceVersion = s.Metadata.ResourceVersion
+	fresh.Labels, fresh.Annotations = maps.Clone(s.Metadata.Labels), maps.Clone(s.Metadata.Annotations)
+	return ignoreStale(r.Update(ctx, fresh))
 }
 
 func (r *reconciler) remove(ctx context.Context, s *secret) error {
-	return unlessBehind(r.Delete(ctx, copyOf(&corev1.Secret{}, s.Metadata.Namespace), client.Preconditions{ResourceVersion: new(s.Metadata.ResourceVersion)}))
+	unchanged := client.Preconditions{ResourceVersion: new(s.Metadata.ResourceVersion)}
+	return ignoreStale(r.Delete(ctx, copyOf(&corev1.Secret{}, s.Metadata.Namespace), unchanged))
 }
 
-// unlessBehind drops the errors after which a newer view arrives anyway.
-func unlessBehind(err error) error {
+// ignoreStale drops the errors after which a newer view arrives anyway.
+func ignoreStale(err error) error {
 	if apierrors.IsConflict(err) {
 		return nil
 	}
 	return client.IgnoreNotFound(err)
 }
 
-// needed says that a cluster in the namespace names the copy, or that this cannot be known.
+// needed reports whether a cluster in the namespace names the copy, or the clusters cannot be read.
 func (r *reconciler) needed(namespace string) bool {
-	const name = v1alpha1.PullSecretName
-	deployments, err1 := r.hub.ClusterDeployments.Find(view.Of(namespace, ""))
-	pools, err2 := r.hub.ClusterPools.Find(view.Of(namespace, ""))
-	hosted, err3 := r.hub.HostedClusters.Find(view.Of(namespace, ""))
-	return cmp.Or(err1, err2, err3) != nil ||
-		slices.ContainsFunc(deployments, func(c *view.ClusterDeployment) bool { return c.Spec.PullSecret.Name == name }) ||
-		slices.ContainsFunc(pools, func(c *view.ClusterPool) bool { return c.Spec.PullSecret.Name == name }) ||
-		slices.ContainsFunc(hosted, func(c *view.HostedCluster) bool { return c.Spec.PullSecret.Name == name })
+	for _, kind := range pullSecretUsers() {
+		clusters, err := r.hub.Platforms[kind.Kind].Find(view.Of(namespace, ""))
+		if err != nil || slices.ContainsFunc(clusters, func(c *view.View) bool { return kind.PullSecret(*c) == v1alpha1.PullSecretName }) {
+			return true
+		}
+	}
+	return false
+}
+
+// pullSecretUsers returns the kinds of cluster that name a pull Secret.
+func pullSecretUsers() []provider.ClusterHealth {
+	return slices.DeleteFunc(providers.ClusterHealth(), func(kind provider.ClusterHealth) bool { return kind.PullSecret == nil })
 }

@@ -21,6 +21,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/hub"
+	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/text/english"
 )
@@ -29,7 +30,7 @@ type reconciler struct {
 	client.Client
 	hub *hub.Hub
 	// namespaces and secrets are nil unless the controller has the component's rights.
-	namespaces *watch.Kind[namespace]
+	namespaces *watch.Kind[view.Object]
 	secrets    *watch.Kind[secret]
 }
 
@@ -42,10 +43,17 @@ func Setup(mgr manager.Manager, h *hub.Hub, enabled bool) error {
 	if !enabled {
 		return b.Complete(r)
 	}
-	r.namespaces = watch.New[namespace](h.Client, watch.Resource{Plural: "namespaces", Versions: []string{"v1"}, Labels: v1alpha1.LabelPullSecret + "=true"})
-	r.secrets = watch.New[secret](h.Client, watch.Resource{Plural: "secrets", Versions: []string{"v1"}, Fields: "metadata.name=" + v1alpha1.PullSecretName})
-	changes := watch.Changes(r.namespaces, r.secrets, h.ClusterDeployments, h.ClusterPools, h.HostedClusters)
-	return errors.Join(mgr.Add(r.namespaces), mgr.Add(r.secrets), b.WatchesRawSource(changes).Complete(r))
+	r.namespaces = watch.New[view.Object](h.Client, watch.Resource{
+		Plural: "namespaces", Versions: []string{"v1"}, Labels: v1alpha1.LabelPullSecret + "=true",
+	})
+	r.secrets = watch.New[secret](h.Client, watch.Resource{
+		Plural: "secrets", Versions: []string{"v1"}, Fields: "metadata.name=" + v1alpha1.PullSecretName,
+	})
+	watched := []watch.Watched{r.namespaces, r.secrets}
+	for _, kind := range pullSecretUsers() {
+		watched = append(watched, h.Platforms[kind.Kind])
+	}
+	return errors.Join(mgr.Add(r.namespaces), mgr.Add(r.secrets), b.WatchesRawSource(watch.Changes(watched...)).Complete(r))
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
@@ -69,7 +77,8 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	for _, f := range fleets {
 		after := f.DeepCopy()
 		r.setCondition(after, owner, foreign, failure)
-		err = errors.Join(err, fleetstatus.Part{Owner: "pull-secret", Conditions: []string{v1alpha1.ConditionPullSecret}}.Save(ctx, r, &f, after))
+		part := fleetstatus.Part{Owner: "pull-secret", Conditions: []string{v1alpha1.ConditionPullSecret}}
+		err = errors.Join(err, part.Save(ctx, r, &f, after))
 	}
 	if err != nil {
 		return reconcile.Result{}, err
@@ -91,7 +100,8 @@ func (r *reconciler) setCondition(f, owner *v1alpha1.Fleet, foreign []string, fa
 	case failure != nil:
 		set(metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed), failure.Error())
 	case len(foreign) > 0:
-		set(metav1.ConditionFalse, "ForeignSecret", fmt.Sprintf("a Secret %s that is not slipway's is left alone in %s", v1alpha1.PullSecretName, english.List(foreign)))
+		set(metav1.ConditionFalse, "ForeignSecret",
+			fmt.Sprintf("a Secret %s that is not slipway's is left alone in %s", v1alpha1.PullSecretName, english.List(foreign)))
 	default:
 		set(metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
 	}

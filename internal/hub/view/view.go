@@ -1,5 +1,5 @@
-// Package view has small read-only types for the objects that the controller watches. What they have no field for,
-// which is most of an object, is never kept.
+// Package view defines views: small read-only types for watched objects, which keep only the fields that are needed.
+// The views of a platform's kinds are in its provider.
 package view
 
 import (
@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Meta is what every view has of an object's metadata.
+// Meta is the metadata that every view keeps.
 type Meta struct {
 	Namespace  string       `json:"namespace"`
 	Name       string       `json:"name"`
@@ -23,14 +23,25 @@ type Meta struct {
 	Deleted    *metav1.Time `json:"deletionTimestamp"`
 }
 
-// Key finds one object by its name.
+// Key returns the key of the object with a name.
 func Key(namespace, name string) string { return namespace + "/" + name }
 
-// Of finds the objects that belong to the one of this name, or with no name, all in a namespace.
+// Of returns the key of the objects that belong to the one with this name or, if it is "", to the namespace.
 func Of(namespace, name string) string { return "of " + Key(namespace, name) }
 
-// Key is the object's own.
+// Key returns the object's own key.
 func (m Meta) Key() string { return Key(m.Namespace, m.Name) }
+
+// Object is embedded in views that need no more metadata than Meta.
+type Object struct {
+	Metadata Meta `json:"metadata"`
+}
+
+// Keys implements View.
+func (o Object) Keys() []string { return []string{o.Metadata.Key()} }
+
+// Deleting reports whether the object is being deleted.
+func (o Object) Deleting() bool { return o.Metadata.Deleted != nil }
 
 // Named is a reference by name.
 type Named struct {
@@ -47,10 +58,10 @@ type Condition struct {
 	ObservedGeneration int64  `json:"observedGeneration"`
 }
 
-// True says that the status is.
+// True reports whether the status is True.
 func (c Condition) True() bool { return c.Status == "True" }
 
-// False says that the status is. An absent condition is neither.
+// False reports whether the status is False. An absent condition is neither.
 func (c Condition) False() bool { return c.Status == "False" }
 
 // Text returns the message, or else the reason.
@@ -61,10 +72,10 @@ func (c Condition) Text() string {
 	return c.Message
 }
 
-// Conditions are an object's.
+// Conditions are an object's conditions.
 type Conditions []Condition
 
-// Get returns the first of these types that is there, or the zero value.
+// Get returns the first of these types that is present, or the zero value.
 func (cs Conditions) Get(kinds ...string) Condition {
 	for _, kind := range kinds {
 		if i := slices.IndexFunc(cs, func(c Condition) bool { return c.Type == kind }); i >= 0 {
@@ -74,7 +85,7 @@ func (cs Conditions) Get(kinds ...string) Condition {
 	return Condition{}
 }
 
-// First returns the first of these types that has a status.
+// First returns the first of these types that has this status.
 func (cs Conditions) First(status string, kinds ...string) (Condition, bool) {
 	for _, kind := range kinds {
 		if c := cs.Get(kind); c.Status == status {
@@ -84,7 +95,7 @@ func (cs Conditions) First(status string, kinds ...string) (Condition, bool) {
 	return Condition{}, false
 }
 
-// UnmarshalJSON drops Hive's placeholders and the bulk of long messages, and shares the words that every object repeats.
+// UnmarshalJSON drops placeholder conditions, shortens long messages and interns the strings that objects repeat.
 func (cs *Conditions) UnmarshalJSON(data []byte) error {
 	var all []Condition
 	err := json.Unmarshal(data, &all)

@@ -38,6 +38,9 @@ func (r Resource) String() string { return strings.TrimSuffix(r.Plural+"."+r.Gro
 // Kind holds the views of one resource.
 type Kind[T view.View] struct {
 	Resource
+	// Decode returns the view of an object. It may be replaced before Start.
+	Decode func(data []byte) T
+
 	client   dynamic.Interface
 	informer cache.SharedIndexInformer
 
@@ -63,7 +66,7 @@ func (e *entry[T]) DeepCopyObject() runtime.Object { return e }
 
 // New makes a Kind, which reads nothing until it is started.
 func New[T view.View](client dynamic.Interface, r Resource) *Kind[T] {
-	k := &Kind[T]{Resource: r, client: client, err: ErrPending}
+	k := &Kind[T]{Resource: r, Decode: view.Decode[T], client: client, err: ErrPending}
 	k.informer = cache.NewSharedIndexInformer(reader[T]{k}, &entry[T]{}, 0, cache.Indexers{
 		byKey: func(o any) ([]string, error) { return o.(*entry[T]).value.Keys(), nil },
 	})

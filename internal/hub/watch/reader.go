@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // reader lists and watches for a Kind's informer, and turns each object into its view on arrival.
@@ -94,7 +95,7 @@ func (r reader[T]) list(ctx context.Context, version string) (runtime.Object, er
 			return nil, err
 		}
 		for i := range page.Items {
-			all.Items = append(all.Items, entryOf[T](&page.Items[i]))
+			all.Items = append(all.Items, r.entryOf(&page.Items[i]))
 		}
 		if all.ResourceVersion, options.Continue = page.GetResourceVersion(), page.GetContinue(); options.Continue == "" {
 			return all, nil
@@ -119,15 +120,12 @@ func (r reader[T]) WatchWithContext(ctx context.Context, options metav1.ListOpti
 	r.setState(version, nil)
 	return watch.Filter(events, func(e watch.Event) (watch.Event, bool) {
 		if u, ok := e.Object.(*unstructured.Unstructured); ok && e.Type != watch.Error {
-			e.Object = entryOf[T](u)
+			e.Object = r.entryOf(u)
 		}
 		return e, true
 	}), nil
 }
 
-func entryOf[T view.View](u *unstructured.Unstructured) *entry[T] {
-	e := &entry[T]{ObjectMeta: metav1.ObjectMeta{Namespace: u.GetNamespace(), Name: u.GetName(), ResourceVersion: u.GetResourceVersion()}}
-	// One object with a field of another type must not hide the rest of its kind. What comes before that field is kept.
-	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &e.value)
-	return e
+func (r reader[T]) entryOf(u *unstructured.Unstructured) *entry[T] {
+	return &entry[T]{metav1.ObjectMeta{Namespace: u.GetNamespace(), Name: u.GetName(), ResourceVersion: u.GetResourceVersion()}, r.Decode(yamltext.ToJSON(u.Object))}
 }

@@ -127,13 +127,6 @@ func Read[T view.View](r *Reads, kind *Kind[T], found *view.Found[T], key string
 	}
 	t.mutex.Unlock()
 	items, err := kind.Find(key)
-	known := found.Items
-	for _, item := range items { // two look-ups may give one object, and even two states of it
-		if own := (*item).Keys()[0]; !slices.ContainsFunc(known, func(other *T) bool { return (*other).Keys()[0] == own }) {
-			found.Items = append(found.Items, item)
-		}
-	}
-	if err != nil {
-		found.Err, r.Pending = err, r.Pending || errors.Is(err, ErrPending)
-	}
+	found.Add(items, err)
+	r.Pending = r.Pending || errors.Is(err, ErrPending)
 }

@@ -5,14 +5,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"testing"
-
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/test/fixture"
-	"slipway.dev/slipway/test/hub"
 )
 
 // What goes with the commonest phases. Each ends where more can follow.
@@ -27,16 +22,6 @@ const (
 	removing    = "phase=Removing | Progressing=True | "
 	missing     = "phase=Missing | Degraded=True | "
 )
-
-func check(t *testing.T, h *hub.Hub, name, want string) error {
-	t.Helper()
-	var fc v1alpha1.FleetCluster
-	fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKey{Name: name}, &fc))
-	if wrong := complaints(strings.ReplaceAll(want, "NAME", name), facts(fc.Status)); len(wrong) > 0 {
-		return fmt.Errorf("%s\n%s", strings.Join(wrong, "\n"), object.From(fc.Status).YAML())
-	}
-	return nil
-}
 
 // complaints checks claims that are joined by "|": PATH=VALUE, PATH~PART or PATH!~PART. What is absent is empty.
 func complaints(want string, got map[string]string) (wrong []string) {
@@ -81,4 +66,11 @@ func facts(status v1alpha1.FleetClusterStatus) map[string]string {
 		all[c.Type], all[c.Type+".reason"], all[c.Type+".message"] = string(c.Status), c.Reason, c.Message
 	}
 	return all
+}
+
+func compare(name, want string, status v1alpha1.FleetClusterStatus) error {
+	if wrong := complaints(strings.ReplaceAll(want, "NAME", name), facts(status)); len(wrong) > 0 {
+		return fmt.Errorf("%s\n%s", strings.Join(wrong, "\n"), object.From(status).YAML())
+	}
+	return nil
 }

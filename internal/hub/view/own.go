@@ -4,20 +4,6 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 )
 
-// ManagedCluster is Open Cluster Management's, and serves for its Klusterlet too.
-type ManagedCluster struct {
-	Metadata Meta `json:"metadata"`
-	Spec     struct {
-		Accepted bool `json:"hubAcceptsClient"`
-	} `json:"spec"`
-	Status struct {
-		Conditions Conditions `json:"conditions"`
-	} `json:"status"`
-}
-
-// Keys implements watch.View.
-func (v ManagedCluster) Keys() []string { return []string{v.Metadata.Key()} }
-
 // Workload is a Deployment, StatefulSet, DaemonSet or Job.
 type Workload struct {
 	Metadata struct {
@@ -47,7 +33,7 @@ type Workload struct {
 	} `json:"status"`
 }
 
-// Keys implements watch.View.
+// Keys implements View.
 func (v Workload) Keys() []string { return []string{v.Metadata.Key()} }
 
 // Ours is the metadata of an object whose status the controller writes.
@@ -56,22 +42,22 @@ type Ours struct {
 	ResourceVersion string `json:"resourceVersion"`
 }
 
-// FleetCluster is ours.
+// FleetCluster is the view of a FleetCluster.
 type FleetCluster struct {
 	Metadata Ours                        `json:"metadata"`
 	Spec     v1alpha1.FleetClusterSpec   `json:"spec"`
 	Status   v1alpha1.FleetClusterStatus `json:"status"`
 }
 
-// Keys implements watch.View.
+// Keys implements View.
 func (v FleetCluster) Keys() []string { return []string{v.Metadata.Key()} }
 
-// Component is ours.
+// Component is the view of a Component.
 type Component struct {
 	Metadata Ours                     `json:"metadata"`
 	Spec     v1alpha1.ComponentSpec   `json:"spec"`
 	Status   v1alpha1.ComponentStatus `json:"status"`
 }
 
-// Keys implements watch.View.
+// Keys implements View.
 func (v Component) Keys() []string { return []string{v.Metadata.Key()} }

@@ -1,0 +1,132 @@
+package states_test
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/controller/internal/health"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+	"slipway.dev/slipway/test/fixture"
+)
+
+const memoryName = "case"
+
+// memoryHub holds one case's objects, with the metadata that an API server would add.
+type memoryHub struct {
+	era     era
+	now     time.Time
+	objects object.Set
+	fc      view.FleetCluster
+	// err, if set, is the result of every read.
+	err error
+	// until is when the last reconcile asked to be repeated.
+	until time.Time
+}
+
+func newMemoryHub(e era, items []item) *memoryHub {
+	h := &memoryHub{era: e, now: time.Now().Truncate(time.Second)}
+	h.fc = view.Decode[view.FleetCluster](yamltext.ToJSON(fleetCluster(memoryName, e, items)))
+	now, uids := h.now.UTC().Format(time.RFC3339), map[string]string{}
+	for i, it := range items {
+		if it.absent {
+			continue
+		}
+		o, generation := it.object(memoryName, e), int64(1)
+		metadata := o.Map("metadata")
+		for _, owner := range o.Maps("metadata", "ownerReferences") {
+			owner["uid"] = cmp.Or(owner.String("uid"), uids[owner.String("kind")])
+		}
+		if it.before != "" {
+			generation++
+		}
+		if it.deleted {
+			generation++
+			metadata["deletionTimestamp"] = now
+		}
+		uids[o.Kind().Name] = nameOf(i)
+		metadata["uid"], metadata["generation"], metadata["creationTimestamp"] = nameOf(i), generation, now
+		h.objects = append(h.objects, o)
+	}
+	slices.SortStableFunc(h.objects, func(a, b object.Object) int { return cmp.Compare(a.Name(), b.Name()) })
+	return h
+}
+
+func (h *memoryHub) setStatuses(items []item) {
+	for _, it := range items {
+		o := it.object(memoryName, h.era)
+		h.objects.Find(o.ID())["status"] = o["status"]
+	}
+}
+
+// reconcile returns the status, and checks that writing it leads to no further write.
+func (h *memoryHub) reconcile(t *testing.T) v1alpha1.FleetClusterStatus {
+	t.Helper()
+	watches := providers.Watches()
+	source := func(kind object.Kind, key string) view.Found[view.View] {
+		i := slices.IndexFunc(watches, func(r view.Resource) bool { return r.Kind == kind })
+		if i < 0 {
+			t.Fatalf("%v is read, but no provider watches it", kind)
+		}
+		if h.err != nil {
+			return view.Found[view.View]{Err: h.err}
+		}
+		var all view.Found[view.View]
+		for _, o := range h.objects.OfKind(kind) {
+			all.Items = append(all.Items, new(watches[i].Decode(yamltext.ToJSON(o))))
+		}
+		return view.Found[view.View]{Items: all.With(key)}
+	}
+	h.fc.Status, h.until = health.Status(health.Collect(source, &h.fc, h.now), health.Handlers())
+	again, _ := health.Status(health.Collect(source, &h.fc, h.now), health.Handlers())
+	fixture.Same(t, "the status once it is written", string(object.From(h.fc.Status).YAML()), string(object.From(again).YAML()))
+	return again
+}
+
+func TestAnInstallWithNoLimitOfItsOwnIsOverdueAfterAnHour(t *testing.T) {
+	for kind, cluster := range map[string]item{"HostedCluster": newHC, "Cluster": newCluster} {
+		h := newMemoryHub(current, []item{cluster})
+		start := h.now
+		expect := func(after time.Duration, phase v1alpha1.Phase, again time.Time) {
+			t.Helper()
+			h.now = start.Add(after)
+			if status := h.reconcile(t); status.Phase != phase || !h.until.Equal(again) {
+				t.Errorf("%s after %s: %s until %s", kind, after, status.Phase, h.until)
+			}
+		}
+		expect(59*time.Minute, v1alpha1.PhaseInstalling, start.Add(time.Hour))
+		expect(time.Hour, v1alpha1.PhaseDegraded, time.Time{})
+		h.err = errors.New("refused")
+		expect(2*time.Hour, v1alpha1.PhaseUnknown, time.Time{})
+	}
+}
+
+func TestAPoolThatLostMachinesIsRememberedByItsReason(t *testing.T) {
+	h := newMemoryHub(current, []item{runningCluster, md("2,2,2"), newSet("2/2/2")})
+	fixture.Must(t, compare(memoryName, complete, h.reconcile(t)))
+	h.setStatuses([]item{md("2,2,1"), newSet("2/2/1")})
+	const lost = degraded + "pool.state=Failed | pool.reason=MachinesLost | pool.message~it has lost machines: 1 of 2"
+	fixture.Must(t, compare(memoryName, lost, h.reconcile(t)))
+	h.fc.Status.Pools[0].Message = "other words"
+	fixture.Must(t, compare(memoryName, lost, h.reconcile(t)))
+	h.setStatuses([]item{md("2,2,2"), newSet("2/2/2")})
+	fixture.Must(t, compare(memoryName, complete+"pool.reason=", h.reconcile(t)))
+}
+
+func TestWritersAtV1beta1AreReported(t *testing.T) {
+	written := func(it item, manager, version string) item {
+		return it.with("metadata: {managedFields: [{manager: %s, apiVersion: cluster.x-k8s.io/%s}]}", manager, version)
+	}
+	h := newMemoryHub(current, []item{
+		written(runningCluster, "a", "v1beta1"), written(md("2,2,2"), "b", "v1beta1"),
+		written(newSet("2/2/2"), "c", "v1beta1"), written(oldSet("0/0/0"), "d", "v1beta2"),
+	})
+	const want = "UsesV1beta1=True | UsesV1beta1.message=fields were written through Cluster API's v1beta1 by a, b, c"
+	fixture.Must(t, compare(memoryName, complete+want, h.reconcile(t)))
+}

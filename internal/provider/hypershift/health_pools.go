@@ -1,0 +1,107 @@
+package hypershift
+
+import (
+	"cmp"
+
+	"k8s.io/utils/ptr"
+
+	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/capi"
+)
+
+func poolsOnHub(s *view.Snapshot, c v1alpha1.DeclaredCluster) (pools []v1alpha1.DeclaredPool) {
+	for _, pool := range watchedNodePools.In(s).With(view.Of(c.Namespace, c.Name)) {
+		pools = append(pools, provider.PoolOf(c, NodePool, pool.Metadata.Name))
+	}
+	return pools
+}
+
+func collectNodePool(into view.Collector, p v1alpha1.DeclaredPool) {
+	if pool := watchedNodePools.Collect(into, view.Key(p.Namespace, p.Name)).Get(p.Namespace, p.Name); pool != nil {
+		namespace := controlPlaneNamespace(p.Namespace, pool.Spec.Cluster)
+		capi.CollectDeployment(into, namespace, p.Name)
+		capi.WatchedSets.Collect(into, view.Key(namespace, p.Name)) // a pool that is upgraded in place has only this
+	}
+}
+
+// nodePoolProgress checks the machines as well as the NodePool, whose own status can report completion too early.
+func nodePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provider.PoolProgress {
+	pool := watchedNodePools.In(s).Get(declared.Namespace, declared.Name)
+	err := cmp.Or(watchedNodePools.In(s).Err, capi.WatchedDeployments.In(s).Err, capi.WatchedSets.In(s).Err)
+	if p, gone := provider.PoolGone(pool, err); gone {
+		return p
+	}
+	target := cmp.Or(declared.Version, provider.ReleaseOfImage(pool.Spec.Release.Image))
+	p := poolMachines(s, pool, target)
+	// Of a release given by digest, only the machines' template tells the version.
+	target = cmp.Or(target, p.TargetVersion, pool.Status.Version)
+	if !provider.SameVersion(target, pool.Status.Version) { // it may report the target early, but an older version is reliable
+		p.Version = pool.Status.Version
+	}
+	p.TargetVersion = target
+	if pool.Spec.AutoScaling == nil {
+		p.Desired = pool.Spec.Replicas
+	}
+	conditions := pool.Status.Conditions
+	invalid, isInvalid := conditions.First("False",
+		"ValidReleaseImage", "ValidMachineConfig", "ValidTuningConfig", "ValidPlatformImage", "ValidArchPlatform")
+	if isInvalid {
+		return p.With(v1alpha1.PoolFailed, "%s", invalid.Text())
+	}
+	done := true
+	for _, kind := range []string{"UpdatingVersion", "UpdatingConfig", "UpdatingPlatformMachineTemplate"} {
+		c := conditions.Get(kind)
+		if c.Reason == "InplaceUpgradeFailed" { // though its status is False
+			return p.With(v1alpha1.PoolFailed, "the upgrade in place has failed: %s", c.Text())
+		}
+		done = done && c.False() && c.Reason == v1alpha1.ReasonAsExpected && c.ObservedGeneration >= pool.Metadata.Generation
+	}
+	have, scaled := pool.Status.Replicas, pool.Status.Replicas == pool.Spec.Replicas
+	if bounds := pool.Spec.AutoScaling; bounds != nil {
+		scaled = have >= bounds.Min && have <= bounds.Max
+	}
+	p.Lacking = p.Lacking && done
+	switch {
+	case p.State != v1alpha1.PoolComplete:
+		return p
+	case !done || !scaled || pool.Status.Version == "" || !provider.SameVersion(target, pool.Status.Version):
+		return p.RollingOut("HyperShift has yet to finish with the change")
+	case !conditions.Get("Ready").True():
+		p.Lacking = true
+		return p.RollingOut("it is not ready: %s", conditions.Get("Ready").Text())
+	default:
+		return p
+	}
+}
+
+func poolMachines(s *view.Snapshot, pool *nodePoolView, target string) (p provider.PoolProgress) {
+	namespace := controlPlaneNamespace(pool.Metadata.Namespace, pool.Spec.Cluster)
+	md := capi.WatchedDeployments.In(s).Get(namespace, pool.Metadata.Name)
+	set := capi.WatchedSets.In(s).Get(namespace, pool.Metadata.Name)
+	if inPlace := pool.Spec.Management.UpgradeType == "InPlace"; !inPlace && md != nil {
+		return capi.RolloutProgress(s, md, v1alpha1.DeclaredPool{Version: target})
+	} else if !inPlace || set == nil {
+		return p.RollingOut("HyperShift has made no machines for it yet")
+	}
+	p.Desired = ptr.Deref(set.Spec.Replicas, 0)
+	for _, nodes := range pool.Status.NodesInfo.Versions {
+		if provider.SameVersion(cmp.Or(target, pool.Status.Version), nodes.Version) {
+			p.Updated += nodes.Ready
+		} else {
+			p.Old += nodes.Ready + nodes.Unready
+		}
+	}
+	switch a := set.Metadata.Annotations; {
+	case a.Failure != nil:
+		return p.With(v1alpha1.PoolFailed, "the upgrade in place has failed: %.600s", *a.Failure)
+	case a.Target != "" && a.Target == a.Current && p.Old == 0:
+		p.Updated = pool.Status.Replicas
+		return p.With(v1alpha1.PoolComplete, "")
+	case a.Paused != nil:
+		return p.With(v1alpha1.PoolPaused, "it is paused")
+	default:
+		return p.RollingOut("its nodes are being upgraded in place")
+	}
+}
