@@ -53,7 +53,7 @@ func (r release) files(programs []string) (map[string][]byte, error) {
 // shared returns what every archive holds beside its program.
 func (r release) shared() ([]archive.Entry, error) {
 	var entries []archive.Entry
-	for _, root := range []string{"LICENSE", "README.md", "docs", "examples"} {
+	for _, root := range []string{"LICENSE", "README.md", "CHANGELOG.md", "docs", "examples"} {
 		found, err := archive.Read(os.DirFS("."), root)
 		if err != nil {
 			return nil, err

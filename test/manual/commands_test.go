@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// shell has this test binary on its PATH as slipway.
+// shell returns a shell that has this test binary on its PATH as slipway.
 func shell(t *testing.T, dir string) manual.Shell {
 	t.Helper()
 	self, bin := drive.Command(t, gittest.Env()), t.TempDir()

@@ -10,15 +10,15 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// Command is one of a page's, with the lines of output that the page shows for it.
+// Command is a command on a page, with the output that the page shows for it.
 type Command struct {
-	// Section is the heading that it stands under.
+	// Section is the heading above the command.
 	Section string
 	Text    string
 	Output  []string
 }
 
-// Commands returns those in a page's sh and console blocks, in order.
+// Commands returns the commands in a page's sh and console blocks, in order.
 func Commands(t testing.TB, page string) []Command {
 	t.Helper()
 	text, err := os.ReadFile(fixture.Root(t, page))
@@ -29,7 +29,8 @@ func Commands(t testing.TB, page string) []Command {
 		last := len(commands) - 1
 		switch command, prompted := strings.CutPrefix(line, "$ "); {
 		case hereDocumentEnd != "":
-			if commands[last].Text += "\n" + line; line == hereDocumentEnd {
+			commands[last].Text += "\n" + line
+			if line == hereDocumentEnd {
 				hereDocumentEnd = ""
 			}
 		case strings.HasPrefix(line, "```"):

@@ -30,7 +30,7 @@ func pages(t *testing.T) fixture.Files {
 	return all
 }
 
-// anchors returns those that a forge makes of a page's headings.
+// anchors returns the anchors that a forge generates from the headings of a page.
 func anchors(page string) []string {
 	var all []string
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {
@@ -39,7 +39,7 @@ func anchors(page string) []string {
 	return all
 }
 
-func TestEveryLinkLeadsSomewhere(t *testing.T) {
+func TestLinksResolve(t *testing.T) {
 	all := pages(t)
 	for name, text := range all {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(text, -1) {
@@ -70,10 +70,10 @@ func TestEveryPhaseAndConditionIsExplained(t *testing.T) {
 	if !slices.Contains(names, v1alpha1.ConditionStalled) {
 		t.Fatalf("the conditions were not found among %v", names)
 	}
-	page := pages(t)["docs/operations.md"]
+	page := pages(t)["docs/status.md"]
 	for _, name := range names {
 		if !regexp.MustCompile("(?m)^\\|.*`" + name + "`").MatchString(page) {
-			t.Errorf("no table of docs/operations.md has %s", name)
+			t.Errorf("no table of docs/status.md has %s", name)
 		}
 	}
 }

@@ -11,14 +11,14 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// Shell is one bash, so that a command finds the folder and the variables that those before it left.
+// Shell is a single bash process, so that the working directory and variables carry over between commands.
 type Shell struct {
 	t   testing.TB
 	in  io.Writer
 	out *bufio.Reader
 }
 
-// NewShell starts one in a folder, with just this environment.
+// NewShell starts a shell in dir, with only the given environment.
 func NewShell(t testing.TB, dir string, environ []string) Shell {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-o", "pipefail")
@@ -28,7 +28,7 @@ func NewShell(t testing.TB, dir string, environ []string) Shell {
 	out, err := cmd.StdoutPipe()
 	fixture.Must(t, err)
 	fixture.Must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the test's end has killed it
+	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
 	return Shell{t, in, bufio.NewReader(out)}
 }
 
@@ -41,7 +41,8 @@ func (s Shell) Run(c Command) {
 	printed := ""
 	for !strings.Contains(printed, end) {
 		line, err := s.out.ReadString('\n')
-		if printed += line; err != nil {
+		printed += line
+		if err != nil {
 			s.t.Fatalf("$ %s\n%s\nthe shell ended: %v", c.Text, printed, err)
 		}
 	}

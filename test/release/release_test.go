@@ -45,7 +45,8 @@ func TestRelease(t *testing.T) {
 		unpacked := filepath.Join(downloads, name)
 		files := fixture.Read(t, unpacked)
 		for _, want := range []string{
-			"LICENSE", "README.md", "docs/releases.md", "examples/ci/github.yaml", "editor/fleetconfig.schema.json", "editor/customization.schema.json",
+			"LICENSE", "README.md", "CHANGELOG.md", "docs/command-line.md", "examples/ci/github.yaml",
+			"editor/fleetconfig.schema.json", "editor/customization.schema.json",
 			"completions/slipway.bash", "completions/_slipway", "completions/slipway.fish",
 		} {
 			if files[want] == "" {

@@ -101,7 +101,7 @@ func reported(f *v1alpha1.Fleet) []Check {
 	}
 	var checks []Check
 	for _, fault := range faults {
-		checks = append(checks, warning("Status", fault, `see "Conditions" in docs/operations.md`))
+		checks = append(checks, warning("Status", fault, `see "Conditions" in docs/status.md`))
 	}
 	if pause := status.FleetPause(f); pause != "" {
 		checks = append(checks, Check{Name: "Status", Result: Info, Message: pause})

@@ -1,4 +1,4 @@
-# Lets the controller keep copies of a Fleet's pull Secret, named pull-secret. See docs/status.md.
+# Lets the controller keep copies of a Fleet's pull Secret, named pull-secret. See docs/hub.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
