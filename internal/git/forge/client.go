@@ -2,7 +2,7 @@
 // Gitea or Forgejo.
 //
 // Gitea is served by go-scm's GitHub driver, since its own uses http.DefaultTransport and calls the server when it is
-// made. Where a driver's method does not do, the request goes through the driver's client, and a comment says why.
+// made. Where a driver's method is unsuitable, the request goes through the driver's client, and a comment says why.
 package forge
 
 import (
@@ -28,16 +28,16 @@ const (
 
 // Config says which repository to talk about, and where.
 type Config struct {
-	// Kind is "github", "gitlab" or "gitea". Left empty, it is told from the name of Repo's host.
+	// Kind is "github", "gitlab" or "gitea". If empty, it is inferred from the name of Repo's host.
 	Kind string
-	// API is the base URL of the API, such as https://example.com/git/api/v1. Left empty, it is derived from Repo.
+	// API is the base URL of the API, such as https://example.com/git/api/v1. If empty, it is derived from Repo.
 	API string
 	// Repo is the Git URL.
 	Repo  string
 	Token string
 	// Credentials give the CA bundle and the proxies. Their login is not used.
 	Credentials gitstore.Credentials
-	// Limits is for a process that opens a forge again and again.
+	// Limits, if not nil, shares rate limits among the clients of a long-running process.
 	Limits *Limits
 }
 
@@ -48,7 +48,7 @@ type Client struct {
 	scm  *scm.Client
 }
 
-// Open makes no request.
+// Open returns a client for the repository's forge. It makes no request.
 func Open(c Config) (*Client, error) {
 	at, err := locate(c)
 	if err != nil {
@@ -92,8 +92,8 @@ func (c *Client) call(ctx context.Context, method, path string, in, out any) (*s
 	return response, json.NewDecoder(response.Body).Decode(out)
 }
 
-// allPages goes by the Link header, since a server may give fewer items a page than were asked for. It takes only the
-// number from it: behind a proxy, the link's host is often wrong.
+// allPages follows the Link header, because a server may return fewer items per page than requested. It uses only the
+// page number: behind a proxy, the link's host is often wrong.
 func allPages[T any](list func(page int) ([]T, *scm.Response, error)) ([]T, error) {
 	var all []T
 	for page := 1; page <= maxPages; page++ {

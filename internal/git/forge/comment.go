@@ -54,7 +54,7 @@ func (c *Client) keepComment(ctx context.Context, number int, marker, markdown s
 // marker escapes the key, so that none can end the HTML comment or the line.
 func marker(key string) string { return "<!-- slipway:" + url.QueryEscape(key) + " -->" }
 
-// normal takes out what forges and their editors change in a text that they store.
+// normal removes what forges and their editors change in a text that they store.
 func normal(body string) string { return strings.TrimSpace(strings.ReplaceAll(body, "\r", "")) }
 
 // markedComments looks only at first lines, since a marker further down may be quoted, or come from a diff.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"slipway.dev/slipway/internal/git/remote"
 	"slipway.dev/slipway/internal/secret"
 )
 
@@ -22,19 +23,19 @@ const (
 	maxQuote     = 300
 )
 
-// A refusalError is an answer other than success.
+// A refusalError is an error response.
 type refusalError struct {
 	status  int
 	limited bool      // by a rate limit, which GitHub also reports as 403
 	reset   time.Time // when that limit ends, if the forge says
 	cause   string
-	said    string
+	message string
 }
 
 func (e *refusalError) Error() string {
 	text := fmt.Sprintf("%s (HTTP %d)", e.cause, e.status)
-	if e.said != "" {
-		text += "; the forge said: " + e.said
+	if e.message != "" {
+		text += "; the forge said: " + e.message
 	}
 	return text
 }
@@ -45,17 +46,17 @@ func refused(err error, statuses ...int) bool {
 	return ok && !refusal.limited && slices.Contains(statuses, refusal.status)
 }
 
-// Lasting says that the forge has refused this very request, so that neither time nor a new token is likely to help.
+// Lasting reports whether the forge rejected the request itself, so that a retry or a new token is unlikely to help.
 func Lasting(err error) bool {
 	return refused(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusGone,
 		http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusLocked)
 }
 
 func refusalOf(response *http.Response, token string, now time.Time) *refusalError {
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status is the error; this only adds to it.
-	e := &refusalError{status: response.StatusCode, said: quote(reasonIn(body), token)}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The body only adds detail to the status.
+	e := &refusalError{status: response.StatusCode, message: quote(reasonIn(body), token)}
 	e.limited = e.status == http.StatusTooManyRequests || e.status == http.StatusForbidden &&
-		(exhausted(response.Header) || response.Header.Get("Retry-After") != "" || strings.Contains(e.said, "rate limit"))
+		(exhausted(response.Header) || response.Header.Get("Retry-After") != "" || strings.Contains(e.message, "rate limit"))
 	switch {
 	case e.limited:
 		e.cause = "the forge's rate limit is reached"
@@ -87,10 +88,7 @@ func rateHeader(header http.Header, name string) string {
 func exhausted(header http.Header) bool { return rateHeader(header, "Remaining") == "0" }
 
 func resetTime(header http.Header, now time.Time) (time.Time, bool) {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return now.Add(time.Duration(seconds) * time.Second), true
-	}
-	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+	if at, ok := remote.RetryAfter(header, now); ok {
 		return at, true
 	}
 	// GitHub sends the hourly limit's reset also when it is a secondary limit that refuses.
@@ -98,7 +96,7 @@ func resetTime(header http.Header, now time.Time) (time.Time, bool) {
 	return time.Unix(seconds, 0), err == nil && exhausted(header)
 }
 
-// reasonIn returns the words in a forge's error, and nothing of a proxy's HTML page.
+// reasonIn returns the message of a forge's JSON error, or "" for another body, such as a proxy's HTML page.
 func reasonIn(body []byte) string {
 	var fields map[string]any
 	if json.Unmarshal(body, &fields) != nil {
@@ -119,7 +117,9 @@ func reasonIn(body []byte) string {
 }
 
 // quote makes a server's message safe to print. It scrubs the token before it truncates, so that no half of it is left.
-func quote(text, token string) string { return cut(oneLine(secret.Scrub(text, token)), maxQuote) }
+func quote(text, token string) string {
+	return cut(remote.OneLine(secret.Scrub(text, token)), maxQuote)
+}
 
 func unreachable(host string, err error, token string) error {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
@@ -131,7 +131,7 @@ func unreachable(host string, err error, token string) error {
 	return fmt.Errorf("cannot reach %s: %w", host, err)
 }
 
-// failed says what was being done. It returns nil for nil.
+// failed wraps err with the action that failed. It returns nil for nil.
 func (c *Client) failed(doing string, err error) error {
 	if err == nil {
 		return nil

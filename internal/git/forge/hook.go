@@ -25,13 +25,13 @@ var (
 	ErrTooLarge = errors.New("the webhook's body is over 25 MB")
 )
 
-// Hook is all that is believed of a webhook: a hint of where to look.
+// Hook is the only data taken from a webhook: which ref to check.
 type Hook struct {
-	// PullRequest is 0 for a push or any other event, which means to look at the repository.
+	// PullRequest is 0 for a push or any other event, which means to check the repository.
 	PullRequest int
 }
 
-// ReadHook verifies a webhook from any of the forges. An empty secret refuses all. An error other than ErrUnverified
+// ReadHook verifies a webhook from any of the forges. An empty secret rejects all. An error other than ErrUnverified
 // and ErrTooLarge means that the body broke off, or that a verified pull request event has no number.
 func ReadHook(r *http.Request, secret []byte) (Hook, error) {
 	if len(secret) == 0 {
@@ -52,7 +52,7 @@ func ReadHook(r *http.Request, secret []byte) (Hook, error) {
 }
 
 func verifyToken(r *http.Request, secret []byte) (payload []byte, err error) {
-	// Digests, so that the time does not tell the secret's length either.
+	// Compare digests, so that timing does not reveal the secret's length.
 	got, want := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token"))), sha256.Sum256(secret)
 	if !hmac.Equal(got[:], want[:]) {
 		return nil, ErrUnverified
@@ -108,7 +108,7 @@ func formPayload(body []byte) (payload []byte, isForm bool) {
 	return body, false
 }
 
-// aboutPullRequest leaves out comments and reviews, whose payloads name one too: slipway's own comment is no news.
+// aboutPullRequest leaves out comments and reviews, whose payloads name one too: slipway's own comment must not start a run.
 func aboutPullRequest(header http.Header) bool {
 	event := cmp.Or(header.Get("X-Gitlab-Event"), header.Get("X-Gitea-Event"), header.Get("X-GitHub-Event"))
 	return event == "pull_request" || event == "Merge Request Hook"

@@ -5,16 +5,18 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"slipway.dev/slipway/internal/git/remote"
 )
 
 const (
-	// defaultPause is what GitHub asks for where it returns no time.
+	// defaultPause is the wait that GitHub recommends when it gives no reset time.
 	defaultPause = time.Minute
 	// maxPause is the longest window of any forge's limit. A later time comes from a wrong clock.
 	maxPause = time.Hour
 )
 
-// Limits keeps the Clients that share it from asking a forge before its rate limit resets, for which GitHub bans an
+// Limits keeps the Clients that share it from calling a forge before its rate limit resets, for which GitHub bans an
 // integration. The zero value is ready for use, and nil remembers nothing.
 type Limits struct {
 	mutex  sync.Mutex
@@ -25,7 +27,7 @@ type Limits struct {
 type caller [sha256.Size]byte
 
 func callerOf(api *url.URL, token string) caller {
-	return sha256.Sum256([]byte(origin(api) + " " + token))
+	return sha256.Sum256([]byte(remote.Origin(api) + " " + token))
 }
 
 type pause struct {
@@ -33,7 +35,7 @@ type pause struct {
 	refusal *refusalError
 }
 
-// check returns the refusal that still stands, if one does.
+// check returns the last rate limit error if that limit has not reset yet.
 func (l *Limits) check(c caller, now time.Time) error {
 	if l == nil {
 		return nil
@@ -47,7 +49,7 @@ func (l *Limits) check(c caller, now time.Time) error {
 	return nil
 }
 
-func (l *Limits) note(c caller, refusal *refusalError, now time.Time) {
+func (l *Limits) record(c caller, refusal *refusalError, now time.Time) {
 	if l == nil || !refusal.limited {
 		return
 	}

@@ -22,11 +22,11 @@ type PullRequest struct {
 	Ref string
 	// Base is the branch to merge into.
 	Base string
-	// Fork says that Head is not on a branch of this repository, so its author may have no right to push here.
+	// Fork reports whether Head is not on a branch of this repository, so its author may have no right to push here.
 	Fork bool
 }
 
-// PullRequest returns the one of a number, open or not.
+// PullRequest returns the pull request with the given number, open or closed.
 func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, error) {
 	var answer pullAnswer
 	_, err := c.call(ctx, http.MethodGet, c.pullsPath()+"/"+strconv.Itoa(number), nil, &answer)
@@ -40,7 +40,7 @@ func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, erro
 	return pull, nil
 }
 
-// OpenPullRequests returns all that are open against the branch base, or against any branch if base is empty.
+// OpenPullRequests returns the open pull requests against the branch base, or against any branch if base is empty.
 func (c *Client) OpenPullRequests(ctx context.Context, base string) ([]PullRequest, error) {
 	answers, err := allPages(func(page int) (answers []pullAnswer, response *scm.Response, err error) {
 		response, err = c.call(ctx, http.MethodGet, c.pullsPath()+"?"+openQuery(c.kind, base, page), nil, &answers)

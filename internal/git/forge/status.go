@@ -10,9 +10,11 @@ import (
 	"unicode"
 
 	"github.com/jenkins-x/go-scm/scm"
+
+	"slipway.dev/slipway/internal/git/remote"
 )
 
-// State is how a commit has fared.
+// State is the result that a commit status reports.
 type State string
 
 // The states, all final: GitLab refuses some transitions, but none to these. It shows both Failure and Error as failed.
@@ -35,7 +37,7 @@ const (
 
 var commitID = regexp.MustCompile(`^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
 
-// Status is a mark on a commit. It replaces an earlier one with the same Context.
+// Status is a commit status. It replaces an earlier one with the same Context.
 type Status struct {
 	State State
 	// Description is put on one line, and cut to the forge's limit.
@@ -76,7 +78,7 @@ func translate(s State) (state scm.State, gitLabState string, err error) {
 
 func describe(k kind, text string) string {
 	if k != gitHub {
-		return cut(oneLine(text), maxDescription)
+		return cut(remote.OneLine(text), maxDescription)
 	}
 	// GitHub refuses a description with a character of four bytes.
 	narrow := func(r rune) rune {
@@ -85,7 +87,7 @@ func describe(k kind, text string) string {
 		}
 		return r
 	}
-	return cut(strings.Map(narrow, oneLine(text)), maxGitHubDescription)
+	return cut(strings.Map(narrow, remote.OneLine(text)), maxGitHubDescription)
 }
 
 type gitLabStatus struct {
@@ -95,11 +97,12 @@ type gitLabStatus struct {
 	Ref         string `json:"ref,omitempty"`
 }
 
-// setGitLabStatus does without the driver's method, which looks the project up first and flattens that error to text.
+// setGitLabStatus avoids the driver's method, which looks the project up first and flattens that error to text.
 func (c *Client) setGitLabStatus(ctx context.Context, sha string, s gitLabStatus) error {
 	for try := 1; ; try++ {
 		_, err := c.call(ctx, http.MethodPost, "statuses/"+sha, s, nil)
-		// GitLab files a status under a branch that has the commit. One from a fork is on none, so it needs another ref: no branch can be named like a commit.
+		// GitLab files a status under a branch that has the commit. One from a fork is on none, so it needs another
+		// ref: no branch can be named like a commit.
 		if s.Ref == "" && refused(err, http.StatusNotFound) && strings.Contains(err.Error(), "References for commit") {
 			s.Ref = sha
 			return c.setGitLabStatus(ctx, sha, s)

@@ -1,21 +1,22 @@
 package forge
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"slipway.dev/slipway/internal/git/remote"
 )
 
 const (
 	requestTimeout = 30 * time.Second
-	// A Client has no Close, so its connections have to go by themselves.
+	// A Client has no Close, so its idle connections must time out.
 	idleTimeout  = 10 * time.Second
 	maxRedirects = 10
-	maxAnswer    = 128 << 20
+	maxResponse  = 128 << 20
 )
 
 func newHTTPClient(api *url.URL, c Config) (*http.Client, error) {
@@ -41,7 +42,7 @@ type transport struct {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := t.admit(request.URL); err != nil {
+	if err := t.checkAllowed(request.URL); err != nil {
 		if request.Body != nil {
 			_ = request.Body.Close()
 		}
@@ -63,32 +64,25 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		now := time.Now()
 		refusal := refusalOf(response, t.token, now)
-		t.limits.note(callerOf(t.api, t.token), refusal, now)
+		t.limits.record(callerOf(t.api, t.token), refusal, now)
 		return nil, refusal
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, maxAnswer)
+	response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
 	return response, nil
 }
 
-// admit says why a request is not to be sent.
-func (t *transport) admit(u *url.URL) error {
+// checkAllowed returns an error if a request to u must not be sent.
+func (t *transport) checkAllowed(u *url.URL) error {
 	if !t.trusts(u) {
-		return fmt.Errorf("the forge redirects to %s, which is not sent the token: give that as its API if you trust it", quote(u.Scheme+"://"+u.Host, t.token))
+		return fmt.Errorf("the forge redirects to %s, which is not sent the token: give that as its API if you trust it",
+			quote(u.Scheme+"://"+u.Host, t.token))
 	}
 	return t.limits.check(callerOf(t.api, t.token), time.Now())
 }
 
-// trusts allows the API's own server, and the same over HTTPS.
+// trusts reports whether u is on the API's server, or on that server over HTTPS.
 func (t *transport) trusts(u *url.URL) bool {
-	return origin(u) == origin(t.api) || origin(u) == origin(&url.URL{Scheme: "https", Host: t.api.Host})
-}
-
-func origin(u *url.URL) string {
-	port := "443"
-	if u.Scheme == "http" {
-		port = "80"
-	}
-	return u.Scheme + " " + strings.ToLower(u.Hostname()) + " " + cmp.Or(u.Port(), port)
+	return remote.Origin(u) == remote.Origin(t.api) || remote.Origin(u) == remote.Origin(&url.URL{Scheme: "https", Host: t.api.Host})
 }
 
 // isRedirect reports whether net/http will follow the response.

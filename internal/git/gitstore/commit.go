@@ -27,10 +27,10 @@ type Commit struct {
 // Tree returns the commit's files, from the top of the repository. Folders are read when first needed, and kept.
 func (c *Commit) Tree() tree.Tree { return c.files }
 
-// Pack returns what a server sent for the commit, so that another process need not fetch it again. It is nil for a folder's.
+// Pack returns what a server sent for the commit, so that another process need not fetch it again. It is nil for a folder.
 func (c *Commit) Pack() []byte { return c.pack }
 
-// FromPack reads a commit from what Pack gave.
+// FromPack reads a commit from the result of Pack.
 func FromPack(pack []byte, id string) (*Commit, error) {
 	objects, err := odb.NewMemory(pack)
 	if err != nil {
@@ -39,15 +39,13 @@ func FromPack(pack []byte, id string) (*Commit, error) {
 	return readCommit(objects, plumbing.NewHash(id))
 }
 
-// readCommit reads the commit that id is, or that the tag id points at.
+// readCommit reads the commit with the given id, following annotated tags.
 func readCommit(objects odb.Reader, id plumbing.Hash) (*Commit, error) {
 	raw, err := objects.Read(id, odb.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	encoded := &plumbing.MemoryObject{}
-	encoded.SetType(raw.Type)
-	_, _ = encoded.Write(raw.Data) // Appends to a slice.
+	encoded := toEncoded(raw)
 	switch raw.Type {
 	case plumbing.TagObject:
 		var tag object.Tag
@@ -67,6 +65,13 @@ func readCommit(objects odb.Reader, id plumbing.Hash) (*Commit, error) {
 	default:
 		return nil, fmt.Errorf("%w: %s is a %s", ErrNoRef, id, raw.Type)
 	}
+}
+
+func toEncoded(raw odb.Object) plumbing.EncodedObject {
+	encoded := &plumbing.MemoryObject{}
+	encoded.SetType(raw.Type)
+	_, _ = encoded.Write(raw.Data) // Appends to a slice.
+	return encoded
 }
 
 // buildCommit adds the new commit to batch, with the objects that its parent lacks.

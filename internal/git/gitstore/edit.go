@@ -14,7 +14,7 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 )
 
-// An edit is what happens at one path, and below it.
+// An edit is the change to one path and to the paths below it.
 type edit struct {
 	remove, write bool
 	data          []byte
@@ -83,7 +83,7 @@ func (ed editor) applyAll(root plumbing.Hash, changes tree.Changes) (plumbing.Ha
 	return result.id, err
 }
 
-// apply returns what takes the place of old, which is the zero entry for nothing.
+// apply returns the entry that replaces old, or the zero entry to remove it.
 func (ed editor) apply(path string, old entry, e *edit) (entry, error) {
 	switch {
 	case e.write:
@@ -110,7 +110,8 @@ func (ed editor) applyBelow(path string, old entry, e *edit) (entry, error) {
 		if err != nil {
 			return entry{}, err
 		}
-		if result.name = name; result.kind() != tree.Missing {
+		result.name = name
+		if result.kind() != tree.Missing {
 			after = append(after, result)
 		}
 	}
@@ -128,7 +129,8 @@ func encodeFolder(entries []entry) odb.Object {
 	// Git sorts a folder as if its name ended in a slash.
 	size := 0
 	for i, e := range entries {
-		if size += len("100644 \x00") + len(e.name) + len(e.id); e.kind() == tree.Dir {
+		size += len("100644 \x00") + len(e.name) + len(e.id)
+		if e.kind() == tree.Dir {
 			entries[i].name += "/"
 		}
 	}

@@ -147,3 +147,14 @@ func TestTreeKinds(t *testing.T) {
 	_, err = content.Read("a", 10)
 	wraps(t, err, os.ErrNotExist)
 }
+
+func TestBranchWinsOverShortID(t *testing.T) {
+	t.Parallel()
+	work := gittest.New(t)
+	first, second, third := work.Commit("1", nil), work.Commit("2", nil), work.Commit("3", nil)
+	work.Git("branch", first[:6], third)
+	repo := open(t, work.Dir)
+	equal(t, "the branch", fetch(t, repo, first[:6]).Hash.String(), third)
+	equal(t, "its parent", fetch(t, repo, first[:6]+"^").Hash.String(), second)
+	equal(t, "the names", repo.RefNames(), []string{first[:6], "main"})
+}

@@ -18,14 +18,15 @@ import (
 	"slipway.dev/slipway/internal/text/charset"
 )
 
-// A gitDir says where a repository keeps its files. The two folders differ in a linked work tree.
+// A gitDir is where a repository keeps its files. The two folders differ in a linked work tree.
 type gitDir struct {
 	private string // holds HEAD
 	common  string // holds objects, refs and config
 	prefix  string
 }
 
-// findGitDir looks in folder and then above it, as Git does.
+// findGitDir looks in folder and then above it, as Git does. go-git's PlainOpenWithOptions would look past a bare
+// repository, and rejects the configuration of a sparse checkout (extensions.worktreeConfig).
 func findGitDir(folder string) (gitDir, error) {
 	start, err := tree.RealPath(folder)
 	if err != nil {
@@ -90,7 +91,7 @@ func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR)
 }
 
-// settings is what matters here of a repository's configuration.
+// settings are the parts of a repository's configuration that this package uses.
 type settings struct {
 	bare, partial bool
 }

@@ -1,9 +1,14 @@
 package gitstore
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/storage/memory"
 
 	"slipway.dev/slipway/internal/git/odb"
 )
@@ -13,130 +18,100 @@ var (
 	errShallow   = errors.New("the clone is too shallow to tell: run `git fetch --unshallow`")
 )
 
-// A history answers questions on ancestry from the commits that a store has, which may be only the latest.
+// A history is the storage through which go-git walks commits. go-git's walks fail at the edge of a shallow clone, so
+// a history presents a missing commit as one without parents, and records it.
 type history struct {
-	objects odb.Reader
-	commits map[plumbing.Hash]*Commit
+	*memory.Storage // the commits read so far
+	objects         odb.Reader
+	missing         map[plumbing.Hash]bool
 }
 
 func newHistory(objects odb.Reader) *history {
-	return &history{objects, map[plumbing.Hash]*Commit{}}
+	return &history{memory.NewStorage(), objects, map[plumbing.Hash]bool{}}
 }
 
-// commit returns nil for one that is not at hand.
-func (h *history) commit(id plumbing.Hash) (*Commit, error) {
-	if c, ok := h.commits[id]; ok {
-		return c, nil
+// EncodedObject implements storer.EncodedObjectStorer, for commits only.
+func (h *history) EncodedObject(_ plumbing.ObjectType, id plumbing.Hash) (plumbing.EncodedObject, error) {
+	if cached, ok := h.Objects[id]; ok {
+		return cached, nil
 	}
-	c, err := readCommit(h.objects, id)
-	if err != nil && !errors.Is(err, odb.ErrMissing) && !errors.Is(err, ErrNoRef) {
+	raw, err := h.objects.Read(id, odb.MaxSize)
+	if err != nil && !errors.Is(err, odb.ErrMissing) {
 		return nil, err
 	}
-	h.commits[id] = c
-	return c, nil
-}
-
-// A walk goes through ancestors breadth first.
-type walk struct {
-	*history
-	queue []plumbing.Hash
-	seen  map[plumbing.Hash]bool
-	cut   bool // whether it came to a commit that is not at hand
-}
-
-func (h *history) walk(from ...plumbing.Hash) *walk {
-	w := &walk{history: h, seen: map[plumbing.Hash]bool{}}
-	w.add(from)
-	return w
-}
-
-func (w *walk) add(ids []plumbing.Hash) {
-	for _, id := range ids {
-		if !w.seen[id] {
-			w.seen[id] = true
-			w.queue = append(w.queue, id)
-		}
+	if raw.Type != plumbing.CommitObject {
+		h.missing[id] = true
+		raw = odb.Object{Type: plumbing.CommitObject, Data: []byte("tree " + plumbing.ZeroHash.String() + "\n\n")}
 	}
+	h.Objects[id] = objectWithID{toEncoded(raw), id}
+	return h.Objects[id], nil
 }
 
-// step visits one commit, and goes no further from it if it is in stop.
-func (w *walk) step(stop map[plumbing.Hash]bool) error {
-	if len(w.queue) == 0 {
+type objectWithID struct {
+	plumbing.EncodedObject
+	id plumbing.Hash
+}
+
+func (o objectWithID) Hash() plumbing.Hash { return o.id }
+
+// walk adds from and its ancestors to seen, breadth first, and stops when it adds target. It skips commits that are
+// already in seen, and reports whether it met no missing commit.
+func (h *history) walk(from, target plumbing.Hash, seen map[plumbing.Hash]bool) (complete bool, err error) {
+	start, err := object.GetCommit(h, from)
+	if err != nil {
+		return false, err
+	}
+	complete = true
+	err = object.NewCommitIterBSF(start, seen, nil).ForEach(func(c *object.Commit) error {
+		seen[c.Hash] = true
+		complete = complete && !h.missing[c.Hash]
+		if c.Hash == target {
+			return storer.ErrStop
+		}
 		return nil
-	}
-	id := w.queue[0]
-	w.queue = w.queue[1:]
-	c, err := w.commit(id)
-	if c == nil {
-		w.cut = true
-	} else if !stop[id] {
-		w.add(c.Parents)
-	}
-	return err
+	})
+	return complete, err
 }
 
-func (w *walk) finish(stop map[plumbing.Hash]bool) error {
-	for len(w.queue) > 0 {
-		if err := w.step(stop); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// descends walks from both commits in turn. Meeting a from b proves the answer no without reading all of history.
+// descends implements Repo.Descends.
 func (h *history) descends(a, b plumbing.Hash) (yes, known bool, err error) {
-	if c, err := h.commit(a); c == nil {
+	if _, err := h.EncodedObject(plumbing.CommitObject, a); err != nil || h.missing[a] {
 		return false, false, err
 	}
-	fromA, fromB := h.walk(a), h.walk(b)
-	for {
-		switch {
-		case fromA.seen[b]:
-			return true, true, nil
-		case fromB.seen[a], len(fromA.queue) == 0 && !fromA.cut:
-			return false, true, nil
-		case len(fromA.queue)+len(fromB.queue) == 0:
-			return false, false, nil
-		}
-		if err := errors.Join(fromA.step(nil), fromB.step(nil)); err != nil {
-			return false, false, err
-		}
+	// Usually a is a recent ancestor of b, which decides the question without reading all of history.
+	fromA, fromB := map[plumbing.Hash]bool{}, map[plumbing.Hash]bool{}
+	if _, err := h.walk(b, a, fromB); err != nil || fromB[a] {
+		return a == b, err == nil, err
 	}
+	complete, err := h.walk(a, b, fromA)
+	return fromA[b], err == nil && (fromA[b] || complete), err
 }
 
-// mergeBase returns the best common ancestor at hand, or nil. sure is false where more history could change that.
-func (h *history) mergeBase(a, b plumbing.Hash) (base *Commit, sure bool, err error) {
-	allA, allB := h.walk(a), h.walk(b)
-	if err := errors.Join(allA.finish(nil), allB.finish(nil)); err != nil {
+// mergeBase returns the newest best common ancestor in the store, or nil. complete is false if more history could
+// change the result.
+func (h *history) mergeBase(a, b plumbing.Hash) (base *Commit, complete bool, err error) {
+	first, errA := object.GetCommit(h, a)
+	second, errB := object.GetCommit(h, b)
+	if err := cmp.Or(errA, errB); err != nil {
 		return nil, false, err
 	}
-	onlyA, onlyB := h.walk(a), h.walk(b)
-	if err := errors.Join(onlyA.finish(allB.seen), onlyB.finish(allA.seen)); err != nil {
+	bases, err := first.MergeBase(second) // sorted newest first
+	if err != nil {
 		return nil, false, err
 	}
-	var common []*Commit
-	older := h.walk()
-	for id := range onlyA.seen {
-		if c := h.commits[id]; c != nil && allB.seen[id] {
-			common = append(common, c)
-			older.add(c.Parents)
+	bases = slices.DeleteFunc(bases, func(c *object.Commit) bool { return h.missing[c.Hash] })
+	// Only a missing commit that is not an ancestor of a base can hide a better one.
+	seen := map[plumbing.Hash]bool{}
+	for _, c := range bases {
+		if _, err := h.walk(c.Hash, plumbing.ZeroHash, seen); err != nil {
+			return nil, false, err
 		}
 	}
-	if err := older.finish(nil); err != nil {
-		return nil, false, err
+	completeA, errA := h.walk(a, plumbing.ZeroHash, seen)
+	completeB, errB := h.walk(b, plumbing.ZeroHash, seen)
+	err = cmp.Or(errA, errB)
+	if err == nil && len(bases) > 0 {
+		base, err = readCommit(h.objects, bases[0].Hash)
 	}
-	for _, c := range common {
-		if !older.seen[c.Hash] && (base == nil || newer(c, base)) {
-			base = c
-		}
-	}
-	return base, !onlyA.cut && !onlyB.cut, nil
-}
-
-func newer(a, b *Commit) bool {
-	if order := a.Committer.When.Compare(b.Committer.When); order != 0 {
-		return order > 0
-	}
-	return a.Hash.String() < b.Hash.String()
+	return base, completeA && completeB, err
 }

@@ -259,3 +259,22 @@ func TestPushWhoseAnswerIsLost(t *testing.T) {
 	id := push(t, open(t, server.URL), "new", nil, writes(files{"a": "2"}))
 	equal(t, "the branch", bare.Git("rev-parse", "new"), id)
 }
+
+func TestRedirectErrorsOmitTheQuery(t *testing.T) {
+	t.Parallel()
+	loop := mock(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/info/refs?token=s3cret", http.StatusFound)
+	})
+	fails(t, tip(t, loop, Credentials{}), exit.Environment, "loop")
+
+	server := serveHTTP(t, seeded(t), gitserver.HTTPOptions{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost {
+				http.Redirect(w, r, "/elsewhere?token=s3cret", http.StatusTemporaryRedirect)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}})
+	fails(t, tryPush(t, open(t, server.URL), "new", nil), exit.Environment, "HTTP 307")
+}

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
-	"strconv"
 	"strings"
 	"syscall"
 
+	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/git/odb"
@@ -27,7 +28,8 @@ func openLocal(folder string) (*local, error) {
 		return nil, err
 	}
 	l := &local{gitDir: dir}
-	if l.settings, err = readSettings(dir); err == nil {
+	l.settings, err = readSettings(dir)
+	if err == nil {
 		l.disk, err = odb.OpenDisk(dir.path("objects"))
 	}
 	if err != nil {
@@ -53,11 +55,12 @@ func (l *local) Read(id plumbing.Hash, limit int64) (odb.Object, error) {
 }
 
 var (
-	revision     = regexp.MustCompile(`^([^~^]+)((?:\^\{(?:commit)?\}|[~^]\d{0,9})*)$`)
-	revisionStep = regexp.MustCompile(`\^\{\w*\}|[~^]\d*`)
-	shortID      = regexp.MustCompile(`^[0-9a-fA-F]{4,39}$`)
+	revision = regexp.MustCompile(`^([^~^]+)((?:\^\{(?:commit)?\}|~\d{0,9}|\^[0-2]?)*)$`)
+	shortID  = regexp.MustCompile(`^[0-9a-fA-F]{4,39}$`)
 )
 
+// fetch leaves only the ~ and ^ suffixes to go-git's ResolveRevision. Given a name, that would prefer a short id to a
+// branch, accept an ambiguous id, and report a corrupt branch as absent.
 func (l *local) fetch(ctx context.Context, ref string) (*Commit, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -66,13 +69,20 @@ func (l *local) fetch(ctx context.Context, ref string) (*Commit, error) {
 	if parts == nil {
 		return nil, ErrNoRef
 	}
-	commit, err := l.named(parts[1])
-	for _, step := range revisionStep.FindAllString(parts[2], -1) {
-		if err == nil {
-			commit, err = l.ancestor(commit, step)
-		}
+	name, suffixes := parts[1], parts[2]
+	commit, err := l.named(name)
+	if err != nil || suffixes == "" {
+		return commit, err
 	}
-	return commit, err
+	repo := git.Repository{Storer: newHistory(l)}
+	id, err := repo.ResolveRevision(plumbing.Revision(commit.Hash.String() + suffixes))
+	if errors.Is(err, io.EOF) { // There is no such parent.
+		return nil, ErrNoRef
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.byID(*id)
 }
 
 func (l *local) tip(ctx context.Context, ref string) (plumbing.Hash, error) {
@@ -111,7 +121,7 @@ func (l *local) named(name string) (*Commit, error) {
 	return nil, ErrNoRef
 }
 
-// byID reads a commit that nothing promises to be there.
+// byID reads a commit, and returns ErrNoRef if it is missing.
 func (l *local) byID(id plumbing.Hash) (*Commit, error) {
 	commit, err := readCommit(l, id)
 	if errors.Is(err, odb.ErrMissing) {
@@ -143,29 +153,6 @@ func (l *local) abbreviated(prefix string) (*Commit, error) {
 	return found, nil
 }
 
-// ancestor takes one step of a revision: ~N, ^N or ^{commit}.
-func (l *local) ancestor(commit *Commit, step string) (*Commit, error) {
-	n := 1
-	if len(step) > 1 {
-		n, _ = strconv.Atoi(step[1:]) // 0 for ^{commit}, which stays where it is.
-	}
-	generations, parent := n, 0
-	if step[0] == '^' && n > 0 {
-		generations, parent = 1, n-1
-	}
-	commit.Branch = ""
-	for range generations {
-		if parent >= len(commit.Parents) {
-			return nil, ErrNoRef
-		}
-		var err error
-		if commit, err = l.byID(commit.Parents[parent]); err != nil {
-			return nil, err
-		}
-	}
-	return commit, nil
-}
-
 func (l *local) mergeBase(ctx context.Context, a, b string) (*Commit, error) {
 	first, err := l.tip(ctx, a)
 	if err != nil {
@@ -175,10 +162,10 @@ func (l *local) mergeBase(ctx context.Context, a, b string) (*Commit, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b, err)
 	}
-	switch base, sure, err := newHistory(l).mergeBase(first, second); {
+	switch base, complete, err := newHistory(l).mergeBase(first, second); {
 	case base != nil || err != nil:
 		return base, err
-	case sure:
+	case complete:
 		return nil, errUnrelated
 	default:
 		return nil, errShallow
@@ -186,7 +173,7 @@ func (l *local) mergeBase(ctx context.Context, a, b string) (*Commit, error) {
 }
 
 func (l *local) push(ctx context.Context, u update, objects *odb.Batch) error {
-	// Comparing first spares a loser the writing. The comparison that counts is made under the lock.
+	// This early check avoids writing objects after a lost race. moveRef checks again under the lock.
 	err := l.compare(u)
 	if err == nil {
 		err = l.disk.Write(objects)

@@ -45,10 +45,11 @@ func parseLocation(location string) (string, *remote.Endpoint, error) {
 	if parts == nil {
 		return "", nil, errMalformed()
 	}
-	return checked(remote.Endpoint{Scheme: "ssh", User: parts[1], Host: strings.Trim(parts[2], "[]"), Path: parts[3], SCP: true})
+	return checkEndpoint(remote.Endpoint{Scheme: "ssh", User: parts[1], Host: strings.Trim(parts[2], "[]"), Path: parts[3], SCP: true})
 }
 
-// isFolder follows Git: a colon before any slash means a host, unless such a folder exists.
+// isFolder reports whether location is a path. As in Git, a colon before any slash means a host, unless
+// such a folder exists.
 func isFolder(location string) bool {
 	first, _, _ := strings.Cut(location, "/")
 	if !strings.Contains(first, ":") || filepath.VolumeName(location) != "" {
@@ -71,12 +72,12 @@ func parseURL(location string) (string, *remote.Endpoint, error) {
 	case u.Scheme == "file" && (u.Host == "" || u.Host == "localhost") && u.Path != "":
 		return filepath.FromSlash(u.Path), nil, nil
 	case u.Scheme == "http", u.Scheme == "https", u.Scheme == "ssh" && len(u.Path) > 1:
-		return checked(remote.Endpoint{Scheme: u.Scheme, User: u.User.Username(), Host: u.Hostname(), Port: u.Port(), Path: u.Path})
+		return checkEndpoint(remote.Endpoint{Scheme: u.Scheme, User: u.User.Username(), Host: u.Hostname(), Port: u.Port(), Path: u.Path})
 	}
 	return "", nil, errMalformed()
 }
 
-func checked(e remote.Endpoint) (string, *remote.Endpoint, error) {
+func checkEndpoint(e remote.Endpoint) (string, *remote.Endpoint, error) {
 	if _, err := strconv.ParseUint(e.Port, 10, 16); err != nil && e.Port != "" {
 		return "", nil, errMalformed()
 	}

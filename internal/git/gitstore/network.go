@@ -10,26 +10,25 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 
 	"slipway.dev/slipway/internal/git/odb"
 	"slipway.dev/slipway/internal/git/remote"
 )
 
 // A network is a repository on a server.
-type network struct {
-	client   *remote.Client
-	endpoint remote.Endpoint
-}
+type network struct{ client remote.Client }
 
 func (n *network) close() error { return nil }
 
-// same goes by host and path. Ports count only where both URLs give one for the same protocol.
+// same compares hosts and paths. It compares ports only if both URLs give one for the same protocol.
 func (n *network) same(other store) bool {
 	o, ok := other.(*network)
 	if !ok {
 		return false
 	}
-	a, b := n.endpoint, o.endpoint
+	a, b := n.client.Endpoint, o.client.Endpoint
 	if a.Scheme == b.Scheme && a.Port != "" && b.Port != "" && a.Port != b.Port {
 		return false
 	}
@@ -39,19 +38,22 @@ func (n *network) same(other store) bool {
 	return strings.EqualFold(a.Host, b.Host) && name(a.Path) == name(b.Path)
 }
 
-// A target is what a ref stands for on the server.
+// A target is what a ref resolves to on the server.
 type target struct {
 	want   plumbing.Hash // a commit, or an annotated tag
 	commit plumbing.Hash
 	branch string
 }
 
-func lookUp(refs *remote.Refs, name string) (target, error) {
+func lookUp(refs *packp.AdvRefs, name string) (target, error) {
 	if plumbing.IsHash(name) {
 		return target{want: plumbing.NewHash(name), commit: plumbing.NewHash(name)}, nil
 	}
+	if name == "HEAD" && refs.Head != nil {
+		return target{want: *refs.Head, commit: *refs.Head, branch: headBranch(refs)}, nil
+	}
 	for _, ref := range refsFor(name) {
-		id, ok := refs.IDs[ref]
+		id, ok := refs.References[ref]
 		if !ok {
 			continue
 		}
@@ -59,12 +61,19 @@ func lookUp(refs *remote.Refs, name string) (target, error) {
 		if peeled, ok := refs.Peeled[ref]; ok {
 			t.commit = peeled
 		}
-		if ref == "HEAD" {
-			t.branch = branchOf(refs.Head)
-		}
 		return t, nil
 	}
 	return target{}, ErrNoRef
+}
+
+// headBranch returns the branch that the server's HEAD points at, or "" if the server does not say.
+func headBranch(refs *packp.AdvRefs) string {
+	for _, symref := range refs.Capabilities.Get(capability.SymRef) {
+		if ref, ok := strings.CutPrefix(symref, "HEAD:"); ok {
+			return branchOf(ref)
+		}
+	}
+	return ""
 }
 
 func (n *network) tip(ctx context.Context, ref string) (plumbing.Hash, error) {
@@ -87,7 +96,7 @@ func (n *network) fetch(ctx context.Context, ref string) (*Commit, error) {
 // download fetches the refs into one fresh store. A depth of 0 is all of history.
 func (n *network) download(ctx context.Context, depth int, names ...string) ([]*Commit, error) {
 	targets := make([]target, len(names))
-	choose := func(refs *remote.Refs) (wants []plumbing.Hash, err error) {
+	choose := func(refs *packp.AdvRefs) (wants []plumbing.Hash, err error) {
 		for i, name := range names {
 			if targets[i], err = lookUp(refs, name); err != nil {
 				return nil, err
@@ -127,11 +136,11 @@ func (n *network) mergeBase(ctx context.Context, a, b string) (*Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		base, sure, err := newHistory(commits[0].files.objects).mergeBase(commits[0].Hash, commits[1].Hash)
-		if err != nil || base != nil && (sure || depth == 0) {
+		base, complete, err := newHistory(commits[0].files.objects).mergeBase(commits[0].Hash, commits[1].Hash)
+		if err != nil || base != nil && (complete || depth == 0) {
 			return base, err
 		}
-		if sure {
+		if complete {
 			break
 		}
 	}
@@ -154,15 +163,15 @@ func (n *network) push(ctx context.Context, u update, objects *odb.Batch) error 
 	}
 }
 
-// explainFailure tells a lost race from a refusal by where the branch is now, since every server words them its own way.
+// explainFailure distinguishes a lost race from a rejection by the branch's current tip, because servers' messages differ.
 func (n *network) explainFailure(ctx context.Context, u update, failure error) error {
 	refusal, refused := errors.AsType[*remote.RefusedError](failure)
 	// The winner of a race may still hold the ref's lock, with the branch yet to move.
-	patience := time.Duration(0)
+	wait := time.Duration(0)
 	if refused && refusal.Contended() {
-		patience = lockWait
+		wait = lockWait
 	}
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(wait)
 	for pause := 20 * time.Millisecond; ; pause *= 2 {
 		now, err := n.tip(ctx, u.ref)
 		switch {
@@ -171,7 +180,7 @@ func (n *network) explainFailure(ctx context.Context, u update, failure error) e
 		case err != nil && !errors.Is(err, ErrNoRef):
 			return fmt.Errorf("%w; the push may or may not have arrived", failure)
 		case now == u.to && !refused:
-			return nil // Only the answer was lost.
+			return nil // Only the response was lost.
 		case now != u.from:
 			return ErrMoved
 		case !time.Now().Before(deadline):

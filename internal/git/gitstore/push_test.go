@@ -141,3 +141,14 @@ func TestServerRefusals(t *testing.T) {
 		})
 	}
 }
+
+func TestPushWaitsForThePostReceiveHook(t *testing.T) {
+	t.Parallel()
+	for _, transport := range []string{"https", "ssh"} {
+		bare := seeded(t)
+		bare.Hook("post-receive", "sleep 0.3; touch finished")
+		check(t, tryPush(t, serve(t, transport, bare), "new", nil))
+		_, err := os.Stat(filepath.Join(bare.Dir, "finished"))
+		check(t, err)
+	}
+}

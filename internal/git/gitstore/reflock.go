@@ -25,10 +25,11 @@ const (
 //
 // Git cannot tell a dead process's lock from a live one's. So that a killed publisher blocks no later one, publishers
 // take turns through an flock, which the kernel releases, and make <ref>.lock as a hard link to a claim file of their
-// own. Whoever has the turn and finds that the lock is that file knows that its owner is dead. Any other lock is git's.
+// own. A publisher that holds the flock and finds that the lock is that file knows that its owner is dead.
+// Any other lock is git's.
 func (d gitDir) moveRef(ctx context.Context, u update) error {
 	stem := d.path("slipway/" + tree.HashOf([]byte(u.ref)).String())
-	guard, err := takeTurn(ctx, stem+".flock")
+	guard, err := lockGuard(ctx, stem+".flock")
 	if err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func (d gitDir) moveRef(ctx context.Context, u update) error {
 	return nil
 }
 
-func takeTurn(ctx context.Context, path string) (*flock.Flock, error) {
+func lockGuard(ctx context.Context, path string) (*flock.Flock, error) {
 	if err := odb.MakeFolder(filepath.Dir(path)); err != nil {
 		return nil, err
 	}

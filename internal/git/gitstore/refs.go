@@ -3,8 +3,10 @@ package gitstore
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -12,7 +14,7 @@ import (
 	"slipway.dev/slipway/internal/run/exit"
 )
 
-// isHead reports whether a ref is one of those that each work tree has for itself.
+// isHead reports whether a ref belongs to a single work tree.
 func isHead(ref string) bool { return ref == "HEAD" || ref == "FETCH_HEAD" || ref == "ORIG_HEAD" }
 
 func (d gitDir) path(name string) string {
@@ -22,7 +24,7 @@ func (d gitDir) path(name string) string {
 	return filepath.Join(d.common, filepath.FromSlash(name))
 }
 
-// resolveRef follows symbolic refs, and returns the last one's id and name. The id is zero where there is no such ref.
+// resolveRef follows symbolic refs, and returns the last one's id and name. The id is zero if there is no such ref.
 func (d gitDir) resolveRef(ref string) (plumbing.Hash, string, error) {
 	const maxSymbolic = 5
 	for range maxSymbolic {
@@ -119,22 +121,44 @@ func worksOn(dir, ref string) bool {
 	return false
 }
 
-// checkNameIsFree refuses a new ref a/b beside a ref a, and the reverse: Git cannot hold both.
+// checkNameIsFree rejects a new ref a/b if a ref a exists, and the reverse: Git cannot store both.
 func (d gitDir) checkNameIsFree(ref string) error {
-	others, err := d.packedRefs()
-	if err != nil {
-		return err
-	}
-	err = fs.WalkDir(os.DirFS(d.common), "refs/heads", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && validRef(name) {
-			others[name] = plumbing.ZeroHash
-		}
-		return nil // Git removes empty folders at any time.
-	})
-	for other := range others {
+	others, err := d.listRefs()
+	for _, other := range others {
 		if strings.HasPrefix(other, ref+"/") || strings.HasPrefix(ref, other+"/") {
 			return exit.Usagef("Git cannot hold a branch %s beside the branch %s: publish to another", branchOf(ref), branchOf(other))
 		}
 	}
 	return err
+}
+
+// listRefs returns the full names of the packed and loose refs. It returns the loose ones even with an error.
+func (d gitDir) listRefs() ([]string, error) {
+	packed, err := d.packedRefs()
+	refs := slices.Collect(maps.Keys(packed))
+	_ = fs.WalkDir(os.DirFS(d.common), "refs", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && validRef(name) {
+			refs = append(refs, name)
+		}
+		return nil // Git may remove an empty folder at any time.
+	})
+	return refs, err
+}
+
+// RefNames returns the sorted short names of the branches, tags and remote branches that it can read.
+// It returns nil for a server.
+func (r *Repo) RefNames() []string {
+	l, ok := r.store.(*local)
+	if !ok {
+		return nil
+	}
+	refs, _ := l.listRefs()
+	var names []string
+	for _, ref := range refs {
+		if name := plumbing.ReferenceName(ref); name.IsBranch() || name.IsTag() || name.IsRemote() {
+			names = append(names, strings.SplitN(ref, "/", 3)[2])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -32,7 +32,7 @@ type Credentials = remote.Credentials
 func CredentialsFromEnv(getenv func(string) string) Credentials { return remote.FromEnv(getenv) }
 
 // CredentialsFromSecret takes the data of a Secret whose keys are the file names of a credentials folder.
-// getenv returns only the proxy and the timeout, so that the process's own credentials are never lent out.
+// Only the proxy and the timeout are read from getenv, so that the process's own credentials are never used.
 func CredentialsFromSecret(data map[string][]byte, getenv func(string) string) Credentials {
 	return remote.FromSecret(data, getenv)
 }
@@ -66,7 +66,7 @@ func Open(location string, creds Credentials) (*Repo, error) {
 		return nil, err
 	}
 	if endpoint != nil {
-		return &Repo{endpoint.String(), &network{remote.NewClient(*endpoint, creds), *endpoint}}, nil
+		return &Repo{endpoint.String(), &network{remote.Client{Endpoint: *endpoint, Credentials: creds}}}, nil
 	}
 	l, err := openLocal(folder)
 	if err != nil {
@@ -78,7 +78,7 @@ func Open(location string, creds Credentials) (*Repo, error) {
 // Close releases the repository. Its commits' trees must not be read afterwards.
 func (r *Repo) Close() error { return r.store.close() }
 
-// String is printable: it holds no credentials.
+// String returns the repository's location, without credentials.
 func (r *Repo) String() string { return r.name }
 
 // Local reports whether the repository is a folder.
@@ -87,7 +87,7 @@ func (r *Repo) Local() bool {
 	return ok
 }
 
-// Prefix says where the opened folder lies inside the work tree: "." at the top, and where there is none.
+// Prefix returns the path of the opened folder within the work tree, or "." if there is no work tree.
 func (r *Repo) Prefix() string {
 	if l, ok := r.store.(*local); ok {
 		return l.prefix
@@ -98,8 +98,9 @@ func (r *Repo) Prefix() string {
 // Same reports whether both are one repository, however each was spelled.
 func (r *Repo) Same(other *Repo) bool { return r.store.same(other.store) }
 
-// Fetch reads ref anew: HEAD where it is empty, or a branch, tag, full ref or commit id.
-// A folder also knows short ids, origin/main, FETCH_HEAD, HEAD~1 and HEAD^2. It wraps ErrNoRef where there is no such commit.
+// Fetch returns the current commit of ref, which is a branch, tag, full ref or commit id, or "" for HEAD.
+// A folder also accepts short ids, origin/main, FETCH_HEAD, HEAD~1 and HEAD^2.
+// The error wraps ErrNoRef if there is no such commit.
 func (r *Repo) Fetch(ctx context.Context, ref string) (*Commit, error) {
 	commit, err := r.store.fetch(ctx, orHead(ref))
 	if err != nil {
@@ -108,7 +109,7 @@ func (r *Repo) Fetch(ctx context.Context, ref string) (*Commit, error) {
 	return commit, nil
 }
 
-// FetchBranch is Fetch for a branch and nothing else.
+// FetchBranch is like Fetch, but accepts only a branch name.
 func (r *Repo) FetchBranch(ctx context.Context, branch string) (*Commit, error) {
 	ref, err := branchRef(branch)
 	if err != nil {
@@ -127,7 +128,7 @@ func (r *Repo) Tip(ctx context.Context, ref string) (plumbing.Hash, error) {
 }
 
 // Descends reports whether commit a is b or has b among its ancestors.
-// known is false where the history that would tell is not at hand, as it never is for a server.
+// known is false if the history needed to decide is missing, and always for a server.
 func (r *Repo) Descends(a, b plumbing.Hash) (yes, known bool, err error) {
 	l, ok := r.store.(*local)
 	if !ok {
@@ -145,7 +146,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (*Commit, error) {
 	return commit, nil
 }
 
-// CanPush fails with a usage error where branch is no valid name, or is checked out in a work tree.
+// CanPush returns a usage error if branch is not a valid name, or is checked out in a work tree.
 func (r *Repo) CanPush(branch string) error {
 	ref, err := branchRef(branch)
 	if l, ok := r.store.(*local); ok && err == nil {
@@ -154,28 +155,43 @@ func (r *Repo) CanPush(branch string) error {
 	return err
 }
 
-// Push makes one commit of changes on top of parent, or the first of a new branch where that is nil, and moves
+// Push makes one commit of changes on top of parent, or the first of a new branch if parent is nil, and moves
 // branch from parent to it. Deleting a folder deletes all in it, and deletions come before writes.
-// It wraps ErrMoved where the branch is no longer at parent.
+// The error wraps ErrMoved if the branch is no longer at parent.
 func (r *Repo) Push(
 	ctx context.Context, branch string, parent *Commit, changes tree.Changes, message string, who object.Signature,
+) (plumbing.Hash, error) {
+	var from plumbing.Hash
+	if parent != nil {
+		from = parent.Hash
+	}
+	return r.push(ctx, branch, from, parent, changes, message, who)
+}
+
+// StartBranch creates a branch with one commit of changes on top of a commit of this repository.
+// The error wraps ErrMoved if the branch exists.
+func (r *Repo) StartBranch(
+	ctx context.Context, branch string, parent *Commit, changes tree.Changes, message string, who object.Signature,
+) error {
+	_, err := r.push(ctx, branch, plumbing.ZeroHash, parent, changes, message, who)
+	return err
+}
+
+func (r *Repo) push(
+	ctx context.Context, branch string, from plumbing.Hash, parent *Commit, changes tree.Changes, message string, who object.Signature,
 ) (plumbing.Hash, error) {
 	if err := r.CanPush(branch); err != nil {
 		return plumbing.ZeroHash, err
 	}
-	u := update{ref: branchPrefix + branch}
-	if parent != nil {
-		u.from = parent.Hash
-	}
 	var objects odb.Batch
-	var err error
-	if u.to, err = buildCommit(&objects, parent, changes, message, who); err == nil {
-		err = r.store.push(ctx, u, &objects)
+	to, err := buildCommit(&objects, parent, changes, message, who)
+	if err == nil {
+		err = r.store.push(ctx, update{branchPrefix + branch, from, to}, &objects)
 	}
 	if err != nil {
 		return plumbing.ZeroHash, fmt.Errorf("pushing to branch %s of %s: %w", branch, r, err)
 	}
-	return u.to, nil
+	return to, nil
 }
 
 const branchPrefix = "refs/heads/"
@@ -189,7 +205,7 @@ func branchRef(branch string) (string, error) {
 
 func validRef(name string) bool { return plumbing.ReferenceName(name).Validate() == nil }
 
-// branchOf returns "" for a ref that is no branch.
+// branchOf returns "" for a ref that is not a branch.
 func branchOf(ref string) string {
 	if branch, ok := strings.CutPrefix(ref, branchPrefix); ok {
 		return branch
@@ -204,7 +220,7 @@ func orHead(ref string) string {
 	return ref
 }
 
-// refsFor returns the refs that name may stand for, in Git's order.
+// refsFor returns the refs that name may refer to, in Git's order.
 func refsFor(name string) []string {
 	if isHead(name) || strings.HasPrefix(name, "refs/") {
 		return []string{name}

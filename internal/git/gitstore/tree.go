@@ -113,7 +113,7 @@ func (t *commitTree) entry(path string) (entry, error) {
 	return f.find(name), err
 }
 
-// folder returns nothing where path is no folder.
+// folder returns nil if path is not a folder.
 func (t *commitTree) folder(path string) (folder, error) {
 	if f, ok := t.folders.Load(path); ok {
 		return f.(folder), nil

@@ -25,10 +25,10 @@ type Credentials struct {
 	secret func() map[string][]byte
 }
 
-// FromEnv reads nothing until a connection is made.
+// FromEnv returns the credentials that the environment names. They are read at each connection.
 func FromEnv(getenv func(string) string) Credentials { return Credentials{getenv: getenv} }
 
-// FromSecret treats data as a credentials folder. Of the environment it takes only the proxy and the timeout.
+// FromSecret treats data as a credentials folder. It reads only the proxy and the timeout from the environment.
 func FromSecret(data map[string][]byte, getenv func(string) string) Credentials {
 	return Credentials{
 		secret: func() map[string][]byte { return data },
@@ -66,7 +66,7 @@ type source struct {
 	data   map[string][]byte
 }
 
-// sources returns those that were configured, in order.
+// sources returns the configured sources, in order.
 func (c Credentials) sources() []source {
 	if c.secret != nil {
 		return []source{{data: c.secret()}}
@@ -80,10 +80,10 @@ func (c Credentials) sources() []source {
 	return sources
 }
 
-// home returns a folder below the user's home, which is empty where there is no home to look in.
+// home returns a folder below the user's home, or an empty source if that folder is not accessible.
 func (c Credentials) home(name string) source {
 	home := c.env("HOME")
-	// The dot asks whether it may be entered: a container's HOME often belongs to another user.
+	// The dot checks that it can be entered: a container's HOME often belongs to another user.
 	if _, err := os.Stat(filepath.Join(home, name) + "/."); home == "" || err != nil {
 		return source{}
 	}
@@ -93,7 +93,7 @@ func (c Credentials) home(name string) source {
 func (c Credentials) checkFolders() error {
 	for _, s := range c.sources() {
 		if _, err := s.names(); err != nil {
-			// Not the path: the variable's name invites a secret as its value.
+			// Omit the path: users may mistakenly set this variable to a secret.
 			return fmt.Errorf("SLIPWAY_GIT_CREDENTIALS must list folders that can be read: %w", errors.Unwrap(err))
 		}
 	}
@@ -112,7 +112,7 @@ func (s source) names() ([]string, error) {
 	return names, err
 }
 
-// A file is one credential file. Its text is empty where there is none.
+// A file is one credential file. Its text is empty if it does not exist.
 type file struct {
 	label string // for messages
 	path  string // "" in a Secret
@@ -136,19 +136,19 @@ func readFile(path string) (file, error) {
 	return file{path, path, cleanText(data), !bytes.Equal(data, charset.Decode(data))}, err
 }
 
-// cleanText undoes what editors and `echo` add.
+// cleanText removes the byte order mark, carriage returns and final newlines that editors and `echo` add.
 func cleanText(data []byte) string {
 	text := string(charset.Decode(data))
 	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 }
 
-// gather reads the file that a variable names, if it is set, and those of names that the sources have.
+// gather reads the file that a variable names, if it is set, and then the named files of each source.
 func (c Credentials) gather(variable string, names ...string) ([]file, error) {
 	var files []file
 	if path := c.env(variable); path != "" {
 		f, err := readFile(path)
 		if err != nil {
-			// Not the value, which may be the key itself where its path was meant.
+			// Omit the value, which may be the key itself instead of its path.
 			return nil, fmt.Errorf("%s must name a file that can be read: %w", variable, errors.Unwrap(err))
 		}
 		files = append(files, f)

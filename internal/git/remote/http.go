@@ -3,220 +3,158 @@ package remote
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
-	"golang.org/x/net/http/httpproxy"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
+	"github.com/go-git/go-git/v5/plumbing/transport"
+	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
+
+	"slipway.dev/slipway/internal/secret"
 )
 
 const (
-	maxRedirects = 10
-	refsPath     = "/info/refs"
+	// Some servers use the smart protocol only for an agent that starts with "git/".
+	userAgent = "git/slipway"
+	// maxRequests is go-git's limit on a chain of redirects.
+	maxRequests = 10
 )
 
-// An httpLink speaks smart HTTP.
-type httpLink struct {
-	*Client
-	http    *http.Client
-	login   login
-	given   *url.URL // the repository as the user named it, which is what the login is for
-	repo    *url.URL // the repository after redirects
+// An httpSession is a session of go-git's HTTP client, and also that client's http.RoundTripper.
+type httpSession struct {
+	Client
+	idle    idleTimer
 	service string
-	bodies  []io.Closer
+	repo    *url.URL
+	login   login
+	next    *http.Transport
+	upload  transport.UploadPackSession
+	receive transport.ReceivePackSession
+
+	requests int
+	body     io.ReadCloser // of the last response
+	failure  error         // of the last request; go-git would wrap it in a type without Unwrap
 }
 
-func (l *httpLink) open(ctx context.Context, service string) (_ io.Reader, err error) {
-	l.service = service
-	if l.given, err = url.Parse(strings.TrimRight(l.endpoint.String(), "/")); err != nil {
+func (s *httpSession) open(ctx context.Context, service string) (_ *packp.AdvRefs, err error) {
+	s.service = service
+	if s.repo, err = url.Parse(strings.TrimRight(s.Endpoint.String(), "/")); err != nil {
 		return nil, err
 	}
-	if l.login, err = l.creds.login(l.given, l.endpoint.User); err != nil {
+	if s.login, err = s.Credentials.login(s.repo, s.Endpoint.User); err != nil {
 		return nil, err
 	}
-	if l.http, err = l.newClient(); err != nil {
+	if s.next, err = s.Credentials.Transport(); err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, l.given.String()+refsPath+"?service="+service, nil)
+	started, err := s.start()
 	if err != nil {
 		return nil, err
 	}
-	response, err := l.do(request) //nolint:bodyclose // close does.
+	refs, err := started.AdvertisedReferencesContext(ctx)
+	if errors.Is(err, transport.ErrEmptyRemoteRepository) {
+		return packp.NewAdvRefs(), nil
+	}
+	if err != nil {
+		return nil, cmp.Or(s.failure, explainRefsError(err))
+	}
+	// go-git hides this capability. Git's own client requires it of every HTTP server.
+	return refs, refs.Capabilities.Set(capability.MultiACKDetailed)
+}
+
+// start returns go-git's session for the service. go-git does not send the login after a redirect to another server.
+func (s *httpSession) start() (transport.Session, error) {
+	endpoint, err := transport.NewEndpoint(s.repo.String())
 	if err != nil {
 		return nil, err
 	}
-	final := response.Request.URL
-	path, ok := strings.CutSuffix(final.Path, refsPath)
-	if !ok || !strings.HasPrefix(response.Header.Get("Content-Type"), "application/x-"+service+"-advertisement") {
-		return nil, errors.New("the answer is not from a Git server that speaks smart HTTP: " +
-			"check the URL, and the credentials if it leads to a sign-in page")
+	endpoint.Path = s.repo.EscapedPath() // go-git does not escape it.
+	var auth transport.AuthMethod
+	if s.login.origin != "" {
+		auth = &githttp.BasicAuth{Username: s.login.user, Password: s.login.password}
 	}
-	l.repo = &url.URL{Scheme: final.Scheme, Host: final.Host, Path: path}
-	return response.Body, nil
+	client := githttp.NewClient(&http.Client{Transport: s})
+	if s.service == transport.ReceivePackServiceName {
+		s.receive, err = client.NewReceivePackSession(endpoint, auth)
+		return s.receive, err
+	}
+	s.upload, err = client.NewUploadPackSession(endpoint, auth)
+	return s.upload, err
 }
 
-func (l *httpLink) newClient() (*http.Client, error) {
-	transport, err := l.creds.Transport()
+func (s *httpSession) uploadPack(ctx context.Context, request *packp.UploadPackRequest) (io.Reader, error) {
+	response, err := s.upload.UploadPack(ctx, request)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(s.failure, explainUploadError(err))
 	}
-	return &http.Client{CheckRedirect: l.redirect, Transport: transport}, nil
+	return response, nil
 }
 
-// Transport returns a new transport with the configured authorities and proxies. It sends no login.
-func (c Credentials) Transport() (*http.Transport, error) {
-	authorities, err := c.authorities()
-	if err != nil {
-		return nil, err
+func (s *httpSession) receivePack(ctx context.Context, request *packp.ReferenceUpdateRequest) (*packp.ReportStatus, error) {
+	report, err := s.receive.ReceivePack(ctx, request)
+	if report == nil {
+		return nil, cmp.Or(s.failure, errNoReport(cmp.Or(err, io.EOF)))
 	}
-	either := func(name string) string { return cmp.Or(c.env(name), c.env(strings.ToLower(name))) }
-	proxies := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
-	proxy := proxies.ProxyFunc()
-	return &http.Transport{
-		Proxy:           func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
-		TLSClientConfig: &tls.Config{RootCAs: authorities, MinVersion: tls.VersionTLS12},
-	}, nil
+	// go-git stops reading at the report, and a server may kill its post-receive hook if the client disconnects.
+	_, _ = io.Copy(io.Discard, s.body)
+	return report, nil
 }
 
-// redirect follows only the first request, as Git does.
-func (l *httpLink) redirect(next *http.Request, via []*http.Request) error {
-	switch {
-	case via[0].Method != http.MethodGet:
-		return http.ErrUseLastResponse
-	case len(via) > maxRedirects:
-		return errors.New("the server redirects in a loop")
-	case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
-		return errors.New("the server redirects from HTTPS to plain HTTP")
+func (s *httpSession) close(err error) error {
+	if s.body != nil {
+		_ = s.body.Close()
 	}
-	l.authorize(next)
-	return nil
-}
-
-// trusts reports whether the login may go to u. net/http alone would send it to other ports and to subdomains.
-func (l *httpLink) trusts(u *url.URL) bool {
-	upgraded := url.URL{Scheme: "https", Host: l.given.Host}
-	return sameServer(u, l.given) || sameServer(u, &upgraded)
-}
-
-func (l *httpLink) authorize(request *http.Request) {
-	request.Header.Del("Authorization")
-	if encoded := l.login.encoded(); encoded != "" && l.trusts(request.URL) {
-		request.Header.Set("Authorization", "Basic "+encoded)
-	}
-}
-
-func (l *httpLink) send(ctx context.Context, body io.Reader, size int64) (io.Reader, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.repo.String()+"/"+l.service, body)
-	if err != nil {
-		return nil, err
-	}
-	request.ContentLength = size
-	request.Header.Set("Content-Type", "application/x-"+l.service+"-request")
-	request.Header.Set("Accept", "application/x-"+l.service+"-result")
-	response, err := l.do(request) //nolint:bodyclose // close does.
-	if err != nil {
-		return nil, err
-	}
-	return response.Body, nil
-}
-
-func (l *httpLink) do(request *http.Request) (*http.Response, error) {
-	request.Header.Set("User-Agent", userAgent)
-	l.authorize(request)
-	response, err := l.http.Do(request)
-	if err != nil {
-		return nil, explainHTTP(request.URL.Host, err)
-	}
-	l.bodies = append(l.bodies, response.Body)
-	if response.StatusCode == http.StatusOK {
-		return response, nil
-	}
-	var said transcript
-	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
-		_, _ = io.Copy(&said, io.LimitReader(response.Body, 1<<20)) // The status is the error; this only adds to it.
-	}
-	err = withMessage(fmt.Errorf("%s (HTTP %d)", l.explainStatus(response), response.StatusCode), said.String())
-	if wait := retryAfter(response); wait > 0 {
-		err = busyError{fmt.Errorf("%w; it asks to wait for %s", err, wait), wait}
-	}
-	return nil, err
-}
-
-// retryAfter returns how long a busy server asks to be left alone, or 0. The header holds seconds or a date.
-func retryAfter(response *http.Response) time.Duration {
-	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
-		return 0
-	}
-	header := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return time.Duration(max(seconds, 1)) * time.Second
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return max(time.Until(date), 0).Truncate(time.Second) + time.Second
-	}
-	return 0
-}
-
-func (l *httpLink) explainStatus(response *http.Response) string {
-	status := response.StatusCode
-	// Azure DevOps answers 203, with a sign-in page.
-	unauthorized := status == http.StatusUnauthorized || status == http.StatusNonAuthoritativeInfo
-	switch at := response.Request.URL; {
-	case unauthorized && !l.trusts(at):
-		return "the server redirects to " + at.Host + ", which wants credentials and is sent none: use that URL if you trust it"
-	case unauthorized && l.login.origin == "":
-		return "authentication is required: set SLIPWAY_GIT_TOKEN or SLIPWAY_GIT_CREDENTIALS"
-	case unauthorized:
-		return "authentication failed: the server does not accept the credentials in " + l.login.origin
-	case status == http.StatusForbidden && l.service == receivePack:
-		return "permission denied: pushing needs credentials with write access"
-	case status == http.StatusForbidden:
-		return "permission denied: fetching needs credentials with read access"
-	case status == http.StatusNotFound:
-		return "repository not found: check the URL, and that the credentials may see it"
-	case status == http.StatusTooManyRequests:
-		return "the server's rate limit is reached: try again later"
-	case status == http.StatusRequestEntityTooLarge:
-		return "the request is larger than the server or a proxy before it takes: raise that limit, or use SSH"
-	case status == http.StatusProxyAuthRequired:
-		return "the proxy wants credentials: put them in its URL in HTTPS_PROXY or HTTP_PROXY"
-	default:
-		return "the server answered " + http.StatusText(status)
-	}
-}
-
-func explainHTTP(host string, err error) error {
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapper.Err // Its URL may be a redirect's, with a token in it.
-	}
-	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return fmt.Errorf("the certificate of %s is signed by an unknown authority: name its CA in SLIPWAY_GIT_CA_FILE", host)
-	}
-	switch op, ok := errors.AsType[*net.OpError](err); {
-	case ok && op.Op == "proxyconnect":
-		return fmt.Errorf("cannot reach the proxy: %w: check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", op.Err)
-	case ok && op.Op == "dial":
-		return unreachable(host, err)
-	default:
-		return fmt.Errorf("talking to %s: %w", host, err)
-	}
-}
-
-func (l *httpLink) close(err error) error {
-	for _, body := range l.bodies {
-		_ = body.Close()
-	}
-	if l.http != nil {
-		l.http.CloseIdleConnections()
+	if s.next != nil {
+		s.next.CloseIdleConnections()
 	}
 	// With no password, the user name is the token.
-	return redact(err, l.login.encoded(), cmp.Or(l.login.password, l.login.user))
+	return secret.ScrubError(err, s.login.encoded(), cmp.Or(s.login.password, s.login.user))
+}
+
+// RoundTrip applies the idle timeout, and turns a failed request into an error that says what to do.
+func (s *httpSession) RoundTrip(request *http.Request) (*http.Response, error) {
+	s.requests++
+	request = request.Clone(request.Context())
+	request.Header.Set("User-Agent", userAgent)
+	if request.Body != nil {
+		request.Body = s.idle.watch(request.Body)
+	}
+	response, err := s.next.RoundTrip(request)
+	if err != nil {
+		s.failure = explainConnectionError(request.URL.Host, err)
+		return nil, s.failure
+	}
+	s.body = s.idle.watch(response.Body)
+	response.Body = s.body
+	s.failure = s.checkResponse(response)
+	if s.failure != nil {
+		return nil, s.failure
+	}
+	return response, nil
+}
+
+// checkResponse also rejects the redirects that go-git would, because its errors quote a URL that may hold a token.
+func (s *httpSession) checkResponse(response *http.Response) error {
+	listing := response.Request.Method == http.MethodGet
+	contentType := response.Header.Get("Content-Type")
+	target, err := response.Location()
+	switch redirect := listing && err == nil && response.StatusCode/100 == 3; {
+	case redirect && s.requests >= maxRequests:
+		return errors.New("the server redirects in a loop")
+	case redirect && response.Request.URL.Scheme == "https" && target.Scheme != "https":
+		return errors.New("the server redirects from HTTPS to plain HTTP")
+	case redirect:
+		return nil
+	case response.StatusCode != http.StatusOK:
+		return s.statusError(response)
+	case listing && !strings.HasPrefix(contentType, "application/x-"+s.service+"-advertisement"):
+		return errors.New("the answer is not from a Git server that speaks smart HTTP: " +
+			"check the URL, and the credentials if it leads to a sign-in page")
+	default:
+		return nil
+	}
 }

@@ -2,20 +2,24 @@ package remote
 
 import (
 	"cmp"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
-// GitHub wants this name with an app's token. GitLab, Gitea and Azure DevOps take any.
+// tokenUser is the user name that GitHub requires with an app's token. GitLab, Gitea and Azure DevOps accept any.
 const tokenUser = "x-access-token"
 
-// A login is a user name and a password or token. The zero login is none.
+// A login is a user name and a password or token. The zero value means no login.
 type login struct {
 	user, password string
-	origin         string // for messages
+	origin         string // the variable or file that it came from
 }
 
 func (l login) encoded() string {
@@ -25,7 +29,7 @@ func (l login) encoded() string {
 	return base64.StdEncoding.EncodeToString([]byte(l.user + ":" + l.password))
 }
 
-// login returns the first that is meant for the repository.
+// login returns the first configured login that applies to the repository.
 func (c Credentials) login(repo *url.URL, urlUser string) (login, error) {
 	user := cmp.Or(c.env("SLIPWAY_GIT_USERNAME"), urlUser, tokenUser)
 	for _, variable := range []string{"SLIPWAY_GIT_TOKEN", "SLIPWAY_GIT_PASSWORD"} {
@@ -49,15 +53,15 @@ func (c Credentials) login(repo *url.URL, urlUser string) (login, error) {
 	return c.home(".").storedLogin(repo, urlUser)
 }
 
-// storedLogin picks from .git-credentials the line for the repository's server with the longest path that it lies in.
-// A line for another path is not used: it is a token for another repository.
+// storedLogin returns the line of .git-credentials that has the repository's origin and the longest prefix of its path.
+// A line with any other path holds a token for another repository, and is not used.
 func (s source) storedLogin(repo *url.URL, urlUser string) (login, error) {
 	f, err := s.read(".git-credentials")
 	var best login
 	longest := -1
 	for line := range strings.Lines(f.text) {
 		u, err := url.Parse(strings.TrimSpace(line))
-		if err != nil || u.User == nil || !sameServer(u, repo) {
+		if err != nil || u.User == nil || Origin(u) != Origin(repo) {
 			continue
 		}
 		path := repoPath(u)
@@ -81,19 +85,32 @@ func repoPath(u *url.URL) string {
 	return strings.TrimSuffix(strings.TrimRight(u.Path, "/"), ".git") + "/"
 }
 
-func sameServer(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && portOf(a) == portOf(b)
-}
-
-func portOf(u *url.URL) string {
+// Origin returns the scheme, host and port of an HTTP(S) URL in a form that can be compared.
+func Origin(u *url.URL) string {
+	port := "443"
 	if u.Scheme == "http" {
-		return cmp.Or(u.Port(), "80")
+		port = "80"
 	}
-	return cmp.Or(u.Port(), "443")
+	return u.Scheme + " " + strings.ToLower(u.Hostname()) + " " + cmp.Or(u.Port(), port)
 }
 
-// authorities returns the system's and the configured ones, or nil for the system's alone.
-func (c Credentials) authorities() (*x509.CertPool, error) {
+// Transport returns a new transport with the configured CAs and proxies. It sends no login.
+func (c Credentials) Transport() (*http.Transport, error) {
+	rootCAs, err := c.rootCAs()
+	if err != nil {
+		return nil, err
+	}
+	either := func(name string) string { return cmp.Or(c.env(name), c.env(strings.ToLower(name))) }
+	proxies := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
+	proxy := proxies.ProxyFunc()
+	return &http.Transport{
+		Proxy:           func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
+		TLSClientConfig: &tls.Config{RootCAs: rootCAs, MinVersion: tls.VersionTLS12},
+	}, nil
+}
+
+// rootCAs returns the system's CAs and the configured ones, or nil if none are configured.
+func (c Credentials) rootCAs() (*x509.CertPool, error) {
 	files, err := c.gather("SLIPWAY_GIT_CA_FILE", "ca-bundle.crt", "ca.crt")
 	if len(files) == 0 {
 		return nil, err

@@ -23,7 +23,7 @@ func (c Credentials) knownHosts() (*knownHosts, error) {
 	files, err := c.gather("SLIPWAY_SSH_KNOWN_HOSTS", "known_hosts")
 	if err == nil && len(files) == 0 && c.secret == nil {
 		files, err = c.home(".ssh").readAll("known_hosts")
-		system, _ := source{folder: "/etc/ssh"}.readAll("ssh_known_hosts") // Like ssh, do without where it cannot be read.
+		system, _ := source{folder: "/etc/ssh"}.readAll("ssh_known_hosts") // Like ssh, skip it if it cannot be read.
 		files = append(files, system...)
 	}
 	if err != nil {
@@ -34,14 +34,15 @@ func (c Credentials) knownHosts() (*knownHosts, error) {
 	for _, f := range files {
 		k.labels, paths = append(k.labels, f.label), append(paths, f.path)
 	}
-	if k.db, err = knownhosts.NewDB(paths...); err != nil || slices.ContainsFunc(files, func(f file) bool { return f.bom }) {
+	k.db, err = knownhosts.NewDB(paths...)
+	if err != nil || slices.ContainsFunc(files, func(f file) bool { return f.bom }) {
 		k.db, err = loadUsableLines(files)
 	}
 	return k, err
 }
 
-// loadUsableLines goes through a temporary file, since the library reads nothing else. It serves a Secret's data,
-// and files with lines that the library refuses and ssh passes over.
+// loadUsableLines goes through a temporary file, since the library reads nothing else. It is used for a Secret's data,
+// and files with lines that the library rejects and ssh skips.
 func loadUsableLines(files []file) (*knownhosts.HostKeyDB, error) {
 	var usable strings.Builder
 	for _, f := range files {
@@ -63,13 +64,13 @@ func loadUsableLines(files []file) (*knownhosts.HostKeyDB, error) {
 	return knownhosts.NewDB(temp.Name())
 }
 
-// withoutComment cuts a line after its key, since ssh.ParseKnownHosts refuses a comment of several words.
+// withoutComment cuts a line after its key, since ssh.ParseKnownHosts rejects a comment of several words.
 func withoutComment(line string) string {
 	fields := strings.Fields(line)
 	return strings.Join(fields[:min(len(fields), 4)], " ")
 }
 
-// algorithms asks for the kinds of key that are on file first, so that a server with several shows one of those.
+// algorithms lists the types of the known keys first, so that a server with several keys presents a known one.
 // The others follow, so that a server with none of them is reported as having another key.
 func (k *knownHosts) algorithms(address string) []string {
 	return append(k.db.HostKeyAlgorithms(address), ssh.SupportedAlgorithms().HostKeys...)

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,15 +11,16 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
+	"github.com/go-git/go-git/v5/plumbing/transport"
 )
 
-// ErrStale means that the ref was not where the push would have moved it from.
+// ErrStale means that the ref was not at the commit that the push expected.
 var ErrStale = errors.New("the ref has moved")
 
-// RefusedError is a server's answer that it did not move the ref.
+// RefusedError means that the server rejected a push.
 type RefusedError struct {
-	Reason  string // its status for the ref, or for the pack
-	Message string // what it and its hooks printed
+	Reason  string // the status of the ref, or of the pack
+	Message string // the output of the server and its hooks
 }
 
 func (r *RefusedError) Error() string {
@@ -33,48 +33,43 @@ var contention = regexp.MustCompile(`(?i)failed to (update|lock)|cannot lock|\.l
 func (r *RefusedError) Contended() bool { return contention.MatchString(r.Reason + " " + r.Message) }
 
 // Push sends a pack and moves ref from one commit to another. A zero from means that the ref must not exist.
-// sent reports whether it got as far as asking, after which an error other than a RefusedError leaves the outcome open.
-func (c *Client) Push(ctx context.Context, ref string, from, to plumbing.Hash, pack []byte) (sent bool, err error) {
-	err = c.converse(ctx, receivePack, func(ctx context.Context, s *session) error {
-		if s.refs.IDs[ref] != from {
+// sent reports whether the request was sent. If it was, the outcome is unknown after any error but a RefusedError.
+func (c Client) Push(ctx context.Context, ref string, from, to plumbing.Hash, pack []byte) (sent bool, err error) {
+	err = c.withRetries(ctx, transport.ReceivePackServiceName, func(ctx context.Context, s session, refs *packp.AdvRefs) error {
+		if refs.References[ref] != from {
 			return ErrStale
 		}
-		if !s.refs.capabilities.Supports(capability.ReportStatus) {
+		if !refs.Capabilities.Supports(capability.ReportStatus) {
 			return errors.New("the server does not report whether a push succeeded")
 		}
+		var message messageBuffer
 		request := packp.NewReferenceUpdateRequest()
 		request.Commands = []*packp.Command{{Name: plumbing.ReferenceName(ref), Old: from, New: to}}
-		s.refs.agree(request.Capabilities, capability.ReportStatus, capability.Sideband64k, capability.Quiet)
-		var commands bytes.Buffer
-		if err := request.Encode(&commands); err != nil {
-			return err
-		}
+		request.Packfile, request.Progress = io.NopCloser(bytes.NewReader(pack)), &message
+		enable(request.Capabilities, refs, capability.ReportStatus, capability.Sideband64k, capability.Quiet)
 		sent = true
-		answer, err := s.send(ctx, commands.Bytes(), pack)
+		report, err := s.receivePack(ctx, request)
 		if err != nil {
-			return err
+			return withMessage(err, message.String())
 		}
-		return readReport(answer, request.Capabilities)
+		return checkReport(report, message.String())
 	})
 	return sent, err
 }
 
-func readReport(answer io.Reader, agreed *capability.List) error {
-	// To the end, so that the server's hooks finish and all their words arrive.
-	var said transcript
-	data, readErr := io.ReadAll(demultiplex(answer, agreed, &said))
-	report := packp.NewReportStatus()
-	if err := report.Decode(bytes.NewReader(data)); err != nil {
-		return withMessage(fmt.Errorf("the server gave no result: %s", oneLine(cmp.Or(readErr, err).Error())), said.String())
-	}
+func checkReport(report *packp.ReportStatus, message string) error {
 	switch {
 	case report.UnpackStatus != "ok":
-		return &RefusedError{oneLine(report.UnpackStatus), said.String()}
+		return &RefusedError{OneLine(report.UnpackStatus), message}
 	case len(report.CommandStatuses) != 1:
-		return withMessage(errors.New("the server gave no result for the branch"), said.String())
+		return withMessage(errors.New("the server gave no result for the branch"), message)
 	case report.CommandStatuses[0].Status != "ok":
-		return &RefusedError{oneLine(report.CommandStatuses[0].Status), said.String()}
+		return &RefusedError{OneLine(report.CommandStatuses[0].Status), message}
 	default:
 		return nil
 	}
+}
+
+func errNoReport(cause error) error {
+	return fmt.Errorf("the server gave no result: %s", OneLine(cause.Error()))
 }

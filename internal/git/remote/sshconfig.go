@@ -9,14 +9,14 @@ import (
 	"github.com/kevinburke/ssh_config"
 )
 
-// An sshHost is an endpoint after the ssh config file has had its say.
+// An sshHost is an endpoint with the settings of the SSH config file applied.
 type sshHost struct {
 	address, user string
 	identities    []string // its IdentityFile settings
 	source        source   // where the config file is
 }
 
-// sshHost uses the first config file among the sources and ~/.ssh.
+// sshHost applies the first config file among the sources and ~/.ssh.
 func (c Credentials) sshHost(e Endpoint) (sshHost, error) {
 	var host sshHost
 	config := &ssh_config.Config{}
@@ -48,7 +48,7 @@ func (c Credentials) sshHost(e Endpoint) (sshHost, error) {
 
 func unquote(value string) string { return strings.Trim(strings.TrimSpace(value), `"`) }
 
-// hostBlocks drops Match blocks, which the parser refuses, and Include, by which a Secret could read our own files.
+// hostBlocks removes Match blocks, which the parser rejects, and Include, which would let a Secret read local files.
 func hostBlocks(text string) []byte {
 	var kept []byte
 	inMatch := false
@@ -57,7 +57,8 @@ func hostBlocks(text string) []byte {
 		if len(words) == 0 || words[0] == "include" {
 			continue
 		}
-		if inMatch = words[0] == "match" || inMatch && words[0] != "host"; !inMatch {
+		inMatch = words[0] == "match" || inMatch && words[0] != "host"
+		if !inMatch {
 			kept = append(kept, line...)
 		}
 	}

@@ -22,7 +22,7 @@ type keyring struct {
 	agent   net.Conn
 }
 
-// keyring takes the configured keys, then the agent's, then those in ~/.ssh if none was configured.
+// keyring loads the configured keys, then the agent's, then those in ~/.ssh if none was configured.
 func (c Credentials) keyring(ctx context.Context, host sshHost) (*keyring, error) {
 	files, err := c.gather("SLIPWAY_SSH_KEY_FILE")
 	if err != nil {
@@ -72,7 +72,7 @@ func (s source) keyFiles() ([]file, error) {
 }
 
 // identityFiles looks beside the config file first, since a mounted .ssh is not at the path that it was written for.
-// Like ssh, it passes over a file that it cannot read.
+// Like ssh, it skips a file that it cannot read.
 func (h sshHost) identityFiles() []file {
 	var files []file
 	for _, path := range h.identities {
@@ -103,7 +103,7 @@ func (k *keyring) addFiles(files []file, passphrase string) {
 	}
 }
 
-// parseKey words its own errors, so that none quotes the key.
+// parseKey replaces the library's errors, so that none can quote the key.
 func parseKey(text, passphrase string) (ssh.Signer, error) {
 	signer, err := ssh.ParsePrivateKey([]byte(text))
 	switch _, locked := errors.AsType[*ssh.PassphraseMissingError](err); {
@@ -139,7 +139,7 @@ func (k *keyring) addAgent(ctx context.Context, socket string) {
 	}
 }
 
-// add offers each key once, since a server allows only a few tries.
+// add skips a duplicate key, because a server allows only a few attempts.
 func (k *keyring) add(signer ssh.Signer, origin string) {
 	public := signer.PublicKey().Marshal()
 	if slices.ContainsFunc(k.signers, func(s ssh.Signer) bool { return slices.Equal(s.PublicKey().Marshal(), public) }) {
