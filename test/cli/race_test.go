@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -114,19 +115,39 @@ func TestRacingPublishers(t *testing.T) {
 	})
 }
 
+// killAfter starts a publisher and kills it after a delay. It reports whether the process was still running by then.
+func (f *forge) killAfter(delay time.Duration) bool {
+	f.t.Helper()
+	cmd := drive.Command(f.t, f.server.Env, "publish", f.server.URL)
+	fixture.Must(f.t, cmd.Start())
+	timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }) // it may have exited
+	defer timer.Stop()
+	_ = cmd.Wait() // the state below distinguishes a kill from an exit
+	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	return status.Signaled() && status.Signal() == syscall.SIGKILL
+}
+
 func TestKilledPublishers(t *testing.T) {
+	const kills, maxAttempts = 14, 100
 	overEachTransport(t, func(t *testing.T, f *forge) {
 		f.push(fleetOf(0))
 		start := time.Now()
 		fixture.Must(t, drive.Command(t, f.server.Env, "publish", f.server.URL).Run())
 		lifetime, random := time.Since(start), rand.New(rand.NewPCG(7, 7))
-		for i := range 20 {
+		killed := 0
+		for i := 0; i < 20 || killed < kills && i < maxAttempts; i++ {
 			f.push(fleetOf(i + 1))
-			cmd := drive.Command(t, f.server.Env, "publish", f.server.URL)
-			fixture.Must(t, cmd.Start())
-			// The writing comes last, so that is where most kills are aimed.
-			time.Sleep(time.Duration(float64(lifetime) * (0.3 + random.Float64())))
-			_, _ = cmd.Process.Kill(), cmd.Wait()
+			start = time.Now()
+			// Writing comes last, so most kills are aimed late. The lifetime follows the machine's load.
+			if f.killAfter(time.Duration(float64(lifetime) * (0.3 + 0.8*random.Float64()))) {
+				killed++
+				lifetime += lifetime / 20
+			} else {
+				lifetime = time.Since(start)
+			}
+		}
+		if killed < kills {
+			t.Errorf("only %d kills hit a running publisher, want %d", killed, kills)
 		}
 		f.publish()
 		f.verify()
