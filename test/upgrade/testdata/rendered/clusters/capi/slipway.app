@@ -1,0 +1,4 @@
+name: "capi"
+labels:
+  "slipway.dev/kind": "Cluster"
+  "slipway.dev/name": "capi"

@@ -1,0 +1,5 @@
+name: "hive"
+labels:
+  "slipway.dev/kind": "ClusterDeployment"
+  "slipway.dev/name": "hive"
+  "tier": "dev"

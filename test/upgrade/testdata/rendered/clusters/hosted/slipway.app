@@ -1,0 +1,4 @@
+name: "hosted"
+labels:
+  "slipway.dev/kind": "HostedCluster"
+  "slipway.dev/name": "hosted"

@@ -1,0 +1,4 @@
+name: "hosted.one"
+labels:
+  "slipway.dev/kind": "HostedCluster"
+  "slipway.dev/name": "one"

@@ -1,0 +1,2 @@
+name: "hub-namespace"
+labels: {}

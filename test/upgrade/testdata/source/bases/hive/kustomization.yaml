@@ -1,0 +1,5 @@
+resources:
+- namespace.yaml
+- cluster.yaml
+- pool.yaml
+- secrets.yaml

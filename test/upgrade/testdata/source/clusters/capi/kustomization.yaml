@@ -1,0 +1,1 @@
+resources: [cluster.yaml, pool.yaml]

@@ -1,0 +1,3 @@
+resources:
+- ../../parts/one
+- ../../parts/two

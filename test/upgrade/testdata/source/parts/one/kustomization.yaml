@@ -1,0 +1,5 @@
+namespace: hosted
+resources:
+- cluster.yaml
+- pool.yaml
+- secret.yaml

@@ -1,0 +1,16 @@
+apiVersion: hypershift.openshift.io/v1beta1
+kind: HostedCluster
+metadata:
+  name: two
+spec:
+  release:
+    image: registry.example.com/ocp-release:4.19.3-multi
+  pullSecret:
+    name: two-pull
+  platform:
+    type: None
+  services:
+  - {service: APIServer, servicePublishingStrategy: {type: LoadBalancer}}
+  - {service: OAuthServer, servicePublishingStrategy: {type: Route}}
+  - {service: Konnectivity, servicePublishingStrategy: {type: Route}}
+  - {service: Ignition, servicePublishingStrategy: {type: Route}}
