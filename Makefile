@@ -18,11 +18,21 @@ programs = $(foreach platform,$(1),$(platform)=bin/$(platform)/slipway)
 # An existing cluster is used only if it is named, and never by KUBECONFIG.
 IN_HUB = $(if $(E2E_KUBECONFIG),,$(CURDIR)/hack/e2e/hub.sh)
 E2E_NEEDS = $(if $(E2E_KUBECONFIG),build,hub-parts) bin/e2e.test
-RACE_PACKAGES := ./tasks/kustomize/...
+# The controller, the watches and the parallel render run under the race detector, and only there.
+RACE_PACKAGES := $(if $(RACE),./test/controller ./test/status ./tasks/kustomize)
+# These take longest and mostly wait for servers, so they start first.
+SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./test/states ./test/release
+# A package that has only benchmarks is not worth linking.
+TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list $(SLOW_PACKAGES) ./...))
+# Since many mostly wait, more packages run at once than there are cores.
+TEST_JOBS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
+# Vet would read every dependency once more, for a part of what lint checks.
+# Collecting garbage less often saves CPU time in the linker, the tests and the servers that they start.
+GO_TEST := GOGC=400 GOMEMLIMIT=1500MiB go test -vet=off -timeout 25m
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: always build image dist demo test test-tools fuzz e2e hub bench-hub bin/e2e.test lint generate check-generated bench bench-controller bench-ui clean help
+.PHONY: always build image dist demo quick test test-plain test-race test-tools fuzz e2e hub bench-hub bin/e2e.test lint generate check-generated bench bench-controller bench-ui clean help
 
 build: ## Build bin/slipway
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/slipway ./cmd/slipway
@@ -38,12 +48,26 @@ dist: $(DIST_PLATFORMS:%=bin/%/slipway) bin/$(NATIVE)/slipway ## Pack a release 
 demo: build ## Publish the example fleet to a scratch repo, change a cluster, and publish again
 	@hack/demo.sh
 
-test: export KUSTOMIZE = $(TOOLS)/kustomize
-test: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
-# Vet would read every dependency once more, for a part of what lint checks.
-test: test-tools ## Run the tests
-	go test -vet=off -timeout 25m ./...
-	$(if $(RACE),CGO_ENABLED=1 go test -vet=off -race $(RACE_PACKAGES))
+quick test-plain test-race: export KUSTOMIZE = $(TOOLS)/kustomize
+test-plain test-race: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
+
+quick: bin/tools/kustomize ## Run the tests that need no API server, browser or release build
+	@$(GO_TEST) -short $(TEST_PACKAGES)
+
+test: test-tools ## Run all the tests
+	@log=$$(mktemp); \
+	SLIPWAY_SKIP_LOG=$$log $(MAKE) --no-print-directory --keep-going -j2 test-plain test-race; status=$$?; \
+	if [ -s $$log ]; then \
+	  echo "These tests were skipped because SLIPWAY_CORPUS is not set:"; sort -u $$log | sed 's/^/  /'; \
+	  echo "To run them: make test SLIPWAY_CORPUS=DIR, where DIR is the absolute path of the corpus (see docs/architecture.md)."; \
+	fi; \
+	rm $$log; exit $$status
+
+test-plain: test-tools
+	@$(GO_TEST) -p $(TEST_JOBS) $(filter-out $(if $(RACE),$(shell go list $(RACE_PACKAGES))),$(TEST_PACKAGES))
+
+test-race: test-tools
+	$(if $(RACE),CGO_ENABLED=1 $(GO_TEST) -race -parallel 16 $(RACE_PACKAGES),@echo "The race detector is not used: it needs a C compiler.")
 
 test-tools: bin/tools/kustomize bin/tools/cluster-api $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS)
 

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheHarnessConvertsAndDefaultsAfterARestart(t *testing.T) {
-	h := hub.Start(t)
+	h := server.Use(t)
 	installation := capi.Install(t, h)
 	stop := installation.Run(t)
 	stop()

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"slipway.dev/slipway/test/capi"
-	"slipway.dev/slipway/test/hub"
 )
 
 // Six pools side by side make 24 rollouts, and two more that are given up halfway.
@@ -32,7 +31,7 @@ func TestAPoolIsCompleteOnlyOnceItsOldMachinesAreGone(t *testing.T) {
 	}
 	orders := []order{{declareFirst: true}, {}, {declareFirst: true, gap: time.Second}, {gap: time.Second}}
 
-	h := hub.Start(t)
+	h := server.Use(t)
 	h.Install(t)
 	capi.Start(t, h)
 	capi.StartProvider(t, h)

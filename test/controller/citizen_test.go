@@ -52,7 +52,7 @@ func poolless(names ...string) fixture.Files {
 
 func TestKindsMayComeAndGoAndBeForbidden(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t)
+	h := server.Use(t)
 	h.Install(t)
 	var role rbacv1.ClusterRole
 	fixture.Must(t, h.Client.Get(t.Context(), client.ObjectKey{Name: "slipway-controller"}, &role))
@@ -118,7 +118,7 @@ func expectMetrics(t *testing.T, url string, lines ...string) {
 
 func TestEachOfSeveralFleetsSumsItsOwnClusters(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t, hub.SmallCRDs(t), hub.TektonCRDs(t))
+	h := server.Use(t, hub.SmallCRDs(t), hub.TektonCRDs(t))
 	h.Install(t)
 	h.RunController(t)
 	var fleets []*fleet
@@ -154,7 +154,7 @@ func TestEachOfSeveralFleetsSumsItsOwnClusters(t *testing.T) {
 
 func TestPullSecretsAreCopiedAndNothingElseIsTouched(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t, hub.SmallCRDs(t))
+	h := server.Use(t, hub.SmallCRDs(t))
 	h.Install(t, "pull-secret")
 	h.RunController(t, func(o *controller.Options) { o.CopyPullSecret = true })
 	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: %s, namespace: %s}, type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{\"v\": %d}'}}"

@@ -88,14 +88,12 @@ const (
 
 func TestComponents(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t, hub.SmallCRDs(t))
+	h := server.Use(t, hub.SmallCRDs(t))
 	h.Install(t)
 	h.RunController(t)
-	for name, test := range map[string]func(*testing.T, *hub.Hub){
+	h.RunTogether(t, map[string]func(*testing.T, *hub.Hub){
 		"install and upgrade": componentsInOrder, "control plane": componentsOfHostedClusters, "each kind of workload": workloads, "the user's own waves": ownWaves,
-	} {
-		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, h) })
-	}
+	})
 }
 
 func componentsInOrder(t *testing.T, h *hub.Hub) {

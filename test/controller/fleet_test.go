@@ -14,10 +14,10 @@ import (
 
 func TestFleets(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t, hub.TektonCRDs(t))
+	h := server.Use(t, hub.TektonCRDs(t))
 	h.Install(t)
 	c := h.RunController(t)
-	for name, test := range map[string]func(*testing.T, *hub.Hub){
+	h.RunTogether(t, map[string]func(*testing.T, *hub.Hub){
 		"one run at a time, ending at the newest commit": oneAtATime,
 		"the environment is retried, and the input not":  retries,
 		"suspend, request, pin and prune":                settings,
@@ -29,9 +29,7 @@ func TestFleets(t *testing.T) {
 		"a pruned and an evicted run":         prunedAndEvicted,
 		"text that Tekton would change":       variables,
 		"an outage leaves room for statuses":  fewStatuses,
-	} {
-		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, h) })
-	}
+	})
 }
 
 func oneAtATime(t *testing.T, h *hub.Hub) {
@@ -185,7 +183,7 @@ func refusals(t *testing.T, h *hub.Hub) {
 
 func TestANewLeaderNeitherLosesNorDoublesARun(t *testing.T) {
 	t.Parallel()
-	h := hub.Start(t)
+	h := server.Use(t)
 	h.Install(t)
 	leader := h.RunController(t)
 	f, first := newFleet(t, h, "restart", "interval: 1h")

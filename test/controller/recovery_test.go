@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -25,25 +24,19 @@ const gitTimeout = "8s"
 // The Fleets here poll once an hour, and once a fault is over nobody edits them or asks for a run.
 func TestTheControllerRecoversByItself(t *testing.T) {
 	t.Parallel()
-	var all sync.WaitGroup // they mostly wait, so they are not to queue for the few places that t.Parallel has
-	defer all.Wait()
-	all.Go(func() { t.Run("from a restart of the API server", apiServerRestarts) })
-	all.Go(func() { t.Run("from an outage that outlasts its lease", leaseRunsOut) })
-	h := hub.Start(t, hub.TektonCRDs(t))
+	h := server.Use(t, hub.TektonCRDs(t))
 	h.Install(t)
 	c := h.RunController(t, func(o *controller.Options) {
 		o.Getenv = func(name string) string { return map[string]string{"SLIPWAY_GIT_TIMEOUT": gitTimeout}[name] }
 	})
-	for name, test := range map[string]func(*testing.T, *hub.Hub){
+	h.RunTogether(t, map[string]func(*testing.T, *hub.Hub){
 		"from Git refusing connections":       gitRefuses,
 		"from Git hanging":                    gitHangs,
 		"from a rotation of all credentials":  func(t *testing.T, h *hub.Hub) { rotation(t, h, c.Hooks) },
 		"from a Secret that is made again":    secretIsMadeAgain,
 		"from an old token for the output":    outputTokenIsOld,
 		"from outages that hold up a preview": previewOutlastsOutages,
-	} {
-		all.Go(func() { t.Run(name, func(t *testing.T) { test(t, h) }) })
-	}
+	})
 }
 
 // expectPublished waits until the Fleet is ready at a commit, after so many runs in all, and holds that against Git.
@@ -89,7 +82,8 @@ func installedHub(t *testing.T) *hub.Hub {
 	return h
 }
 
-func apiServerRestarts(t *testing.T) {
+func TestTheControllerRecoversFromARestartOfTheAPIServer(t *testing.T) {
+	t.Parallel()
 	h := installedHub(t)
 	// With no lease, the same process carries on however slow the restart is.
 	c := h.RunController(t, func(o *controller.Options) { o.LeaderElection = false })
@@ -98,7 +92,8 @@ func apiServerRestarts(t *testing.T) {
 	})
 }
 
-func leaseRunsOut(t *testing.T) {
+func TestTheControllerRecoversFromAnOutageThatOutlastsItsLease(t *testing.T) {
+	t.Parallel()
 	h := installedHub(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

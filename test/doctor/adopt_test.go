@@ -32,7 +32,7 @@ const (
 
 // The parts share a hub, and each leaves it ready for the handover.
 func TestAdoption(t *testing.T) {
-	h := hub.Start(t, "testdata/argocd.yaml", "testdata/gadget.yaml", fixture.Root(t, "kustomize/crds"), hub.SmallCRDs(t), hub.SmallCRD("external-secrets.io/v1", "ExternalSecret").Dir(t))
+	h := server.Use(t, "testdata/argocd.yaml", "testdata/gadget.yaml", fixture.Root(t, "kustomize/crds"), hub.SmallCRDs(t), hub.SmallCRD("external-secrets.io/v1", "ExternalSecret").Dir(t))
 	kubeconfig, repo := h.Kubeconfig(t), drive.NewRepo(t)
 	for _, part := range []struct {
 		name string

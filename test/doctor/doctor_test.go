@@ -4,7 +4,9 @@ package doctor_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -83,11 +85,11 @@ func healthy(t *testing.T, argoCRDs ...string) world {
 	bare, work := gittest.NewBare(t), gittest.New(t)
 	work.Commit("first", map[string]string{"a": "b"})
 	work.Git("push", bare.Dir, "HEAD:refs/heads/main")
-	server, err := gitserver.HTTP(bare.Dir, gitserver.HTTPOptions{Password: password})
+	git, err := gitserver.HTTP(bare.Dir, gitserver.HTTPOptions{Password: password})
 	fixture.Must(t, err)
-	t.Cleanup(server.Close)
-	h := hub.Start(t, append(argoCRDs, "testdata/ocm.yaml", hub.TektonCRDs(t), fixture.Root(t, "kustomize/crds"))...)
-	w := world{h, t, h.Kubeconfig(t), server.URL}
+	t.Cleanup(git.Close)
+	h := server.Use(t, append(argoCRDs, "testdata/ocm.yaml", hub.TektonCRDs(t), fixture.Root(t, "kustomize/crds"))...)
+	w := world{h, t, h.Kubeconfig(t), git.URL}
 	w.install()
 	w.apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: feature-flags, namespace: tekton-pipelines}, data: {set-security-context: "true", running-in-environment-with-injected-sidecars: "false"}}
 ---
@@ -106,12 +108,15 @@ func TestAHealthyHubWithTheRealCRDs(t *testing.T) {
 }
 
 func TestAnEmptyHubAndNoHub(t *testing.T) {
-	h := hub.Start(t)
+	h := server.Use(t)
 	w := world{Hub: h, t: t, kubeconfig: h.Kubeconfig(t)}
 	w.doctor().Expect(t, 1, "does not serve fleets.v1alpha1.slipway.dev", "no Deployment slipway/slipway-controller", "install Tekton", "install Argo CD")
 	drive.Run(t, "status", "--kubeconfig", w.kubeconfig).Expect(t, 3, "serves no FleetClusters")
 	w.doctor("-n", "a/b").Expect(t, 2)
-	fixture.Must(t, h.Env.ControlPlane.GetAPIServer().Stop())
+	stopped := httptest.NewTLSServer(nil)
+	stopped.Close()
+	w.kubeconfig = filepath.Join(fixture.Files{"config": string(h.Env.KubeConfig)}.
+		Edit("config", h.Env.ControlPlane.APIServer.HostPort(), stopped.Listener.Addr().String()).Dir(t), "config")
 	w.doctor().Expect(t, 3, "reaching the hub")
 }
 

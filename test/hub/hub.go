@@ -8,11 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/go-logr/logr"
 	tekton "github.com/tektoncd/pipeline/pkg/apis/pipeline/v1"
+	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	builtin "k8s.io/client-go/kubernetes/scheme"
@@ -27,7 +29,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// Hub is an API server with no controllers and no nodes. It lasts as long as its test.
+// Hub is an API server with no controllers and no nodes.
 type Hub struct {
 	Env    *envtest.Environment
 	Config *rest.Config
@@ -35,34 +37,52 @@ type Hub struct {
 	Client client.Client
 }
 
-// Start starts a hub with the CRDs in these files and folders. Without the servers' programs the test fails.
+// Start starts a hub for one test, with the CRDs in these files and folders. Where a Shared one will do, use that.
+// Under -short it skips the test. Otherwise the test fails if the servers' programs are missing.
 func Start(t testing.TB, crds ...string) *Hub {
 	t.Helper()
-	log.SetLogger(logr.Discard())
-	klog.SetLogger(logr.Discard())
+	fixture.SkipIfShort(t, "an API server")
+	env := startServers(t, t.TempDir())
+	t.Cleanup(func() { fixture.Must(t, env.Stop()) })
+	h := connect(t, env)
+	h.AddCRDs(t, crds...)
+	return h
+}
+
+// startServers starts etcd and kube-apiserver, which keeps its certificates in a folder so that a restart finds them.
+func startServers(t testing.TB, certificates string) *envtest.Environment {
+	t.Helper()
+	discardLogs()
 	env := &envtest.Environment{
 		BinaryAssetsDirectory: cmp.Or(os.Getenv("KUBEBUILDER_ASSETS"), fixture.Root(t, "bin/tools/kube")),
-		CRDDirectoryPaths:     crds,
-		ErrorIfCRDPathMissing: true,
 		UseExistingCluster:    new(false),
 		// Several may start at once on few cores.
 		ControlPlaneStartTimeout: 3 * time.Minute, ControlPlaneStopTimeout: time.Minute,
-		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: time.Minute},
 	}
-	// A restart has to find the same certificates, and is not to wait a minute for the open watches.
 	server := env.ControlPlane.GetAPIServer()
-	server.CertDir = t.TempDir()
+	server.CertDir = certificates
+	// Without these, stopping it waits a minute for the open watches.
 	server.Configure().Set("shutdown-watch-termination-grace-period", "1s").Set("shutdown-send-retry-after", "true")
-	config, err := env.Start()
-	if err != nil {
+	if _, err := env.Start(); err != nil {
 		t.Fatalf("starting kube-apiserver and etcd, which `make test` provides: %v", err)
 	}
-	t.Cleanup(func() { fixture.Must(t, env.Stop()) })
+	return env
+}
+
+// discardLogs sets the libraries' loggers only once, since that is not safe while another test's clients log.
+var discardLogs = sync.OnceFunc(func() {
+	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
+})
+
+func connect(t testing.TB, env *envtest.Environment) *Hub {
+	t.Helper()
 	scheme := runtime.NewScheme()
-	fixture.Must(t, errors.Join(builtin.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), tekton.AddToScheme(scheme)))
-	c, err := client.New(config, client.Options{Scheme: scheme})
+	fixture.Must(t, errors.Join(builtin.AddToScheme(scheme), apiextensions.AddToScheme(scheme),
+		v1alpha1.AddToScheme(scheme), tekton.AddToScheme(scheme)))
+	c, err := client.New(env.Config, client.Options{Scheme: scheme})
 	fixture.Must(t, err)
-	return &Hub{env, config, c}
+	return &Hub{env, env.Config, c}
 }
 
 // StopAPIServer ends the process of kube-apiserver. etcd stays up.

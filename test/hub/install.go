@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"reflect"
+	"sync"
 	"testing"
 	"time"
 
@@ -137,4 +138,14 @@ func Eventually(t testing.TB, check func() error) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// RunTogether runs subtests on a hub all at once, and waits for them. It is for tests that mostly wait, of which
+// t.Parallel would run only as many as there are cores.
+func (h *Hub) RunTogether(t *testing.T, tests map[string]func(*testing.T, *Hub)) {
+	var group sync.WaitGroup
+	for name, test := range tests {
+		group.Go(func() { t.Run(name, func(t *testing.T) { test(t, h) }) })
+	}
+	group.Wait()
 }

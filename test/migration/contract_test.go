@@ -19,7 +19,7 @@ const controlPlaneCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResou
   storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object, properties: {%s}}}}}}]}}`
 
 func TestContractSetsWhatIsTrueAndOverwritesNothing(t *testing.T) {
-	h := hub.Start(t, hub.SmallCRD("hypershift.openshift.io/v1beta1", "HostedCluster").With(hub.SmallCRD("hypershift.openshift.io/v1beta1", "HostedControlPlane")).Dir(t),
+	h := server.Use(t, hub.SmallCRD("hypershift.openshift.io/v1beta1", "HostedCluster").With(hub.SmallCRD("hypershift.openshift.io/v1beta1", "HostedControlPlane")).Dir(t),
 		hub.Module(t, "sigs.k8s.io/cluster-api", "core/config/crd/bases/cluster.x-k8s.io_clusters.yaml"))
 	h.Install(t, "migration")
 	h.Applyf(t, controlPlaneCRD, "ready: {type: boolean}")

@@ -34,12 +34,12 @@ type world struct {
 func key(name string) client.ObjectKey { return client.ObjectKey{Namespace: hub.Namespace, Name: name} }
 
 func newWorld(t *testing.T) world {
-	w := world{t, hub.Start(t, hub.TektonCRDs(t), hub.SmallCRDs(t)), drive.NewRepo(t), gittest.NewBare(t)}
+	w := world{t, server.Use(t, hub.TektonCRDs(t), hub.SmallCRDs(t)), drive.NewRepo(t), gittest.NewBare(t)}
 	w.Install(t)
-	server, err := gitserver.HTTP(w.bare.Dir, gitserver.HTTPOptions{})
+	git, err := gitserver.HTTP(w.bare.Dir, gitserver.HTTPOptions{})
 	fixture.Must(t, err)
-	t.Cleanup(server.Close)
-	w.Applyf(t, "{apiVersion: slipway.dev/v1alpha1, kind: Fleet, metadata: {name: prod, namespace: slipway}, spec: {interval: 1s, source: {url: %q}}}", server.URL)
+	t.Cleanup(git.Close)
+	w.Applyf(t, "{apiVersion: slipway.dev/v1alpha1, kind: Fleet, metadata: {name: prod, namespace: slipway}, spec: {interval: 1s, source: {url: %q}}}", git.URL)
 	return w
 }
 

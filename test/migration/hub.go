@@ -1,10 +1,9 @@
 package migration
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -64,19 +63,11 @@ func StoredVersions(t testing.TB, h *hub.Hub) (versions []string) {
 // InEtcd counts the objects of the group cluster.x-k8s.io by the version that they are stored at, which the API server never shows.
 func InEtcd(t testing.TB, url string) map[string]int {
 	t.Helper()
-	const prefix = "/registry/" + capi.Group
-	query, err := json.Marshal(map[string][]byte{"key": []byte(prefix + "/"), "range_end": []byte(prefix + "0")})
-	fixture.Must(t, err)
-	response, err := http.Post(url+"/v3/kv/range", "application/json", bytes.NewReader(query))
-	fixture.Must(t, err)
-	defer response.Body.Close()
-	var answer struct{ KVs []struct{ Value []byte } }
-	fixture.Must(t, json.NewDecoder(response.Body).Decode(&answer))
 	counts := map[string]int{}
-	for _, kv := range answer.KVs {
+	for _, value := range hub.Stored(t, url, capi.Group) {
 		var o struct{ APIVersion string }
-		fixture.Must(t, json.Unmarshal(kv.Value, &o))
-		counts[strings.TrimPrefix(o.APIVersion, capi.Group+"/")]++
+		fixture.Must(t, json.Unmarshal(value, &o))
+		counts[path.Base(o.APIVersion)]++
 	}
 	return counts
 }

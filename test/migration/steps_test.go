@@ -21,7 +21,7 @@ import (
 
 // TestTheSteps has them share one hub with Cluster API's real controller, in the order of a migration.
 func TestTheSteps(t *testing.T) {
-	h := hub.Start(t)
+	h := server.Use(t)
 	h.Install(t, "migration")
 	bare := gittest.NewBare(t)
 	p := pod{hub: h, url: bare.Dir}
@@ -152,7 +152,7 @@ func storage(t *testing.T, p pod) {
 	meddle(false)
 
 	p.run(t, "Storage", "Apply").Expect(t, 0, "Done")
-	fixture.Same(t, "in etcd", []string{"v1beta2"}, slices.Collect(maps.Keys(migration.InEtcd(t, h.Env.ControlPlane.Etcd.URL.String()))))
+	fixture.Same(t, "in etcd", []string{"v1beta2"}, slices.Collect(maps.Keys(migration.InEtcd(t, h.Etcd()))))
 	fixture.Same(t, "whether the rules are as they were stored", false, slices.Equal(before, rules()))
 	fixture.Same(t, "storedVersions", []string{"v1beta2"}, migration.StoredVersions(t, h))
 	h.Applyf(t, manager, migration.NoMigrator)

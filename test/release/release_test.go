@@ -22,13 +22,19 @@ const (
 	image   = "registry.example.com/slipway:" + version
 )
 
-// Both ways use one clone, so that slipway's own packages, which the build cache knows by their folder, compile once.
+// The build cache knows slipway's own packages by their folder. So both ways use one clone, which is at the same
+// path in every run, and only what has changed is compiled.
 func TestRelease(t *testing.T) {
-	clone := taggedCopy(t).Clone()
+	fixture.SkipIfShort(t, "a release build")
+	clone := gittest.At(t, fixture.Root(t, "bin/release-test"))
+	remove := func() { fixture.Must(t, os.RemoveAll(clone.Dir)) }
+	remove()
+	t.Cleanup(remove)
+	taggedCopy(t).Git("clone", "--quiet", "--template=", ".", clone.Dir)
 	t.Run("go install", func(t *testing.T) {
 		bin := t.TempDir()
 		build(t, clone.Dir, []string{"GOBIN=" + bin}, strings.Fields("go install ./cmd/slipway")...)
-		doesTheJob(t, filepath.Join(bin, "slipway"))
+		publishNewRepo(t, filepath.Join(bin, "slipway"))
 	})
 	t.Run("archive", func(t *testing.T) {
 		dist := makeDist(t, clone.Dir)
@@ -38,7 +44,7 @@ func TestRelease(t *testing.T) {
 		fixture.Same(t, "the checksums", sums, dist["checksums.txt"])
 		fixture.Same(t, "the checksums of a second run", sums, makeDist(t, clone.Dir)["checksums.txt"])
 		fixture.Same(t, "what Git sees of the builds", "", clone.Git("status", "--porcelain"))
-		fixture.Must(t, os.RemoveAll(clone.Dir))
+		remove()
 
 		downloads := dist.Dir(t)
 		run(t, downloads, os.Environ(), "tar", "-xzf", name+".tar.gz")
@@ -53,7 +59,7 @@ func TestRelease(t *testing.T) {
 				t.Errorf("the archive lacks %s", want)
 			}
 		}
-		fixture.Same(t, "install.yaml", doesTheJob(t, filepath.Join(unpacked, "slipway")), dist["install.yaml"])
+		fixture.Same(t, "install.yaml", publishNewRepo(t, filepath.Join(unpacked, "slipway")), dist["install.yaml"])
 	})
 }
 
@@ -111,8 +117,8 @@ func run(t *testing.T, dir string, environ []string, args ...string) string {
 	return string(out)
 }
 
-// doesTheJob takes a new repo to its rendered branch, with no other program on the path. It returns the install manifests.
-func doesTheJob(t *testing.T, program string) string {
+// publishNewRepo takes a new repo to its rendered branch, with no other program on the path. It returns the install manifests.
+func publishNewRepo(t *testing.T, program string) string {
 	t.Helper()
 	repo, empty := gittest.New(t), t.TempDir()
 	slipway := func(want string, args ...string) string {

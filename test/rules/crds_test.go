@@ -39,7 +39,7 @@ func expectAccepted(t *testing.T, h *hub.Hub, groups []string, kinds ...string) 
 
 func TestGeneratedObjectsPassTheirCRDs(t *testing.T) {
 	const module = "open-cluster-management.io/api"
-	h := hub.Start(t, fixture.Root(t, "kustomize/crds"),
+	h := server.Use(t, fixture.Root(t, "kustomize/crds"),
 		hub.Module(t, module, "cluster/v1/0000_00_clusters.open-cluster-management.io_managedclusters.crd.yaml"),
 		hub.Module(t, module, "operator/v1/0000_00_operator.open-cluster-management.io_klusterlets.crd.yaml"))
 	expectAccepted(t, h, []string{"slipway.dev", ocmv1.GroupName, ocm.Klusterlet.Group}, "FleetCluster", "Klusterlet", "ManagedCluster")
@@ -47,6 +47,6 @@ func TestGeneratedObjectsPassTheirCRDs(t *testing.T) {
 
 func TestCustomizedObjectsPassHivesCRDs(t *testing.T) {
 	crds := fixture.Corpus(t, "crds")
-	expectAccepted(t, hub.Start(t, crds), []string{hive.Group, hypershift.Group},
+	expectAccepted(t, server.Use(t, crds), []string{hive.Group, hypershift.Group},
 		"ClusterDeployment", "ClusterDeploymentCustomization", "ClusterImageSet", "ClusterPool", "HostedCluster", "MachinePool", "NodePool")
 }

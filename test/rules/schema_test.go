@@ -7,7 +7,6 @@ import (
 
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
-	"slipway.dev/slipway/test/hub"
 )
 
 const widget = `apiVersion: example.com/v1
@@ -97,7 +96,7 @@ func TestCorpusWithSchemas(t *testing.T) {
 }
 
 func TestSchemasPull(t *testing.T) {
-	h := hub.Start(t, "testdata/widgets.yaml")
+	h := server.Use(t, "testdata/widgets.yaml")
 	dir := with(fixture.Hive("a"), strings.Replace(widget, "replicas", "replica", 1)).Dir(t)
 	drive.JSON(t, "check", dir).ExpectFindings(t)
 	drive.Run(t, "schemas", "pull", dir, "--kubeconfig", h.Kubeconfig(t)).Expect(t, 0, "schemas/example.com_widgets.yaml", "no CRD for ClusterDeployment", "Pulled 1 CRD.")

@@ -2,7 +2,6 @@ package status_test
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -41,14 +40,6 @@ func TestWaitEndsOnceAllAreSettled(t *testing.T) {
 
 func TestAWatchOutlastsARestartOfTheAPIServer(t *testing.T) {
 	w := start(t)
-	// For a restart, the server has to keep its certificates, and not wait a minute for the watches to end.
-	server, certificates := w.Env.ControlPlane.GetAPIServer(), t.TempDir()
-	fixture.Must(t, os.CopyFS(certificates, os.DirFS(server.CertDir)))
-	fixture.Must(t, server.Stop())
-	server.CertDir = certificates
-	server.Configure().Set("shutdown-watch-termination-grace-period", "1s")
-	fixture.Must(t, server.Start())
-
 	w.cluster("a", "phase: Installing")
 	w.cluster("b", "phase: Running")
 	w.cluster("quiet", "phase: Running")
@@ -58,9 +49,9 @@ func TestAWatchOutlastsARestartOfTheAPIServer(t *testing.T) {
 	w.cluster("a", "phase: Failed, message: quota")
 	text.prints("FleetCluster a  Failed  quota")
 
-	fixture.Must(t, server.Stop())
+	w.StopAPIServer(t)
 	text.prints("Out of touch with the hub")
-	fixture.Must(t, server.Start())
+	w.StartAPIServer(t)
 	hub.Eventually(t, func() error { return w.Client.List(t.Context(), &v1alpha1.FleetClusterList{}) })
 	w.remove("b")
 	w.cluster("a", "phase: Running")

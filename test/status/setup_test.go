@@ -27,7 +27,7 @@ type world struct {
 
 func start(t *testing.T, crds ...string) world {
 	t.Helper()
-	h := hub.Start(t, append(crds, fixture.Root(t, "kustomize/crds"))...)
+	h := server.Use(t, append(crds, fixture.Root(t, "kustomize/crds"))...)
 	return world{h, t, h.Kubeconfig(t)}
 }
 

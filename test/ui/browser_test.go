@@ -55,6 +55,7 @@ type browser struct {
 // startChromium returns what newTab needs.
 func startChromium(t testing.TB) context.Context {
 	t.Helper()
+	fixture.SkipIfShort(t, "a browser")
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(cmp.Or(os.Getenv("CHROMIUM"), fixture.Root(t, "bin/tools/chromium"))), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),

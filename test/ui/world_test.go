@@ -22,7 +22,7 @@ type world struct {
 
 func start(t testing.TB) world {
 	t.Helper()
-	return world{hub.Start(t, fixture.Root(t, "kustomize/crds"), hub.TektonCRDs(t), "../status/testdata/argocd.yaml"), t}
+	return world{server.Use(t, fixture.Root(t, "kustomize/crds"), hub.TektonCRDs(t), "../status/testdata/argocd.yaml"), t}
 }
 
 // cluster is a FleetCluster. Labels, spec and status are the insides of YAML flow mappings.

@@ -16,6 +16,7 @@ import (
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/test/fixture"
 )
 
 type files map[string]string
@@ -146,11 +147,7 @@ func TestAdoptsTheExample(t *testing.T) {
 }
 
 func TestAdoptsARealRepo(t *testing.T) {
-	corpus := os.Getenv("SLIPWAY_CORPUS")
-	if corpus == "" {
-		t.Skip("SLIPWAY_CORPUS is not set")
-	}
-	result := initRepo(t, copyWithoutConfig(t, filepath.Join(corpus, "hub-repo")))
+	result := initRepo(t, copyWithoutConfig(t, fixture.Corpus(t, "hub-repo")))
 	equal(t, "globs", []string{"clusters/*"}, result.Clusters)
 	equal(t, "folders", []string{"clusters/eks-01", "clusters/eks-03", "clusters/hcp-02", "clusters/ocp-01"}, result.Folders)
 }

@@ -1,0 +1,12 @@
+package rules_test
+
+import (
+	"os"
+	"testing"
+
+	"slipway.dev/slipway/test/hub"
+)
+
+var server hub.Shared
+
+func TestMain(m *testing.M) { os.Exit(server.Run(m)) }
