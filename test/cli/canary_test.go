@@ -17,7 +17,7 @@ func planted(t *testing.T, version string) fixture.Files {
 	t.Helper()
 	value := func(place string) string { return "CANARY" + place + version }
 	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	crd, err := os.ReadFile(fixture.Root(t, "test/rules/testdata/widgets.yaml"))
+	crd, err := os.ReadFile(fixture.Root(t, "tasks/check/testdata/widgets.yaml"))
 	fixture.Must(t, err)
 	nested := "apiVersion: v1\nkind: Secret\nmetadata: {name: nested, namespace: n}\nstringData: {k: " + value("nested") + "}\n"
 	quoted := strconv.Quote
@@ -47,7 +47,7 @@ func planted(t *testing.T, version string) fixture.Files {
 		"apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec: {zone: a, note: x, blob: x, free: {env: [{name: API_TOKEN, value: " + value("env") + "}], " +
 			"source: 'data:;base64," + encoded("password="+value("ignition")) + "'}}\n",
 	}
-	return withObject(fixture.Hive("a"), "a", strings.Join(objects, "---\n")).
+	return fixture.WithObject(fixture.Hive("a"), "a", strings.Join(objects, "---\n")).
 		With(fixture.Files{"schemas/w.yaml": string(crd), "clusters/a/file": value("file"), "clusters/a/env": "K=" + value("envfile")},
 			fixture.Customization("c", "  installConfigPatches: [{op: add, path: /platform/aws/password, value: "+value("patched")+"}]\n"+
 				"  installerManifestPatches:\n"+manifestPatch("openshift/s.yaml", "{op: add, path: /stringData/k, value: "+value("manifest")+"}"))).

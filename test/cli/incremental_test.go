@@ -23,7 +23,10 @@ func edits(random *rand.Rand) []func(fixture.Files) fixture.Files {
 		func(f files) files {
 			return f.With(fresh.Edit("bases/hive/pool.yaml", "replicas: 3", "replicas: "+number()))
 		},
-		func(f files) files { n := name(); return f.With(scaled(fixture.Hive(n), n, number()).Without("bases")) },
+		func(f files) files {
+			n := name()
+			return f.With(fixture.Scaled(fixture.Hive(n), n, number()).Without("bases"))
+		},
 		func(f files) files {
 			n := name()
 			return f.With(fixture.Hive(n).Without("bases").Append("clusters/"+n+"/kustomization.yaml", "components: [../../component]\n"))
@@ -32,7 +35,7 @@ func edits(random *rand.Rand) []func(fixture.Files) fixture.Files {
 			return f.Without("component").With(files{"component/" + pick("kustomization.yaml", "Kustomization"): "kind: Component\ncommonAnnotations: {n: '" + number() + "'}\n"})
 		},
 		func(f files) files {
-			return f.With(poolPatch(name(), "  clusterSelector: {matchLabels: {slipway.dev/name: "+name()+"}}\n", pick(replicas(number()), replicas("7"), "{op: remove, path: /absent}")))
+			return f.With(fixture.PoolPatch(name(), "  clusterSelector: {matchLabels: {slipway.dev/name: "+name()+"}}\n", pick(fixture.SetReplicas(number()), fixture.SetReplicas("7"), "{op: remove, path: /absent}")))
 		},
 		func(f files) files {
 			return f.Without("customizations/"+name()+".yaml", "customizations/"+name()+".yaml")

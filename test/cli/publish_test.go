@@ -23,10 +23,6 @@ func rendered(r drive.Result) []string {
 	return paths
 }
 
-func scaled(files fixture.Files, cluster, count string) fixture.Files {
-	return files.Append("clusters/"+cluster+"/kustomization.yaml", "    - {op: replace, path: /spec/replicas, value: "+count+"}\n")
-}
-
 func TestPublishIsIncremental(t *testing.T) {
 	repo, files := drive.NewRepo(t), fixture.Hive("a", "b")
 	first := repo.Publish(files)
@@ -38,7 +34,7 @@ func TestPublishIsIncremental(t *testing.T) {
 	fixture.Same(t, "a second run's commit", "", again.Published)
 	fixture.Same(t, "a second run's renders", nil, rendered(again))
 
-	files = scaled(files, "b", "5")
+	files = fixture.Scaled(files, "b", "5")
 	one := repo.Publish(files)
 	one.ExpectStates(t, "clusters/b changed")
 	fixture.Same(t, "the renders", []string{"clusters/b"}, rendered(one))
@@ -138,7 +134,7 @@ func TestLaterLockFormatIsRefused(t *testing.T) {
 func TestOlderSourceNeedsRollback(t *testing.T) {
 	repo, target := drive.NewRepo(t), gittest.NewBare(t)
 	old := repo.Set(fixture.Hive("a"))
-	newer := repo.Publish(scaled(fixture.Hive("a"), "a", "5"), "--to", target.Dir)
+	newer := repo.Publish(fixture.Scaled(fixture.Hive("a"), "a", "5"), "--to", target.Dir)
 	stale := drive.JSON(t, "publish", repo.Dir, "--to", target.Dir, "--ref", old)
 	fixture.Same(t, "superseded", []string{newer.Source, ""}, []string{stale.SupersededBy, stale.Published})
 	drive.JSON(t, "publish", repo.Dir, "--to", target.Dir, "--ref", old, "--rollback").ExpectStates(t, "clusters/a changed")

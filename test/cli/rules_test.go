@@ -8,17 +8,12 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-func withObject(files fixture.Files, cluster, object string) fixture.Files {
-	return files.With(fixture.Files{"clusters/" + cluster + "/extra.yaml": object}).
-		Edit("clusters/"+cluster+"/kustomization.yaml", "resources:\n", "resources:\n- extra.yaml\n")
-}
-
 func TestSharedAndConflictingObjects(t *testing.T) {
-	two := withObject(fixture.Hosted("a", "b", "c"), "a", fixture.ConfigMap("m", "one"))
-	drive.Check(t, withObject(two, "b", fixture.ConfigMap("m", "one"))).ExpectFindings(t,
+	two := fixture.WithObject(fixture.Hosted("a", "b", "c"), "a", fixture.ConfigMap("m", "one"))
+	drive.Check(t, fixture.WithObject(two, "b", fixture.ConfigMap("m", "one"))).ExpectFindings(t,
 		"warning object-shared clusters/a ...clusters/a and clusters/b each render ConfigMap/hosted/m", "warning object-shared clusters/b")
 
-	r := drive.Check(t, withObject(two, "b", fixture.ConfigMap("m", "two")))
+	r := drive.Check(t, fixture.WithObject(two, "b", fixture.ConfigMap("m", "two")))
 	r.ExpectFindings(t, "error object-conflict clusters/a ...differently", "error object-conflict clusters/b")
 	r.ExpectStates(t, "clusters/a failed", "clusters/b failed", "clusters/c changed")
 
@@ -27,7 +22,7 @@ func TestSharedAndConflictingObjects(t *testing.T) {
 
 	// kustomize stamps each folder's namespace on this cluster-scoped object.
 	const imageSet = "apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: s}\nspec: {releaseImage: x}\n"
-	drive.Check(t, withObject(withObject(fixture.Hive("a", "b"), "a", imageSet), "b", imageSet)).ExpectFindings(t,
+	drive.Check(t, fixture.WithObject(fixture.WithObject(fixture.Hive("a", "b"), "a", imageSet), "b", imageSet)).ExpectFindings(t,
 		"object-shared...ClusterImageSet/s", "object-shared")
 
 	notForHub := fixture.Folder("clusters/x", fixture.ConfigMap("m", "one")).With(fixture.Folder("clusters/z", fixture.ConfigMap("m", "two")))
@@ -49,7 +44,7 @@ func TestArgoCDUnsafe(t *testing.T) {
 	drive.Check(t, fixture.Hive("a").Edit("bases/hive/pool.yaml", "metadata:\n", "metadata:\n  annotations: {helm.sh/hook: post-install}\n")).
 		ExpectFindings(t, "error argocd-unsafe clusters/a bases/hive/pool.yaml:4 as a hook")
 	drive.Check(t, annotated("secrets.yaml", "sync-options: Replace=true")).ExpectFindings(t)
-	drive.Check(t, withObject(fixture.Hive("a"), "a", fixture.ConfigMap("m", "see +argocd:skip-file-rendering"))).
+	drive.Check(t, fixture.WithObject(fixture.Hive("a"), "a", fixture.ConfigMap("m", "see +argocd:skip-file-rendering"))).
 		ExpectFindings(t, "error argocd-unsafe clusters/a clusters/a/extra.yaml:1")
 }
 

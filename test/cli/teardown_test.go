@@ -131,7 +131,7 @@ func TestConsentCoversOneCluster(t *testing.T) {
 }
 
 func TestRemovedNamespaceHoldsANeighbour(t *testing.T) {
-	files := withObject(fixture.Hosted("a", "b"), "a", fixture.Namespace("hosted"))
+	files := fixture.WithObject(fixture.Hosted("a", "b"), "a", fixture.Namespace("hosted"))
 	repo, _ := published(t, files)
 	consent := "destroy: [HostedCluster/hosted/a]\n"
 	repo.Publish(fixture.Hosted("b").With(fixture.Config(consent))).

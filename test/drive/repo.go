@@ -24,6 +24,15 @@ func NewRepo(t testing.TB) *Repo {
 	return &Repo{gittest.New(t), t}
 }
 
+// Changed returns a repo with before committed, and after in its working tree.
+func Changed(t testing.TB, before, after fixture.Files) *Repo {
+	t.Helper()
+	repo := NewRepo(t)
+	repo.Set(before)
+	after.Write(t, repo.Dir)
+	return repo
+}
+
 // Set commits these files as the whole tree, and returns the commit's id.
 func (r *Repo) Set(files fixture.Files) string {
 	r.t.Helper()

@@ -1,5 +1,4 @@
-// Package rules_test holds the tables of what each rule reports, and of what it lets pass.
-package rules_test
+package check_test
 
 import (
 	"strings"
@@ -8,6 +7,8 @@ import (
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
 )
+
+// The tests of this package are tables of what each rule reports, and of what it lets pass.
 
 type files = fixture.Files
 

@@ -1,4 +1,4 @@
-package rules_test
+package check_test
 
 import (
 	"encoding/base64"
