@@ -2,11 +2,11 @@ package migration
 
 import (
 	"context"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/settled"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/text/english"
@@ -45,9 +45,9 @@ func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 		case f.old:
 			unmerged = append(unmerged, f.path)
 		case !f.clusterAPI || !f.hasCluster:
-		case fc == nil || len(capi.DeclaredOld(fc.Spec)) > 0 || fc.Status.ObservedGeneration != fc.Metadata.Generation:
+		case fc == nil || len(capi.DeclaredOld(fc.Spec)) > 0 || !settled.Current(fc.Metadata.Generation, fc.Status.ObservedGeneration):
 			unsynced = append(unsynced, f.app)
-		case !settled(fc.Status):
+		case settled.CheckRollouts(fc.Metadata.Generation, fc.Status) != nil:
 			rolling = append(rolling, f.app)
 		}
 	}
@@ -61,10 +61,4 @@ func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 	default:
 		return ""
 	}
-}
-
-func settled(status v1alpha1.FleetClusterStatus) bool {
-	return status.Phase != v1alpha1.PhaseUnknown &&
-		!slices.ContainsFunc(status.Clusters, func(c v1alpha1.ClusterStatus) bool { return c.Phase == v1alpha1.PhaseUpdating }) &&
-		!slices.ContainsFunc(status.Pools, func(p v1alpha1.PoolStatus) bool { return p.State != v1alpha1.PoolComplete })
 }

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/settled"
 )
 
 // NoStatus is said of an object that the controller has not written to.
@@ -16,7 +17,7 @@ const NoStatus = "no status yet"
 
 // Lag says how a status is behind its object, or gives "".
 func Lag(generation, observed int64) string {
-	if observed >= generation {
+	if settled.Current(generation, observed) {
 		return ""
 	}
 	return fmt.Sprintf("status is of generation %d, not %d", observed, generation)
@@ -30,14 +31,8 @@ func Stale(c *v1alpha1.FleetCluster) string {
 	return Lag(c.Generation, c.Status.ObservedGeneration)
 }
 
-// Settled says that a cluster is as Git wants it. Registration does not count.
-func Settled(c *v1alpha1.FleetCluster) bool {
-	return Stale(c) == "" && atRest(c.Status.Phase) && !meta.IsStatusConditionFalse(c.Status.Conditions, v1alpha1.ConditionComponentsReady)
-}
-
-func atRest(p v1alpha1.Phase) bool {
-	return p == v1alpha1.PhaseRunning || p == v1alpha1.PhaseHibernating
-}
+// Settled reports whether a cluster is settled.
+func Settled(c *v1alpha1.FleetCluster) bool { return settled.Cluster(c.Generation, c.Status) }
 
 // Troubled says that a cluster calls for a look, by its phase, its registration or its components.
 func Troubled(c *v1alpha1.FleetCluster) bool {
@@ -72,8 +67,12 @@ func Reasons(c *v1alpha1.FleetCluster) []string {
 	}
 	// Until the cluster is up, it goes without saying that its components wait.
 	const components = v1alpha1.ConditionComponentsReady
-	if Fault(c, components) || atRest(c.Status.Phase) && meta.IsStatusConditionFalse(c.Status.Conditions, components) {
+	if Fault(c, components) || settled.Phase(c.Status.Phase) && meta.IsStatusConditionFalse(c.Status.Conditions, components) {
 		explain("components", components)
+	}
+	// A paused pool, or components that could not be read, show in neither the phase nor the message.
+	if err := settled.Check(c.Generation, c.Status); err != nil && len(reasons) == 0 && settled.Phase(c.Status.Phase) {
+		reasons = append(reasons, err.Error())
 	}
 	return reasons
 }
