@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -19,7 +18,7 @@ import (
 
 // Hub holds the views. Only the leader fills it.
 type Hub struct {
-	Client dynamic.Interface
+	Client *watch.Client
 	// Watched are all the kinds.
 	Watched []watch.Watched
 
@@ -35,7 +34,7 @@ type Hub struct {
 
 // New adds the watches to a manager.
 func New(mgr manager.Manager, namespace string) (*Hub, error) {
-	access, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	access, err := watch.NewClient(mgr.GetConfig())
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +45,9 @@ func New(mgr manager.Manager, namespace string) (*Hub, error) {
 	h.FleetClusters = add[view.FleetCluster](h, v1alpha1.Group, "fleetclusters", v1alpha1.Version)
 	h.Components = add[view.Component](h, v1alpha1.Group, "components", v1alpha1.Version)
 	for _, r := range providers.Watches() {
-		h.Platforms[r.Kind] = add[view.View](h, r.Kind.Group, r.Plural, r.Versions...)
-		h.Platforms[r.Kind].Decode = r.Decode
+		resource := watch.Resource{Group: r.Kind.Group, Plural: r.Plural, Versions: r.Versions}
+		h.Platforms[r.Kind] = watch.NewDecoded(access, resource, watch.Views(r.Decode))
+		h.Watched = append(h.Watched, h.Platforms[r.Kind])
 	}
 	for _, kind := range object.Workloads() {
 		h.Workloads[kind] = watch.New[view.Workload](access, watch.Resource{

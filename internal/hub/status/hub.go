@@ -3,101 +3,138 @@ package status
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/watch"
 )
 
-// Scope says what to read.
+// Scope selects what to read.
 type Scope struct {
 	// Namespace is slipway's. ArgoNamespace is that of the Applications, or empty for any.
 	Namespace, ArgoNamespace string
-	// Selector picks FleetClusters, and their Applications, by label.
+	// Selector selects FleetClusters, and their Applications, by label.
 	Selector string
-	// Cluster lets the rest go unread if a FleetCluster has this name. Snapshot.Only still has to be called.
+	// Cluster skips the other FleetClusters if one has this name. The caller must still call Snapshot.Only.
 	Cluster string
 	// Runs adds the PipelineRuns.
 	Runs bool
 }
 
-// Hub is a copy of what a hub says. It is safe for concurrent use.
+// Hub is a cache of the objects that status shows. It is safe for concurrent use.
 type Hub struct {
-	fleets     mirror[v1alpha1.Fleet, v1alpha1.Fleet]
-	clusters   mirror[v1alpha1.FleetCluster, v1alpha1.FleetCluster]
-	deletions  mirror[application, Deletion]
-	runs       mirror[pipelineRun, Run]
-	migrations mirror[v1alpha1.Migration, v1alpha1.Migration]
-	// wanted are those of the above that the scope asks for.
-	wanted []follower
-}
-
-type follower interface {
-	load(ctx context.Context)
-	follow(ctx context.Context, changed func())
-	outage() error
+	fleets     *watch.Kind[v1alpha1.Fleet]
+	clusters   *watch.Kind[v1alpha1.FleetCluster]
+	deletions  *watch.Kind[Deletion]
+	runs       *watch.Kind[Run]
+	migrations *watch.Kind[v1alpha1.Migration]
+	// inScope are the kinds above that are read.
+	inScope  []watch.Watched
+	watching atomic.Bool
 }
 
 // Read reads a hub once. Only its FleetClusters have to be readable.
 func Read(ctx context.Context, config *rest.Config, scope Scope) (*Hub, error) {
-	h, err := newHub(config, scope)
+	client, err := watch.NewClient(config)
 	if err != nil {
 		return nil, err
 	}
+	fields := ""
 	if len(validation.IsDNS1123Subdomain(scope.Cluster)) == 0 {
-		one, found := h.clusters.from, false
-		one.name = scope.Cluster
-		if _, err := one.list(ctx, func(*v1alpha1.FleetCluster) { found = true }); err != nil {
+		byName := "metadata.name=" + scope.Cluster
+		found, err := newHub(client, scope, byName).listClusters(ctx)
+		if err != nil {
 			return nil, explain(err)
-		} else if found {
-			h.clusters.from.name, h.deletions.from.name = one.name, one.name
+		}
+		if len(found) > 0 {
+			fields = byName
 		}
 	}
+	h := newHub(client, scope, fields)
 	var group sync.WaitGroup
-	for _, m := range h.wanted {
-		group.Go(func() { m.load(ctx) })
+	for _, kind := range h.inScope {
+		group.Go(func() { kind.Load(ctx) })
 	}
 	group.Wait()
-	if _, err := h.clusters.state(); err != nil {
+	if _, err := h.clusters.LastSeen(); err != nil {
 		return nil, explain(err)
 	}
 	return h, nil
 }
 
-func newHub(config *rest.Config, scope Scope) (*Hub, error) {
-	timeout := config.Timeout
-	config = rest.CopyConfig(config)
-	config.Timeout = 0 // it would end every watch
-	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
-	client, err := rest.UnversionedRESTClientFor(config)
+// Names returns the names of the FleetClusters that have a prefix, for shell completion. It returns nil on any error.
+func Names(ctx context.Context, config *rest.Config, prefix string) []string {
+	client, err := watch.NewClient(config)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	h := &Hub{}
-	h.fleets.from = resource[v1alpha1.Fleet]{client: client, timeout: timeout, apiVersion: v1alpha1.APIVersion, plural: "fleets", namespace: scope.Namespace}
-	h.clusters.from = resource[v1alpha1.FleetCluster]{client: client, timeout: timeout, apiVersion: v1alpha1.APIVersion, plural: "fleetclusters", labels: scope.Selector}
-	h.deletions.from = resource[application]{
-		client: client, timeout: timeout, apiVersion: "argoproj.io/v1alpha1", plural: "applications", namespace: scope.ArgoNamespace, labels: scope.Selector,
+	var names []string
+	clusters, _ := newHub(client, Scope{}, "").listClusters(ctx)
+	for _, c := range clusters {
+		if strings.HasPrefix(c.Name, prefix) {
+			names = append(names, c.Name)
+		}
 	}
-	h.migrations.from = resource[v1alpha1.Migration]{client: client, timeout: timeout, apiVersion: v1alpha1.APIVersion, plural: "migrations", namespace: scope.Namespace}
-	h.runs.from = resource[pipelineRun]{client: client, timeout: timeout, apiVersion: "tekton.dev/v1", plural: "pipelineruns", namespace: scope.Namespace, labels: ourRuns}
-	h.fleets.reduce, h.clusters.reduce, h.migrations.reduce = whole, whole, whole
-	h.deletions.reduce, h.runs.reduce = (*application).deletion, (*pipelineRun).run
-	h.wanted = []follower{&h.fleets, &h.clusters, &h.deletions}
+	slices.Sort(names)
+	return names
+}
+
+func (h *Hub) listClusters(ctx context.Context) ([]*v1alpha1.FleetCluster, error) {
+	h.clusters.Load(ctx)
+	return h.clusters.LastSeen()
+}
+
+// newHub applies a field selector to the FleetClusters and the Applications.
+func newHub(client *watch.Client, scope Scope, fields string) *Hub {
+	resource := func(plural, group, version, namespace string) watch.Resource {
+		return watch.Resource{Plural: plural, Group: group, Versions: []string{version}, Namespace: namespace}
+	}
+	fleets := resource("fleets", v1alpha1.Group, v1alpha1.Version, scope.Namespace)
+	migrations := resource("migrations", v1alpha1.Group, v1alpha1.Version, scope.Namespace)
+	clusters := resource("fleetclusters", v1alpha1.Group, v1alpha1.Version, "")
+	applications := resource("applications", "argoproj.io", "v1alpha1", scope.ArgoNamespace)
+	runs := resource("pipelineruns", "tekton.dev", "v1", scope.Namespace)
+	clusters.Labels, applications.Labels, runs.Labels = scope.Selector, scope.Selector, ourRuns
+	clusters.Fields, applications.Fields = fields, fields
+	h := &Hub{
+		fleets:     newKind(client, fleets, whole[v1alpha1.Fleet]),
+		migrations: newKind(client, migrations, whole[v1alpha1.Migration]),
+		clusters:   newKind(client, clusters, whole[v1alpha1.FleetCluster]),
+		deletions:  newKind(client, applications, (*application).deletion),
+		runs:       newKind(client, runs, (*pipelineRun).run),
+	}
+	h.inScope = []watch.Watched{h.fleets, h.clusters, h.deletions}
 	if scope.Cluster == "" {
-		h.wanted = append(h.wanted, &h.migrations)
+		h.inScope = append(h.inScope, h.migrations)
 	}
 	if scope.Runs {
-		h.wanted = append(h.wanted, &h.runs)
+		h.inScope = append(h.inScope, h.runs)
 	}
-	return h, nil
+	return h
+}
+
+// newKind decodes each object as a T, which must embed ObjectMeta, and keeps what reduce returns for it.
+func newKind[T, V any](client *watch.Client, r watch.Resource, reduce func(*T) *V) *watch.Kind[V] {
+	return watch.NewDecoded(client, r, func(data []byte) (*V, []string) {
+		item := new(T)
+		_ = json.Unmarshal(data, item) // the API server has checked the types
+		o := any(item).(metav1.Object)
+		o.SetManagedFields(nil)
+		return reduce(item), []string{o.GetNamespace() + "/" + o.GetName()}
+	})
 }
 
 func whole[T any](item *T) *T { return item }
@@ -109,75 +146,72 @@ func explain(err error) error {
 	return fmt.Errorf("reading the FleetClusters: %w", err)
 }
 
-// Snapshot returns the copy as it is now.
+// Snapshot returns the current content of the cache.
 func (h *Hub) Snapshot() Snapshot {
 	var s Snapshot
 	var fleets, deletions, runs, migrations error
-	s.Clusters, s.Lost = h.clusters.state()
-	s.Fleets, fleets = h.fleets.state()
-	s.Deletions, deletions = h.deletions.state()
-	s.Runs, runs = h.runs.state()
-	s.Migrations, migrations = h.migrations.state()
+	s.Clusters, s.Lost = h.clusters.LastSeen()
+	s.Fleets, fleets = h.fleets.LastSeen()
+	s.Deletions, deletions = h.deletions.LastSeen()
+	s.Runs, runs = h.runs.LastSeen()
+	s.Migrations, migrations = h.migrations.LastSeen()
 	s.FleetsUnread = fleets != nil
 	s.sort()
-	for _, m := range h.wanted {
-		s.Lost = cmp.Or(s.Lost, m.outage())
+	for _, err := range []error{fleets, deletions, migrations, runs} {
+		if h.watching.Load() && watch.Transient(err) {
+			s.Lost = cmp.Or(s.Lost, err)
+		}
 	}
 	if s.Lost != nil {
 		return s
 	}
 	if fleets != nil {
-		s.NotChecked = append(s.NotChecked, "Fleets: "+refusal(fleets, h.fleets.from.namespace))
+		s.NotChecked = append(s.NotChecked, "Fleets: "+describeListError(fleets, h.fleets.Namespace))
 	}
 	// A hub need not have these kinds.
 	note := func(what string, err error, namespace string) {
 		if err != nil && !apierrors.IsNotFound(err) {
-			s.NotChecked = append(s.NotChecked, what+": "+refusal(err, namespace))
+			s.NotChecked = append(s.NotChecked, what+": "+describeListError(err, namespace))
 		}
 	}
-	note("deletions that wait in Argo CD's Applications", deletions, h.deletions.from.namespace)
-	note("PipelineRuns", runs, h.runs.from.namespace)
-	note("Migrations", migrations, h.migrations.from.namespace)
+	note("deletions that wait in Argo CD's Applications", deletions, h.deletions.Namespace)
+	note("PipelineRuns", runs, h.runs.Namespace)
+	note("Migrations", migrations, h.migrations.Namespace)
 	return s
 }
 
-func refusal(err error, namespace string) string {
+func describeListError(err error, namespace string) string {
 	if apierrors.IsForbidden(err) {
 		return "you may not list them in " + cmp.Or(namespace, "all namespaces; try --argocd-namespace")
 	}
 	return err.Error()
 }
 
-// Watch sends a snapshot at once, and another after changes, at most ten a second. It outlasts any outage of the hub.
-// The channel is closed once ctx has ended. Call it once.
+// Watch sends a snapshot at once, and another after changes, at most ten a second. It survives any outage of the hub.
+// The channel is closed when ctx ends. Call Watch only once.
 func (h *Hub) Watch(ctx context.Context) <-chan Snapshot {
-	dirty, snapshots := make(chan struct{}, 1), make(chan Snapshot)
-	changed := func() {
-		select {
-		case dirty <- struct{}{}:
-		default:
-		}
+	var changed atomic.Bool
+	changed.Store(true)
+	h.watching.Store(true)
+	for _, kind := range h.inScope {
+		kind.Listen(func([]string) { changed.Store(true) })
+		go func() { _ = kind.Start(ctx) }() // it never fails
 	}
-	changed()
-	for _, m := range h.wanted {
-		go m.follow(ctx, changed)
-	}
+	snapshots := make(chan Snapshot)
 	go func() {
 		defer close(snapshots)
-		for awake := true; awake; awake = sleep(ctx, 100*time.Millisecond) {
-			select {
-			case <-ctx.Done():
-			case <-dirty:
+		wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if changed.Swap(false) {
 				send(ctx, snapshots, h.Snapshot())
 			}
-		}
+		}, 100*time.Millisecond)
 	}()
 	return snapshots
 }
 
 func send(ctx context.Context, to chan<- Snapshot, s Snapshot) {
 	if ctx.Err() != nil {
-		return // the snapshot may take the end for an outage
+		return // the snapshot may report the cancellation as an outage
 	}
 	select {
 	case <-ctx.Done():

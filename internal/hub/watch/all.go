@@ -18,6 +18,7 @@ type Queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 // Watched is a Kind, whatever its view.
 type Watched interface {
 	manager.Runnable
+	Load(context.Context)
 	String() string
 	State() (version string, err error)
 	Listen(func(keys []string))

@@ -1,104 +1,74 @@
-// Package watch keeps views of the hub's objects, of kinds that may be absent, forbidden or served at another version,
-// and tells each reconcile when something that it read has changed.
+// Package watch caches the hub's objects for the controller and the CLI. A kind may be absent, forbidden or served at
+// another version, and only the fields that the caller decodes are kept.
 //
 // controller-runtime's cache would hold whole lists before it could strip them, and blocks on a kind that it cannot read.
 package watch
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
 
 	"slipway.dev/slipway/internal/hub/view"
 )
 
-// ErrPending is for a kind that has not been read yet.
+// ErrPending means that a kind has not been read yet.
 var ErrPending = errors.New("not read yet")
 
-// Resource says what to watch.
-type Resource struct {
-	Group, Plural string
-	// Versions are tried in order.
-	Versions       []string
-	Labels, Fields string
+// Decoder returns what to keep of an object, or nil to ignore it, and the keys to find it by, its own first.
+type Decoder[T any] func(data []byte) (value *T, keys []string)
+
+// Kind caches the objects of one resource. It is safe for concurrent use. Callers must not modify the objects.
+type Kind[T any] struct {
+	Resource
+	client  *Client
+	decode  Decoder[T]
+	objects cache.ThreadSafeStore
+
+	mutex     sync.Mutex
+	state     state
+	listeners []func(keys []string)
 }
 
-func (r Resource) String() string { return strings.TrimSuffix(r.Plural+"."+r.Group, ".") }
-
-// Kind holds the views of one resource.
-type Kind[T view.View] struct {
-	Resource
-	// Decode returns the view of an object. It may be replaced before Start.
-	Decode func(data []byte) T
-
-	client   dynamic.Interface
-	informer cache.SharedIndexInformer
-
-	mutex sync.Mutex
-	// served is the version in use, and empty while the hub has no such kind.
-	served    string
-	err       error
-	listeners []func(keys []string)
+type state struct {
+	// version is the one that was listed, or "" if the hub does not serve the kind or refused the list.
+	version string
+	// listErr and watchErr are refusals. They stand until the same request succeeds.
+	listErr, watchErr error
+	// lastErr is the error of the last list, or of a later watch that did not reach the hub.
+	lastErr error
 }
 
 const byKey = "key"
 
-// entry is a view as an informer needs it.
-type entry[T view.View] struct {
-	metav1.ObjectMeta
-	value T
-}
-
-func (e *entry[T]) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
-
-// DeepCopyObject need not copy, as nothing changes an entry.
-func (e *entry[T]) DeepCopyObject() runtime.Object { return e }
-
-// New makes a Kind, which reads nothing until it is started.
-func New[T view.View](client dynamic.Interface, r Resource) *Kind[T] {
-	k := &Kind[T]{Resource: r, Decode: view.Decode[T], client: client, err: ErrPending}
-	k.informer = cache.NewSharedIndexInformer(reader[T]{k}, &entry[T]{}, 0, cache.Indexers{
-		byKey: func(o any) ([]string, error) { return o.(*entry[T]).value.Keys(), nil },
-	})
-	return k
-}
-
-// Start implements manager.Runnable.
-func (k *Kind[T]) Start(ctx context.Context) error {
-	changed := func(o any) {
-		if gone, ok := o.(cache.DeletedFinalStateUnknown); ok {
-			o = gone.Obj
-		}
-		k.notify(o.(*entry[T]).value.Keys())
+// Views returns a Decoder that keeps the view that decode returns.
+func Views[T view.View](decode func(data []byte) T) Decoder[T] {
+	return func(data []byte) (*T, []string) {
+		value := decode(data)
+		return &value, value.Keys()
 	}
-	if _, err := k.informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(was, is any) {
-		if !reflect.DeepEqual(was.(*entry[T]).value, is.(*entry[T]).value) {
-			changed(was)
-			changed(is)
-		}
-	}}); err != nil {
-		return err
-	}
-	go func() {
-		if cache.WaitForCacheSync(ctx.Done(), k.informer.HasSynced) {
-			k.notify(nil)
-		}
-	}()
-	k.informer.RunWithContext(ctx)
-	return nil
 }
 
-// Listen has a function told the keys of each object that changes, and nil when anything may have.
+// New returns a Kind that keeps a view of each object. It reads nothing until it is loaded or started.
+func New[T view.View](client *Client, r Resource) *Kind[T] {
+	return NewDecoded(client, r, Views(view.Decode[T]))
+}
+
+// NewDecoded is like New, but keeps what decode returns.
+func NewDecoded[T any](client *Client, r Resource, decode Decoder[T]) *Kind[T] {
+	indexers := cache.Indexers{byKey: func(o any) ([]string, error) { return o.(*entry[T]).keys, nil }}
+	return &Kind[T]{
+		Resource: r, client: client, decode: decode,
+		objects: cache.NewThreadSafeStore(indexers, cache.Indices{}), state: state{listErr: ErrPending},
+	}
+}
+
+// Listen registers a function to call with the keys of each object that changes, and with nil when the kind's state does.
 func (k *Kind[T]) Listen(listener func(keys []string)) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
@@ -114,48 +84,61 @@ func (k *Kind[T]) notify(keys []string) {
 	}
 }
 
-func (k *Kind[T]) setState(served string, err error) {
+func (k *Kind[T]) currentState() state {
 	k.mutex.Lock()
-	same := served == k.served && fmt.Sprint(err) == fmt.Sprint(k.err)
-	k.served, k.err = served, err
+	defer k.mutex.Unlock()
+	return k.state
+}
+
+// updateState notifies the listeners if the state changes. The start and the end of an outage count as changes.
+func (k *Kind[T]) updateState(update func(*state)) {
+	summary := func(s state) string { return fmt.Sprint(s.version, s.listErr, s.watchErr, Transient(s.lastErr)) }
+	k.mutex.Lock()
+	before := summary(k.state)
+	update(&k.state)
+	changed := summary(k.state) != before
 	k.mutex.Unlock()
-	if !same {
+	if changed {
 		k.notify(nil)
 	}
 }
 
-// State returns the version that is watched, which is empty if the hub has no such kind, or why it cannot be read.
+// State returns the version that is watched, which is "" if the hub does not serve the kind, or why the hub refuses it.
+// An outage does not change the result.
 func (k *Kind[T]) State() (string, error) {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	if k.err == nil && k.served != "" && !k.informer.HasSynced() {
-		return "", ErrPending
-	}
-	return k.served, k.err
+	s := k.currentState()
+	return s.version, cmp.Or(s.listErr, s.watchErr)
 }
 
-// Find returns the objects with a key, by name.
+// Find returns the objects that have a key, sorted by their own.
 func (k *Kind[T]) Find(key string) ([]*T, error) {
-	if served, err := k.State(); served == "" || err != nil {
+	if version, err := k.State(); version == "" || err != nil {
 		return nil, err
 	}
-	found, err := k.informer.GetIndexer().ByIndex(byKey, key)
-	slices.SortFunc(found, func(a, b any) int { return strings.Compare(a.(*entry[T]).Name, b.(*entry[T]).Name) })
+	found, err := k.objects.ByIndex(byKey, key)
+	slices.SortFunc(found, func(a, b any) int { return strings.Compare(a.(*entry[T]).keys[0], b.(*entry[T]).keys[0]) })
 	return values[T](found), err
 }
 
 // All returns every object, in no order.
 func (k *Kind[T]) All() ([]*T, error) {
-	if served, err := k.State(); served == "" || err != nil {
+	if version, err := k.State(); version == "" || err != nil {
 		return nil, err
 	}
-	return values[T](k.informer.GetStore().List()), nil
+	return values[T](k.objects.List()), nil
 }
 
-func values[T view.View](entries []any) []*T {
+// LastSeen returns every object as it was last seen, in no order, and the error that keeps the list from being current.
+// Unlike All, it reports an outage and an absent kind. It ignores a forbidden watch, because Start then polls.
+func (k *Kind[T]) LastSeen() ([]*T, error) {
+	err := k.currentState().lastErr // first, so that nil is never paired with objects from before the outage
+	return values[T](k.objects.List()), err
+}
+
+func values[T any](entries []any) []*T {
 	all := make([]*T, len(entries))
 	for i, e := range entries {
-		all[i] = &e.(*entry[T]).value
+		all[i] = e.(*entry[T]).value
 	}
 	return all
 }
