@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+
 	"slipway.dev/slipway/internal/hub/status"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/escape"
@@ -65,7 +67,7 @@ func (v View) rows(lines ...string) int {
 	n := len(lines)
 	for _, line := range lines {
 		if v.Width > 0 {
-			n += max(columns(line)-1, 0) / v.Width
+			n += max(lipgloss.Width(line)-1, 0) / v.Width
 		}
 	}
 	return n

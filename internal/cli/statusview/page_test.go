@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/lipgloss/v2"
+
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/status"
 	"slipway.dev/slipway/internal/text/style"
@@ -23,12 +25,12 @@ func failing(n int) status.Snapshot {
 func TestTheTableIsCutToTheTerminal(t *testing.T) {
 	for width := 1; width < 130; width++ {
 		for _, line := range (View{Style: style.Style{Colour: true}, Width: width}).table(failing(2).Clusters) {
-			if columns(line) > width {
+			if lipgloss.Width(line) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}
 		}
 	}
-	if got := cut("配額 quota", 4); got != "配…" {
+	if got := truncate("配額 quota", 4); got != "配…" {
 		t.Errorf("got %q", got)
 	}
 }
