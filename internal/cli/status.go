@@ -31,7 +31,8 @@ func newStatus(env Env) *cobra.Command {
 With CLUSTER, the name of a FleetCluster or of a cluster object, it shows that one as a tree.
 
 The exit code is 0 whatever the phases. With --wait it is 0 once every selected cluster is Running or
-Hibernating at its current generation, with its components ready, and 1 at the timeout.`,
+Hibernating at its current generation, with its pools complete and its components ready, and 1
+at the timeout.`,
 		Example: `  slipway status
   slipway status -l tier=prod --watch
   slipway status prod-east --wait --timeout 1h`,
@@ -48,7 +49,8 @@ Hibernating at its current generation, with its components ready, and 1 at the t
 	cmd.Flags().DurationVar(&c.timeout, "timeout", 0, "how long to --wait (default: for ever)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			if c.scope.Cluster = args[0]; args[0] == "" {
+			c.scope.Cluster = args[0]
+			if c.scope.Cluster == "" {
 				return exit.Usagef("CLUSTER is empty")
 			}
 		}
@@ -77,7 +79,7 @@ func (c *statusCommand) validate(hasTimeout bool) error {
 	return validateNamespaces(c.scope.Namespace, c.scope.ArgoNamespace)
 }
 
-// validateNamespaces lets the optional ones be empty.
+// validateNamespaces checks the names of namespaces. The optional ones may be empty.
 func validateNamespaces(required string, optional ...string) error {
 	for i, namespace := range append([]string{required}, optional...) {
 		if (i == 0 || namespace != "") && len(validation.IsDNS1123Label(namespace)) > 0 {

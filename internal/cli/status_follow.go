@@ -13,7 +13,7 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// follow serves --watch, --wait and both together.
+// follow implements --watch and --wait.
 func (c *statusCommand) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -21,7 +21,7 @@ func (c *statusCommand) follow(ctx context.Context) error {
 	first := ctx
 	if c.timeout > 0 {
 		expired = time.After(c.timeout)
-		// However short the timeout, there is one look.
+		// Read the hub once, however short the timeout.
 		var stop context.CancelFunc
 		first, stop = context.WithTimeout(ctx, max(c.timeout, 30*time.Second))
 		defer stop()
@@ -32,7 +32,7 @@ func (c *statusCommand) follow(ctx context.Context) error {
 	}
 	snapshots, show := hub.Watch(quietly(ctx)), c.follower()
 	resize := time.Tick(time.Second)
-	for all, looked := hub.Snapshot(), false; ; looked = true {
+	for all, announced := hub.Snapshot(), false; ; announced = true {
 		selected, err := c.narrow(all)
 		if err == nil {
 			err = show(selected)
@@ -41,35 +41,36 @@ func (c *statusCommand) follow(ctx context.Context) error {
 			return err
 		}
 		if c.wait && selected.Settled() {
-			return c.conclude(selected, nil)
+			return c.finish(selected, nil)
 		}
-		if !looked {
-			c.announce(all, selected)
+		if !announced {
+			c.printWaiting(all, selected)
 		}
 		select {
 		case <-resize:
 		case <-expired:
-			return c.conclude(selected, exit.Inputf("timed out after %s: %s", c.timeout, c.left(all, selected)))
+			return c.finish(selected, exit.Inputf("timed out after %s: %s", c.timeout, c.describeUnsettled(all, selected)))
 		case next, open := <-snapshots:
-			if all = next; !open {
+			if !open {
 				return c.interrupted()
 			}
+			all = next
 		}
 	}
 }
 
-// announce says why nothing happens for now, which shows a misspelt name before the timeout does.
-func (c *statusCommand) announce(all, selected status.Snapshot) {
+// printWaiting prints what the command waits for, so that a misspelled name shows before the timeout.
+func (c *statusCommand) printWaiting(all, selected status.Snapshot) {
 	if !c.watch || c.scope.Cluster != "" && len(selected.Clusters) == 0 {
-		summary, _, _ := strings.Cut(c.left(all, selected), "\n")
+		summary, _, _ := strings.Cut(c.describeUnsettled(all, selected), "\n")
 		fmt.Fprintln(c.env.Stderr, "Waiting:", escape.Line(summary))
 	}
 }
 
-func (c *statusCommand) left(all, selected status.Snapshot) string {
+func (c *statusCommand) describeUnsettled(all, selected status.Snapshot) string {
 	switch {
 	case len(selected.Clusters) > 0 || selected.Lost != nil:
-		return statusview.Left(selected)
+		return statusview.Unsettled(selected)
 	case c.scope.Cluster != "":
 		return all.Absent(c.scope.Cluster)
 	case c.scope.Selector != "":
@@ -79,8 +80,8 @@ func (c *statusCommand) left(all, selected status.Snapshot) string {
 	}
 }
 
-// conclude prints the last state, unless --watch has.
-func (c *statusCommand) conclude(s status.Snapshot, outcome error) error {
+// finish prints the last state, unless --watch already has, and returns outcome.
+func (c *statusCommand) finish(s status.Snapshot, outcome error) error {
 	if !c.watch {
 		if err := c.print(s); err != nil {
 			return err
@@ -89,7 +90,7 @@ func (c *statusCommand) conclude(s status.Snapshot, outcome error) error {
 	return outcome
 }
 
-// interrupted is the usual end of a watch, but no script may take it for the end of a wait.
+// interrupted returns nil for --watch, and an error for --wait, so that no script takes an interrupt for success.
 func (c *statusCommand) interrupted() error {
 	if c.wait {
 		return errors.New("interrupted before the clusters were settled")

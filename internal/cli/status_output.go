@@ -24,7 +24,7 @@ func (c *statusCommand) print(s status.Snapshot) error {
 	return err
 }
 
-// follower returns what shows each snapshot of a watch. It prints nothing where nothing has changed.
+// follower returns the function that prints each snapshot of a watch. It prints nothing if nothing has changed.
 func (c *statusCommand) follower() func(status.Snapshot) error {
 	switch {
 	case !c.watch:
@@ -70,7 +70,7 @@ func (c *statusCommand) logger() func(status.Snapshot) error {
 	}
 }
 
-// terminalSize returns a width of 0 where standard output is no terminal, or one that does not tell.
+// terminalSize returns a width of 0 if standard output is not a terminal or its size is unknown.
 func terminalSize(env Env) (width, height int) {
 	if file, ok := env.Stdout.(*os.File); ok && isTerminal(env, file) {
 		if width, height, err := term.GetSize(int(file.Fd())); err == nil && height > 0 {

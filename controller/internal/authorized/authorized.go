@@ -30,34 +30,39 @@ type reconciler struct {
 	needed []install.Permission
 }
 
-// Setup adds the reconciler to a manager. Every replica runs it, as the missing right may be the one to lead.
+// Setup adds the reconciler to a manager. Every replica runs it, because the missing permission may be for leader
+// election.
 func Setup(mgr manager.Manager, h *hub.Hub, needed []install.Permission) error {
 	return builder.ControllerManagedBy(mgr).Named("authorized").WatchesRawSource(watch.States(h.Watched...)).
 		Watches(&v1alpha1.Fleet{}, watch.All(), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		WithOptions(controller.Options{NeedLeaderElection: new(false), RateLimiter: watch.Backoff()}).Complete(reconciler{mgr.GetClient(), h, needed})
+		WithOptions(controller.Options{NeedLeaderElection: new(false), RateLimiter: watch.Backoff()}).
+		Complete(reconciler{mgr.GetClient(), h, needed})
 }
 
 func (r reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	var lacking []string
+	var missing []string
 	for _, permission := range r.needed {
-		review := authorization.SelfSubjectAccessReview{Spec: authorization.SelfSubjectAccessReviewSpec{ResourceAttributes: new(authorization.ResourceAttributes(permission))}}
+		var review authorization.SelfSubjectAccessReview
+		review.Spec.ResourceAttributes = new(authorization.ResourceAttributes(permission))
 		if err := r.Create(ctx, &review); err != nil {
 			return reconcile.Result{}, err
 		}
 		if !review.Status.Allowed {
-			lacking = append(lacking, permission.String())
+			missing = append(missing, permission.String())
 		}
 	}
 	status, reason, message, again := metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "", 10*time.Minute
-	if len(lacking) > 0 {
-		status, reason, message, again = metav1.ConditionFalse, "PermissionsMissing", "the controller may not "+strings.Join(lacking, ", "), 10*time.Second
-		log.FromContext(ctx).Info("Permissions are missing", "lacking", lacking) // writing the status may be one of them
+	if len(missing) > 0 {
+		status, reason, again = metav1.ConditionFalse, "PermissionsMissing", 10*time.Second
+		message = "the controller may not " + strings.Join(missing, ", ")
+		log.FromContext(ctx).Info("Permissions are missing", "lacking", missing) // writing the status may be one of them
 	}
 	fleets, err := r.hub.Fleets(ctx)
 	for _, f := range fleets {
 		after := f.DeepCopy()
 		fleetstatus.Set(after, v1alpha1.ConditionAuthorized, status, reason, message)
-		err = errors.Join(err, fleetstatus.Part{Owner: "authorized", Conditions: []string{v1alpha1.ConditionAuthorized}}.Save(ctx, r, &f, after))
+		part := fleetstatus.Part{Owner: "authorized", Conditions: []string{v1alpha1.ConditionAuthorized}}
+		err = errors.Join(err, part.Save(ctx, r, &f, after))
 	}
 	if err != nil {
 		return reconcile.Result{}, err

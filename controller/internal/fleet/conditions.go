@@ -15,41 +15,46 @@ import (
 
 func part() fleetstatus.Part {
 	return fleetstatus.Part{
-		Owner: "runs", Conditions: []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled, v1alpha1.ConditionCommitStatus},
+		Owner: "runs",
+		Conditions: []string{
+			v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled, v1alpha1.ConditionCommitStatus,
+		},
 		Fields: func(s v1alpha1.FleetStatus) v1alpha1.FleetStatus { s.Previews, s.Clusters = nil, nil; return s },
 	}
 }
 
-// verdict is the one thing that Ready, Reconciling and Stalled say between them.
-type verdict struct {
+// readiness is the state that the Ready, Reconciling and Stalled conditions report together.
+type readiness struct {
 	ready                metav1.ConditionStatus
 	reconciling, stalled bool
 	reason, message      string
 }
 
-func verdictOn(f *v1alpha1.Fleet, obstacle error) verdict {
+func readinessOf(f *v1alpha1.Fleet, blocker error) readiness {
 	run := f.Status.Run
-	lasting, stalled := errors.AsType[stall](obstacle)
+	permanent, stalled := errors.AsType[stalledError](blocker)
 	switch {
 	case stalled:
-		return verdict{ready: metav1.ConditionFalse, stalled: true, reason: lasting.reason, message: obstacle.Error()}
-	case obstacle != nil:
-		return verdict{ready: metav1.ConditionFalse, reconciling: true, reason: string(v1alpha1.RunEnvironmentFailed), message: obstacle.Error()}
-	case underWay(run):
-		message := fmt.Sprintf("PipelineRun %s renders %.7s%s", run.Name, run.Revision, runs.Meanwhile(run.Run))
-		return verdict{ready: metav1.ConditionUnknown, reconciling: true, reason: "Running", message: message}
+		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: permanent.reason, message: blocker.Error()}
+	case blocker != nil:
+		return readiness{ready: metav1.ConditionFalse, reconciling: true, reason: string(v1alpha1.RunEnvironmentFailed), message: blocker.Error()}
+	case running(run):
+		message := fmt.Sprintf("PipelineRun %s renders %.7s%s", run.Name, run.Revision, runs.ProgressSuffix(run.Run))
+		return readiness{ready: metav1.ConditionUnknown, reconciling: true, reason: "Running", message: message}
 	case f.Spec.Suspend && (run == nil || run.Result == v1alpha1.RunSucceeded):
-		return verdict{ready: metav1.ConditionUnknown, reason: "Suspended", message: "no run starts while spec.suspend is set"}
+		return readiness{ready: metav1.ConditionUnknown, reason: "Suspended", message: "no run starts while spec.suspend is set"}
 	case f.Spec.Suspend:
-		return verdict{ready: metav1.ConditionFalse, stalled: true, reason: string(run.Result), message: "suspended after: " + describe(run.Run)}
+		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: string(run.Result), message: "suspended after: " + describe(run.Run)}
 	case run.Result == v1alpha1.RunSucceeded && f.Status.LastPublishedRevision != run.Revision:
-		return verdict{ready: metav1.ConditionFalse, stalled: true, reason: "OutputDiverged", message: fmt.Sprintf(
-			"the branch %s is gone, or somebody else has published to it: it no longer holds %.7s. To publish that again, set the annotation %s", f.Spec.Output.Branch, run.Revision, v1alpha1.AnnotationRequestedAt)}
+		message := fmt.Sprintf("the branch %s is gone, or somebody else has published to it: it no longer holds %.7s. "+
+			"To publish that again, set the annotation %s", f.Spec.Output.Branch, run.Revision, v1alpha1.AnnotationRequestedAt)
+		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: "OutputDiverged", message: message}
 	case run.Result == v1alpha1.RunSucceeded:
-		return verdict{ready: metav1.ConditionTrue, reason: string(run.Result), message: describe(run.Run)}
+		return readiness{ready: metav1.ConditionTrue, reason: string(run.Result), message: describe(run.Run)}
 	default:
-		retried := run.Result == v1alpha1.RunEnvironmentFailed
-		return verdict{ready: metav1.ConditionFalse, reconciling: retried, stalled: !retried, reason: string(run.Result), message: describe(run.Run)}
+		retryable := run.Result == v1alpha1.RunEnvironmentFailed
+		return readiness{ready: metav1.ConditionFalse, reconciling: retryable, stalled: !retryable,
+			reason: string(run.Result), message: describe(run.Run)}
 	}
 }
 
@@ -57,8 +62,8 @@ func describe(run v1alpha1.Run) string {
 	return fmt.Sprintf("%s (PipelineRun %s)", run.Message, run.Name)
 }
 
-func setConditions(f *v1alpha1.Fleet, obstacle error) {
-	v := verdictOn(f, obstacle)
+func setConditions(f *v1alpha1.Fleet, blocker error) {
+	v := readinessOf(f, blocker)
 	v.message = runs.InFleetTerms(v.message)
 	flag := func(kind string, on bool) {
 		if on {

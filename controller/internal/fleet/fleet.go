@@ -1,4 +1,4 @@
-// Package fleet keeps each Fleet's rendered branch up with its source, by one PipelineRun at a time.
+// Package fleet keeps each Fleet's rendered branch up to date with its source, one PipelineRun at a time.
 package fleet
 
 import (
@@ -37,34 +37,34 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 	if outcome != nil {
 		ended = &last.Run
 	}
-	var obstacle error
-	if !underWay(last) {
-		obstacle = r.startIfDue(ctx, f)
+	var blocker error
+	if !running(last) {
+		blocker = r.startIfDue(ctx, f)
 	}
-	if obstacle == nil && !underWay(f.Status.Run) && !f.Spec.Suspend {
-		obstacle = r.readOutput(ctx, f)
+	if blocker == nil && !running(f.Status.Run) && !f.Spec.Suspend {
+		blocker = r.readOutput(ctx, f)
 	}
-	r.tell(ctx, f, last, outcome) // after the start, which a forge that hangs must not hold up
-	setConditions(f, obstacle)
+	r.setCommitStatus(ctx, f, last, outcome) // after the start, so that a forge that hangs does not delay it
+	setConditions(f, blocker)
 	if err := part().Save(ctx, r, before, f); err != nil {
 		return reconcile.Result{}, err
 	}
-	r.announce(before, f, ended, obstacle)
+	r.recordEvents(before, f, ended, blocker)
 	if ended != nil {
 		err = r.Prune(ctx, f, f.Spec.HistoryLimit, pipeline, ended.Name, f.Status.Run.Name)
 	}
-	if _, lasting := errors.AsType[stall](obstacle); obstacle != nil && !lasting {
-		return reconcile.Result{}, errors.Join(obstacle, err)
+	if _, permanent := errors.AsType[stalledError](blocker); blocker != nil && !permanent {
+		return reconcile.Result{}, errors.Join(blocker, err)
 	}
-	return reconcile.Result{RequeueAfter: nextLook(f, time.Now())}, err
+	return reconcile.Result{RequeueAfter: nextReconcile(f, time.Now())}, err
 }
 
-func underWay(run *v1alpha1.FleetRun) bool { return run != nil && run.Result == "" }
+func running(run *v1alpha1.FleetRun) bool { return run != nil && run.Result == "" }
 
-// follow returns the outcome of the last run if that has ended just now.
+// follow returns the outcome of the last run if it has just ended.
 func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet) (*runs.Outcome, error) {
 	status := &f.Status
-	if !underWay(status.Run) {
+	if !running(status.Run) {
 		return nil, nil
 	}
 	outcome, err := r.Follow(ctx, f.Namespace, &status.Run.Run)
@@ -81,21 +81,21 @@ func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet) (*runs.Outcom
 	return outcome, nil
 }
 
-func nextLook(f *v1alpha1.Fleet, now time.Time) time.Duration {
+func nextReconcile(f *v1alpha1.Fleet, now time.Time) time.Duration {
 	wait := f.Spec.Interval.Duration
-	if in, owed := tellAgainIn(f, now); owed {
+	if in, pending := commitStatusRetryIn(f, now); pending {
 		wait = min(wait, in)
 	}
 	if run := f.Status.Run; run != nil && run.Result == v1alpha1.RunEnvironmentFailed {
-		if retry := runs.RetryAt(run.Run); retry.After(now.Add(-time.Second)) { // else something other than time holds it up
+		if retry := runs.RetryAt(run.Run); retry.After(now.Add(-time.Second)) { // otherwise something else blocks the retry
 			wait = min(wait, max(retry.Sub(now), 100*time.Millisecond))
 		}
 	}
 	return wait
 }
 
-// announce records events for what the saved status says for the first time.
-func (r reconciler) announce(before, f *v1alpha1.Fleet, ended *v1alpha1.Run, obstacle error) {
+// recordEvents records an event for each change in the saved status.
+func (r reconciler) recordEvents(before, f *v1alpha1.Fleet, ended *v1alpha1.Run, blocker error) {
 	// The recorder folds events that differ only in their text, so the action names the run.
 	event := func(kind, reason, action, text string) { r.Events.Eventf(f, nil, kind, reason, action, "%.900s", text) }
 	if ended != nil {
@@ -108,7 +108,7 @@ func (r reconciler) announce(before, f *v1alpha1.Fleet, ended *v1alpha1.Run, obs
 	if run := f.Status.Run; run != nil && (before.Status.Run == nil || before.Status.Run.Name != run.Name) {
 		event(corev1.EventTypeNormal, "RunStarted", run.Name, fmt.Sprintf("PipelineRun %s renders %.7s", run.Name, run.Revision))
 	}
-	if now := ready(f); obstacle != nil && now.Message != ready(before).Message {
+	if now := ready(f); blocker != nil && now.Message != ready(before).Message {
 		event(corev1.EventTypeWarning, now.Reason, "Look", now.Message)
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 )
 
-// readOutput keeps the status true of a rendered branch that somebody else has moved. That starts no run: two publishers would take turns for ever.
+// readOutput updates the status if someone else has moved the rendered branch. That starts no run, because two
+// publishers would take turns forever.
 func (r reconciler) readOutput(ctx context.Context, f *v1alpha1.Fleet) error {
 	repo, err := r.Output(ctx, f)
 	if err != nil {

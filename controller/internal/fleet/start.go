@@ -20,20 +20,20 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// A run carries its own record, for a leader that finds it started and not recorded.
+// These annotations let a new leader record a run that was started but not yet saved in the status.
 const (
 	annotationRevision = v1alpha1.Group + "/revision"
 	annotationInputs   = v1alpha1.Group + "/inputs"
 	annotationAttempt  = v1alpha1.Group + "/attempt"
 )
 
-// stall is an obstacle that trying again will not remove.
-type stall struct {
+// stalledError is an error that a retry will not fix.
+type stalledError struct {
 	reason string
 	error
 }
 
-// startIfDue records the next run in the status, if there is to be one. An error is what stands in the way.
+// startIfDue starts the next run if one is due, and records it in the status.
 func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 	last := cmp.Or(f.Status.Run, &v1alpha1.FleetRun{})
 	run := &tekton.PipelineRun{}
@@ -46,7 +46,7 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 		if f.Spec.Suspend {
 			return nil
 		}
-		revision, err := r.look(ctx, f)
+		revision, err := r.resolveSource(ctx, f)
 		if err != nil {
 			return err
 		}
@@ -83,13 +83,14 @@ func attemptDue(last *v1alpha1.FleetRun, revision, inputs string, now time.Time)
 	}
 }
 
-// inputsOf covers all, beside the commit, whose change calls for a run.
+// inputsOf returns a hash of everything, other than the commit, whose change requires a run.
 func inputsOf(f *v1alpha1.Fleet) string {
 	spec := v1alpha1.FleetSpec{Source: f.Spec.Source, Output: f.Spec.Output, Forge: f.Spec.Forge}
 	return fleet.ShortHash(append(yamltext.ToJSON(spec), f.Annotations[v1alpha1.AnnotationRequestedAt]...))
 }
 
-// sourceRef is a branch and not its commit, so that the run reads it after the rendered branch and cannot go back in time.
+// sourceRef returns the branch rather than its commit, so that the run reads it after the rendered branch and cannot go
+// back in time.
 func sourceRef(f *v1alpha1.Fleet) string {
 	return string(cmp.Or(f.Spec.Source.Revision, "refs/heads/"+f.Spec.Source.Branch))
 }
@@ -100,12 +101,14 @@ func newRun(f *v1alpha1.Fleet, name, revision string, attempt int32) *tekton.Pip
 		"output-url": string(f.Spec.Output.URL), "output-branch": string(f.Spec.Output.Branch),
 		"output-secret": runs.SecretName(f.Spec.Output.SecretRef), "status-name": statusName(f),
 	})
-	run.Annotations = map[string]string{annotationRevision: revision, annotationInputs: inputsOf(f), annotationAttempt: strconv.Itoa(int(attempt))}
+	run.Annotations = map[string]string{
+		annotationRevision: revision, annotationInputs: inputsOf(f), annotationAttempt: strconv.Itoa(int(attempt)),
+	}
 	return run
 }
 
-// look returns the source commit, once it has found nothing that a run would trip over.
-func (r reconciler) look(ctx context.Context, f *v1alpha1.Fleet) (string, error) {
+// resolveSource checks a run's preconditions and returns the source commit.
+func (r reconciler) resolveSource(ctx context.Context, f *v1alpha1.Fleet) (string, error) {
 	if err := r.refuseSharedOutput(ctx, f); err != nil {
 		return "", err
 	}
@@ -121,20 +124,23 @@ func (r reconciler) look(ctx context.Context, f *v1alpha1.Fleet) (string, error)
 
 func stallIfMisconfigured(err error) error {
 	if errors.Is(err, gitstore.ErrNoRef) || exit.Code(err) == exit.Usage {
-		return stall{string(v1alpha1.RunMisconfigured), err}
+		return stalledError{string(v1alpha1.RunMisconfigured), err}
 	}
 	return err
 }
 
-// refuseSharedOutput leaves a branch to the oldest Fleet that names it. Two would undo each other's commits.
+// refuseSharedOutput returns an error if an older Fleet publishes to the same branch. The two would undo each other's
+// commits.
 func (r reconciler) refuseSharedOutput(ctx context.Context, f *v1alpha1.Fleet) error {
 	var all v1alpha1.FleetList
 	if err := r.List(ctx, &all, client.InNamespace(f.Namespace)); err != nil {
 		return err
 	}
 	for _, other := range all.Items {
-		if cmp.Or(other.CreationTimestamp.Compare(f.CreationTimestamp.Time), cmp.Compare(other.Name, f.Name)) < 0 && sameOutput(f, &other) {
-			return stall{"OutputShared", fmt.Errorf("the Fleet %s publishes to the branch %s already: choose another spec.output.branch", other.Name, f.Spec.Output.Branch)}
+		older := cmp.Or(other.CreationTimestamp.Compare(f.CreationTimestamp.Time), cmp.Compare(other.Name, f.Name)) < 0
+		if older && sameOutput(f, &other) {
+			return stalledError{"OutputShared", fmt.Errorf(
+				"the Fleet %s publishes to the branch %s already: choose another spec.output.branch", other.Name, f.Spec.Output.Branch)}
 		}
 	}
 	return nil

@@ -10,12 +10,12 @@ import (
 	"slipway.dev/slipway/internal/run/lock"
 )
 
-// folder is what a rendered branch says of one Application.
+// folder describes one Application on a rendered branch.
 type folder struct {
 	path, app string
 	// hosted are NAMESPACE/NAME of its HostedClusters.
 	hosted []string
-	// clusterAPI says that it has an object of Cluster API's, and old that one is at v1beta1.
+	// clusterAPI is set if it has a Cluster API object, and old if one is at v1beta1.
 	clusterAPI, old, hasCluster bool
 }
 

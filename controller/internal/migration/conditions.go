@@ -12,7 +12,8 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// inputsOf covers all whose change calls for a new start. The steps skip what is done, so that costs little.
+// inputsOf returns a hash of everything whose change requires a restart. The steps skip what is done, so a restart is
+// cheap.
 func inputsOf(m *v1alpha1.Migration) string {
 	spec := m.Spec
 	spec.Suspend = false
@@ -23,11 +24,11 @@ func restart(m *v1alpha1.Migration, inputs string) {
 	for _, step := range v1alpha1.MigrationSteps() {
 		setCondition(m, string(step), metav1.ConditionUnknown, "Pending", "")
 	}
-	m.Status.Inputs, m.Status.Step, m.Status.Run = inputs, firstOpen(m), nil
+	m.Status.Inputs, m.Status.Step, m.Status.Run = inputs, firstUnfinished(m), nil
 }
 
-// firstOpen returns nothing when all steps are behind.
-func firstOpen(m *v1alpha1.Migration) v1alpha1.MigrationStep {
+// firstUnfinished returns the first step that is not done, or "" if all are.
+func firstUnfinished(m *v1alpha1.Migration) v1alpha1.MigrationStep {
 	for _, step := range v1alpha1.MigrationSteps() {
 		if !meta.IsStatusConditionTrue(m.Status.Conditions, string(step)) {
 			return step
@@ -36,8 +37,8 @@ func firstOpen(m *v1alpha1.Migration) v1alpha1.MigrationStep {
 	return ""
 }
 
-// skipped says why the current step is not for this Migration, or nothing.
-func skipped(m *v1alpha1.Migration) string {
+// skipReason returns why the current step does not apply to this Migration, or "" if it does.
+func skipReason(m *v1alpha1.Migration) string {
 	switch step := m.Status.Step; {
 	case step == v1alpha1.StepWait && m.Spec.Mode != v1alpha1.MigrationApply:
 		return "a plan has nothing to wait for"
@@ -61,7 +62,7 @@ func setCondition(m *v1alpha1.Migration, kind string, status metav1.ConditionSta
 	})
 }
 
-// summarize makes Ready say what the current step does.
+// summarize sets Ready from the current step's condition.
 func summarize(m *v1alpha1.Migration) {
 	m.Status.ObservedGeneration = m.Generation
 	switch current := meta.FindStatusCondition(m.Status.Conditions, string(m.Status.Step)); {

@@ -21,7 +21,7 @@ import (
 	"slipway.dev/slipway/internal/hub/watch"
 )
 
-// creator keeps the Migration of a Fleet that asks for one, under the Fleet's name. It has one request, for all Fleets.
+// creator maintains a Migration, of the same name, for each Fleet that asks for one. One request covers all Fleets.
 type creator struct {
 	*runs.Members
 	hub *hub.Hub
@@ -37,12 +37,12 @@ func (c creator) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.
 	var fleets v1alpha1.FleetList
 	err := c.List(ctx, &fleets)
 	for _, f := range fleets.Items {
-		err = errors.Join(err, c.keep(ctx, &f))
+		err = errors.Join(err, c.sync(ctx, &f))
 	}
 	return reconcile.Result{}, err
 }
 
-func (c creator) keep(ctx context.Context, f *v1alpha1.Fleet) error {
+func (c creator) sync(ctx context.Context, f *v1alpha1.Fleet) error {
 	m := &v1alpha1.Migration{}
 	switch err := c.Get(ctx, client.ObjectKeyFromObject(f), m); {
 	case apierrors.IsNotFound(err):
@@ -62,10 +62,10 @@ func (c creator) createIfNeeded(ctx context.Context, f *v1alpha1.Fleet) error {
 	if f.Spec.Migration == "" || f.Spec.Suspend || f.DeletionTimestamp != nil {
 		return nil
 	}
-	clusters, _ := c.hub.FleetClusters.All() // it is told when they can be read
-	roll, err := c.Of(ctx, f)
+	clusters, _ := c.hub.FleetClusters.All() // the request is repeated once they can be read
+	members, err := c.Of(ctx, f)
 	if err != nil || !slices.ContainsFunc(clusters, func(fc *view.FleetCluster) bool {
-		return roll.Has(fc.Metadata.Name) && meta.IsStatusConditionTrue(fc.Status.Conditions, v1alpha1.ConditionUsesV1beta1)
+		return members.Has(fc.Metadata.Name) && meta.IsStatusConditionTrue(fc.Status.Conditions, v1alpha1.ConditionUsesV1beta1)
 	}) {
 		return err
 	}

@@ -25,7 +25,7 @@ import (
 	"slipway.dev/slipway/internal/hub/watch"
 )
 
-// poll is how often to look at a run, or at the clusters that are waited for. Migrations are too few to be worth a watch.
+// poll is how often to check a run, or the clusters being waited for. Migrations are too few to be worth a watch.
 const poll = 2 * time.Second
 
 type reconciler struct {
@@ -37,9 +37,9 @@ type reconciler struct {
 // Setup adds the reconciler to a manager, and the one that creates Migrations.
 func Setup(mgr manager.Manager, h *hub.Hub, members *runs.Members) error {
 	r := &reconciler{members.Runner, h, runs.NewBranches(members.Runner, foldersIn)}
-	asked := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
+	requested := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 	return errors.Join(setupCreator(mgr, h, members), builder.ControllerManagedBy(mgr).Named("migration").
-		For(&v1alpha1.Migration{}, builder.WithPredicates(asked)).Watches(&v1alpha1.Fleet{}, handler.EnqueueRequestsFromMapFunc(r.ofFleet)).
+		For(&v1alpha1.Migration{}, builder.WithPredicates(requested)).Watches(&v1alpha1.Fleet{}, handler.EnqueueRequestsFromMapFunc(r.ofFleet)).
 		WithOptions(controller.Options{RateLimiter: watch.Backoff()}).Complete(r))
 }
 
@@ -54,7 +54,7 @@ func (r *reconciler) ofFleet(ctx context.Context, f client.Object) (requests []r
 	return requests
 }
 
-// Reconcile goes as far as it can, and writes the status once.
+// Reconcile advances a Migration as far as it can, and writes the status once.
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	// The status is the record of what was started, so a stale one will not do.
 	m := &v1alpha1.Migration{}
@@ -68,23 +68,24 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		}
 		restart(m, inputs)
 	}
-	again, obstacle := r.advance(ctx, m)
-	if obstacle != nil {
-		set(m, metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed), obstacle.Error())
+	again, blocker := r.advance(ctx, m)
+	if blocker != nil {
+		set(m, metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed), blocker.Error())
 	}
-	if summarize(m); !equality.Semantic.DeepEqual(before.Status, m.Status) {
+	summarize(m)
+	if !equality.Semantic.DeepEqual(before.Status, m.Status) {
 		if err := r.Status().Update(ctx, m); err != nil {
 			return reconcile.Result{}, client.IgnoreNotFound(err)
 		}
-		r.announce(before, m)
+		r.recordEvents(before, m)
 	}
-	if obstacle != nil {
-		return reconcile.Result{}, obstacle
+	if blocker != nil {
+		return reconcile.Result{}, blocker
 	}
 	return reconcile.Result{RequeueAfter: again}, nil
 }
 
-// advance returns when to look again, or 0 where only a change can help.
+// advance runs steps until one has to wait. It returns when to check again, or 0 if only a change can help.
 func (r *reconciler) advance(ctx context.Context, m *v1alpha1.Migration) (time.Duration, error) {
 	for m.Status.Step != "" {
 		f := &v1alpha1.Fleet{}
@@ -102,22 +103,23 @@ func (r *reconciler) advance(ctx context.Context, m *v1alpha1.Migration) (time.D
 		if err != nil || !meta.IsStatusConditionTrue(m.Status.Conditions, string(m.Status.Step)) {
 			return again, err
 		}
-		m.Status.Step, m.Status.Run = firstOpen(m), nil
+		m.Status.Step, m.Status.Run = firstUnfinished(m), nil
 	}
 	return 0, nil
 }
 
 // work sets the condition of the current step.
 func (r *reconciler) work(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (time.Duration, error) {
-	if why := skipped(m); why != "" {
+	if why := skipReason(m); why != "" {
 		set(m, metav1.ConditionTrue, v1alpha1.ReasonSkipped, why)
 		return 0, nil
 	}
 	if m.Status.Step == v1alpha1.StepWait {
 		return poll, r.wait(ctx, m, f)
 	}
-	if underWay(m.Status.Run) {
-		if err := r.follow(ctx, m, f); err != nil || underWay(m.Status.Run) || meta.IsStatusConditionTrue(m.Status.Conditions, string(m.Status.Step)) {
+	if running(m.Status.Run) {
+		err := r.follow(ctx, m, f)
+		if err != nil || running(m.Status.Run) || meta.IsStatusConditionTrue(m.Status.Conditions, string(m.Status.Step)) {
 			return poll, err
 		}
 	}
@@ -127,7 +129,7 @@ func (r *reconciler) work(ctx context.Context, m *v1alpha1.Migration, f *v1alpha
 	return poll, r.start(ctx, m, f)
 }
 
-func (r *reconciler) announce(before, m *v1alpha1.Migration) {
+func (r *reconciler) recordEvents(before, m *v1alpha1.Migration) {
 	for _, c := range m.Status.Conditions {
 		was := meta.FindStatusCondition(before.Status.Conditions, c.Type)
 		if c.Type == v1alpha1.ConditionReady || c.Status == metav1.ConditionUnknown || was != nil && was.Reason == c.Reason {

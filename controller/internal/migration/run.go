@@ -21,9 +21,10 @@ import (
 
 const pipeline = "slipway-migrate"
 
-func underWay(run *v1alpha1.Run) bool { return run != nil && run.Result == "" }
+func running(run *v1alpha1.Run) bool { return run != nil && run.Result == "" }
 
-// dueIn reports whether the step is to run now, or else in how long, which is 0 for not by itself. Here, a last run that succeeded said Waiting.
+// dueIn reports whether the step is due now, and otherwise when it is, with 0 for never. A last run that succeeded
+// reported Waiting, or the step would be done.
 func dueIn(last *v1alpha1.Run, revision string, now time.Time) (bool, time.Duration) {
 	switch {
 	case last == nil:
@@ -36,14 +37,14 @@ func dueIn(last *v1alpha1.Run, revision string, now time.Time) (bool, time.Durat
 	}
 }
 
-// start has a name for the run that a leader after a crash would choose too.
+// start starts the step's run, under a name that a new leader would also choose after a crash.
 func (r *reconciler) start(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) error {
 	s, err := r.scopeOf(ctx, m, f)
 	switch {
 	case err != nil:
 		return err
-	case s.obstacle != "":
-		set(m, metav1.ConditionUnknown, v1alpha1.ReasonWaiting, s.obstacle)
+	case s.blocker != "":
+		set(m, metav1.ConditionUnknown, v1alpha1.ReasonWaiting, s.blocker)
 		return nil
 	case m.Status.Step == v1alpha1.StepContract && len(m.Spec.Clusters) > 0 && len(s.hosted) == 0:
 		set(m, metav1.ConditionTrue, v1alpha1.ReasonSkipped, "none of the clusters is hosted")
@@ -64,7 +65,7 @@ func (r *reconciler) start(ctx context.Context, m *v1alpha1.Migration, f *v1alph
 	}
 	m.Status.Run = next
 	m.Status.Sequence++
-	set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+next.Name+runs.Meanwhile(*next))
+	set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+next.Name+runs.ProgressSuffix(*next))
 	return nil
 }
 
@@ -96,7 +97,7 @@ func (r *reconciler) follow(ctx context.Context, m *v1alpha1.Migration, f *v1alp
 	case err != nil:
 		return err
 	case outcome == nil:
-		set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+run.Name+runs.Meanwhile(*run))
+		set(m, metav1.ConditionUnknown, "Running", "PipelineRun "+run.Name+runs.ProgressSuffix(*run))
 		return nil
 	case run.Result == v1alpha1.RunSucceeded:
 		run.Message = outcome.Last[step.ResultMessage]
@@ -106,8 +107,8 @@ func (r *reconciler) follow(ctx context.Context, m *v1alpha1.Migration, f *v1alp
 	status, reason := metav1.ConditionFalse, string(run.Result)
 	if run.Result == v1alpha1.RunSucceeded {
 		status, reason = metav1.ConditionUnknown, v1alpha1.ReasonWaiting
-		if said := outcome.Last[step.ResultReason]; said == v1alpha1.ReasonDone || said == v1alpha1.ReasonPlanned {
-			status, reason = metav1.ConditionTrue, said
+		if reported := outcome.Last[step.ResultReason]; reported == v1alpha1.ReasonDone || reported == v1alpha1.ReasonPlanned {
+			status, reason = metav1.ConditionTrue, reported
 		}
 	}
 	set(m, status, reason, fmt.Sprintf("%s (PipelineRun %s)", run.Message, run.Name))
@@ -117,8 +118,8 @@ func (r *reconciler) follow(ctx context.Context, m *v1alpha1.Migration, f *v1alp
 	return nil
 }
 
-// stop deletes the step's run, and with it its pod: every step may die at any point. It does not
-// go by the status, as the very edit that asks for the stop may have kept a run from being recorded.
+// stop deletes the step's run and its pod, which is safe at any point. It lists the runs rather than trust the status,
+// because the edit that asks for the stop may have kept a run from being recorded.
 func (r *reconciler) stop(ctx context.Context, m *v1alpha1.Migration) error {
 	all, err := r.Owned(ctx, m, pipeline)
 	if err != nil && !meta.IsNoMatchError(err) {

@@ -12,24 +12,24 @@ const unpublished = "the Fleet has published nothing yet"
 // scope is what a Migration for some clusters passes to its runs. It is empty for one of the whole Fleet.
 type scope struct {
 	folders, hosted []string
-	// obstacle says why it cannot be known.
-	obstacle string
+	// blocker is why the scope is not known yet.
+	blocker string
 }
 
 func (r *reconciler) scopeOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (s scope, err error) {
 	if len(m.Spec.Clusters) == 0 {
 		return s, nil
 	}
-	folders, obstacle, err := r.foldersOf(ctx, m, f)
+	folders, blocker, err := r.foldersOf(ctx, m, f)
 	for _, each := range folders {
 		s.folders, s.hosted = append(s.folders, each.path), append(s.hosted, each.hosted...)
 	}
-	s.obstacle = obstacle
+	s.blocker = blocker
 	return s, err
 }
 
-// foldersOf returns the published folders that a Migration is for, or says why it cannot.
-func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (folders []folder, obstacle string, err error) {
+// foldersOf returns the published folders that a Migration applies to, or why they are not known.
+func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (folders []folder, blocker string, err error) {
 	if f.Status.RenderedCommit == "" {
 		return nil, unpublished, nil
 	}

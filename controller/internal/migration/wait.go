@@ -12,9 +12,9 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// wait knows of the merge by the rendered branch, so a squash, or a migration by hand, does as well.
+// wait detects the merge from the rendered branch, so a squash or a manual migration counts too.
 func (r *reconciler) wait(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) error {
-	folders, obstacle, err := r.foldersOf(ctx, m, f)
+	folders, blocker, err := r.foldersOf(ctx, m, f)
 	if err != nil {
 		return err
 	}
@@ -26,18 +26,18 @@ func (r *reconciler) wait(ctx context.Context, m *v1alpha1.Migration, f *v1alpha
 	for _, fc := range all {
 		clusters[fc.Metadata.Name] = fc
 	}
-	if obstacle == "" {
-		obstacle = waitsFor(folders, clusters)
+	if blocker == "" {
+		blocker = waitsFor(folders, clusters)
 	}
-	if obstacle != "" {
-		set(m, metav1.ConditionUnknown, v1alpha1.ReasonWaiting, obstacle)
+	if blocker != "" {
+		set(m, metav1.ConditionUnknown, v1alpha1.ReasonWaiting, blocker)
 	} else {
 		set(m, metav1.ConditionTrue, v1alpha1.ReasonDone, "v1beta2 is published, the FleetClusters declare it, and no rollout is under way")
 	}
 	return nil
 }
 
-// waitsFor returns the earliest thing that is still to come, or nothing.
+// waitsFor describes the earliest thing that has yet to happen, or returns "" if there is none.
 func waitsFor(folders []folder, clusters map[string]*view.FleetCluster) string {
 	var unmerged, unsynced, rolling []string
 	for _, f := range folders {

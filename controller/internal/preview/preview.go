@@ -27,9 +27,9 @@ import (
 
 const (
 	pipeline = "slipway-preview"
-	// atOnce keeps a flood of pull requests from crowding out the runs that publish.
-	atOnce   = 2
-	attempts = 5
+	// maxConcurrent keeps a flood of pull requests from crowding out the runs that publish.
+	maxConcurrent = 2
+	maxAttempts   = 5
 )
 
 type reconciler struct{ *runs.Runner }
@@ -39,30 +39,31 @@ func Setup(mgr manager.Manager, kinds *served.Kinds, runner *runs.Runner) error 
 	return runs.Watch(mgr, kinds, pipeline, v1alpha1.AnnotationPullRequestHint, reconciler{runner})
 }
 
-// Reconcile asks the forge which pull requests are open. Nothing of a webhook's payload gets here.
+// Reconcile asks the forge which pull requests are open. It uses nothing from a webhook's payload.
 func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile.Result, error) {
 	before := f.DeepCopy()
-	var obstacle error
+	var blocker error
 	if f.Spec.Forge == nil || f.Spec.Forge.PullRequests == v1alpha1.PullRequestsNone {
 		f.Status.Previews = nil
 		meta.RemoveStatusCondition(&f.Status.Conditions, v1alpha1.ConditionPreviews)
 	} else {
-		obstacle = r.serve(ctx, f)
-		if obstacle == nil {
+		blocker = r.syncPreviews(ctx, f)
+		if blocker == nil {
 			fleetstatus.Set(f, v1alpha1.ConditionPreviews, metav1.ConditionTrue, "Following", "")
 		} else {
-			fleetstatus.Set(f, v1alpha1.ConditionPreviews, metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed), runs.InFleetTerms(obstacle.Error()))
+			fleetstatus.Set(f, v1alpha1.ConditionPreviews, metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed),
+				runs.InFleetTerms(blocker.Error()))
 		}
 	}
 	part := fleetstatus.Part{Owner: "previews", Conditions: []string{v1alpha1.ConditionPreviews},
 		Fields: func(s v1alpha1.FleetStatus) v1alpha1.FleetStatus { return v1alpha1.FleetStatus{Previews: s.Previews} }}
-	if err := part.Save(ctx, r, before, f); err != nil || obstacle != nil {
-		return reconcile.Result{}, errors.Join(err, obstacle)
+	if err := part.Save(ctx, r, before, f); err != nil || blocker != nil {
+		return reconcile.Result{}, errors.Join(err, blocker)
 	}
 	wait := f.Spec.Interval.Duration
 	var current []string
 	for _, p := range f.Status.Previews {
-		if left := time.Until(runs.RetryAt(p.Run)); retried(p) && left > -time.Second {
+		if left := time.Until(runs.RetryAt(p.Run)); retryable(p) && left > -time.Second {
 			wait = min(wait, max(left, 100*time.Millisecond))
 		}
 		if p.Result == "" {
@@ -75,7 +76,7 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 	return reconcile.Result{RequeueAfter: wait}, r.Prune(ctx, f, f.Spec.HistoryLimit, pipeline, current...)
 }
 
-func (r reconciler) serve(ctx context.Context, f *v1alpha1.Fleet) error {
+func (r reconciler) syncPreviews(ctx context.Context, f *v1alpha1.Fleet) error {
 	client, err := r.Forge(ctx, f)
 	if err != nil {
 		return err
@@ -97,7 +98,7 @@ func (r reconciler) serve(ctx context.Context, f *v1alpha1.Fleet) error {
 	return r.start(ctx, f, due(f.Status.Previews, open, time.Now()))
 }
 
-// start waits until Git answers, so that an outage or a rotation uses up no attempts.
+// start starts previews, but only if Git answers, so that an outage or a credential rotation uses up no attempts.
 func (r reconciler) start(ctx context.Context, f *v1alpha1.Fleet, previews []v1alpha1.Preview) error {
 	if f.Spec.Suspend || len(previews) == 0 {
 		return nil
@@ -114,12 +115,14 @@ func (r reconciler) start(ctx context.Context, f *v1alpha1.Fleet, previews []v1a
 		})); err != nil {
 			return err
 		}
-		f.Status.Previews = append(slices.DeleteFunc(f.Status.Previews, func(p v1alpha1.Preview) bool { return p.PullRequest == next.PullRequest }), next)
+		replaced := func(p v1alpha1.Preview) bool { return p.PullRequest == next.PullRequest }
+		f.Status.Previews = append(slices.DeleteFunc(f.Status.Previews, replaced), next)
 	}
 	return nil
 }
 
-// suffix follows from the pull request's last preview, so that a retry, and a commit that is pushed back, get a run of their own.
+// suffix returns the end of a run's name. It depends on the pull request's last preview, so that a retry, or a commit
+// that is pushed again, gets its own run.
 func suffix(previews []v1alpha1.Preview, next v1alpha1.Preview) string {
 	var last string
 	if i := slices.IndexFunc(previews, func(p v1alpha1.Preview) bool { return p.PullRequest == next.PullRequest }); i >= 0 {
@@ -130,7 +133,7 @@ func suffix(previews []v1alpha1.Preview, next v1alpha1.Preview) string {
 
 func statusName(f *v1alpha1.Fleet) string { return "slipway/" + f.Name + "/preview" }
 
-// headOf returns the newest commit of a preview's pull request, or nothing if that is closed.
+// headOf returns the newest commit of a preview's pull request, or "" if it is closed.
 func headOf(open []forge.PullRequest, p v1alpha1.Preview) string {
 	if i := slices.IndexFunc(open, func(pr forge.PullRequest) bool { return pr.Number == int(p.PullRequest) }); i >= 0 {
 		return open[i].Head
@@ -138,17 +141,17 @@ func headOf(open []forge.PullRequest, p v1alpha1.Preview) string {
 	return ""
 }
 
-// follow records the end of a preview, and speaks for one that died before its report.
+// follow records the end of a preview, and reports to the forge for one that died before its report step.
 func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet, client *forge.Client, p *v1alpha1.Preview, open []forge.PullRequest) error {
 	if p.Result != "" {
 		return nil
 	}
-	running := p.Run
+	previous := p.Run
 	outcome, err := r.Follow(ctx, f.Namespace, &p.Run)
-	if outcome == nil || outcome.Told {
+	if outcome == nil || outcome.Reported {
 		return err
 	}
-	// A preview is its comment. Its pod has no token if the Secret was away just then.
+	// A preview without a comment has failed. Its pod has no token if the Secret was missing when it started.
 	if p.Result == v1alpha1.RunSucceeded || p.Result == v1alpha1.RunInputInvalid && outcome.Counts != nil {
 		p.Result, p.Message = v1alpha1.RunEnvironmentFailed, "the run is not known to have told the forge"
 	}
@@ -157,24 +160,26 @@ func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet, client *forge
 		err = client.Comment(ctx, int(p.PullRequest), statusName(f), report.NoPreview(statusName(f), p.Revision, p.Message))
 	}
 	if err != nil && !forge.Lasting(err) {
-		p.Run = running // so that the next look finds its end again, and tells it
+		p.Run = previous // so that the next reconcile sees it end again, and reports it
 		return err
 	}
 	r.Events.Eventf(f, nil, corev1.EventTypeWarning, "PreviewFailed", p.Name, "pull request %d: %.900s", p.PullRequest, p.Message)
 	return err
 }
 
-// retried covers a commit that is not found, too: a forge may announce one before it serves it.
-func retried(p v1alpha1.Preview) bool {
-	return (p.Result == v1alpha1.RunEnvironmentFailed || p.Result == v1alpha1.RunMisconfigured) && p.Attempt < attempts
+// retryable reports whether to retry a preview. That includes a commit that was not found, because a forge may announce
+// one before it serves it.
+func retryable(p v1alpha1.Preview) bool {
+	return (p.Result == v1alpha1.RunEnvironmentFailed || p.Result == v1alpha1.RunMisconfigured) && p.Attempt < maxAttempts
 }
 
 // due returns the previews to start now: one at a time for each pull request, so that its comments come in order.
 func due(previews []v1alpha1.Preview, open []forge.PullRequest, now time.Time) []v1alpha1.Preview {
-	room := atOnce
+	room := maxConcurrent
 	last := map[int]v1alpha1.Preview{}
 	for _, p := range previews {
-		if last[int(p.PullRequest)] = p; p.Result == "" {
+		last[int(p.PullRequest)] = p
+		if p.Result == "" {
 			room--
 		}
 	}
@@ -186,7 +191,7 @@ func due(previews []v1alpha1.Preview, open []forge.PullRequest, now time.Time) [
 		case len(next) >= room || known && p.Result == "":
 		case p.Revision != pr.Head:
 			next = append(next, start)
-		case retried(p) && !now.Before(runs.RetryAt(p.Run)):
+		case retryable(p) && !now.Before(runs.RetryAt(p.Run)):
 			start.Attempt = p.Attempt + 1
 			next = append(next, start)
 		}

@@ -14,8 +14,8 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 )
 
-// SecretName returns a Secret's name as a param. For none it names one that is not there, or the pipeline's
-// default would lend its credentials to whichever server the Fleet names.
+// SecretName returns a Secret's name as a param. For nil it returns the name of a Secret that does not exist, so that
+// the pipeline's default credentials are not sent to whichever server the Fleet names.
 func SecretName(ref *v1alpha1.SecretReference) string {
 	if ref == nil {
 		return "slipway-no-secret"
@@ -23,7 +23,7 @@ func SecretName(ref *v1alpha1.SecretReference) string {
 	return ref.Name
 }
 
-// SecretData reads a Secret of a Fleet's. It returns nothing for no reference.
+// SecretData reads a Secret in a Fleet's namespace. It returns nil for a nil reference.
 func SecretData(ctx context.Context, hub client.Reader, f *v1alpha1.Fleet, ref *v1alpha1.SecretReference) (map[string][]byte, error) {
 	var secret corev1.Secret
 	if ref == nil {
@@ -92,7 +92,9 @@ func (r *Runner) Forge(ctx context.Context, f *v1alpha1.Fleet) (*forge.Client, e
 	if err != nil {
 		return nil, err
 	}
-	return forge.Open(forge.Config{Kind: spec.Kind, API: spec.API, Repo: string(f.Spec.Source.URL), Token: token, Credentials: credentials, Limits: &r.limits})
+	return forge.Open(forge.Config{
+		Kind: spec.Kind, API: spec.API, Repo: string(f.Spec.Source.URL), Token: token, Credentials: credentials, Limits: &r.limits,
+	})
 }
 
 // StatusOf returns the commit status for a run that has ended.

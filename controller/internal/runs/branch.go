@@ -8,26 +8,27 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 )
 
-// Branches remembers something of each Fleet's rendered branch, and reads it again when the Fleet's status names another commit.
+// Branches caches a value derived from each Fleet's rendered branch, and reads it again when the Fleet's status names
+// another commit.
 type Branches[T any] struct {
-	runner *Runner
-	digest func(tree.Tree) (T, error)
-	known  sync.Map // *branch[T] by the Fleet's name
+	runner  *Runner
+	extract func(tree.Tree) (T, error)
+	known   sync.Map // *branch[T] by the Fleet's name
 }
 
-// A branch has a lock of its own, so that a server that hangs holds up no other Fleet.
+// branch has its own lock, so that a server that hangs blocks no other Fleet.
 type branch[T any] struct {
 	sync.Mutex
 	commit string
 	value  T
 }
 
-// NewBranches takes the function that gives what to remember.
-func NewBranches[T any](r *Runner, digest func(tree.Tree) (T, error)) *Branches[T] {
-	return &Branches[T]{runner: r, digest: digest}
+// NewBranches returns a cache of what extract returns for each branch.
+func NewBranches[T any](r *Runner, extract func(tree.Tree) (T, error)) *Branches[T] {
+	return &Branches[T]{runner: r, extract: extract}
 }
 
-// Of returns the zero value for a Fleet that has published nothing.
+// Of returns a Fleet's value, or the zero value if it has published nothing.
 func (b *Branches[T]) Of(ctx context.Context, f *v1alpha1.Fleet) (none T, err error) {
 	if f.Status.RenderedCommit == "" {
 		return none, nil
@@ -56,5 +57,5 @@ func (b *Branches[T]) read(ctx context.Context, f *v1alpha1.Fleet) (none T, err 
 	if err != nil {
 		return none, err
 	}
-	return b.digest(commit.Tree())
+	return b.extract(commit.Tree())
 }

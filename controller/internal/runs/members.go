@@ -12,36 +12,36 @@ import (
 	"slipway.dev/slipway/internal/run/lock"
 )
 
-// Members tells which FleetClusters are a Fleet's. The render does not know its Fleet, so they carry no label of it.
+// Members finds the FleetClusters of a Fleet. They have no label for it, because a render does not know its Fleet.
 type Members struct {
 	*Runner
 	branches *Branches[map[string]bool]
 }
 
-// NewMembers makes a Members.
+// NewMembers returns a Members that reads branches with r.
 func NewMembers(r *Runner) *Members { return &Members{r, NewBranches(r, applicationsIn)} }
 
-// Roll is a Fleet's Applications, whose names their FleetClusters have too.
-type Roll struct {
+// MemberSet is the set of a Fleet's Applications. Their FleetClusters have the same names.
+type MemberSet struct {
 	// All is set for the only Fleet, and Names for one of several.
 	All   bool
 	Names map[string]bool
 }
 
 // Has reports whether the FleetCluster of a name is the Fleet's.
-func (r Roll) Has(name string) bool { return r.All || r.Names[name] }
+func (r MemberSet) Has(name string) bool { return r.All || r.Names[name] }
 
 // Of reads the lock on a Fleet's rendered branch, unless the Fleet is the only one.
-func (m *Members) Of(ctx context.Context, f *v1alpha1.Fleet) (Roll, error) {
+func (m *Members) Of(ctx context.Context, f *v1alpha1.Fleet) (MemberSet, error) {
 	var all v1alpha1.FleetList
 	if err := m.List(ctx, &all, client.InNamespace(f.Namespace)); err != nil || len(all.Items) == 1 {
-		return Roll{All: true}, err
+		return MemberSet{All: true}, err
 	}
 	names, err := m.branches.Of(ctx, f)
 	if errors.Is(err, gitstore.ErrNoRef) {
-		return Roll{}, nil
+		return MemberSet{}, nil
 	}
-	return Roll{Names: names}, err
+	return MemberSet{Names: names}, err
 }
 
 func applicationsIn(output tree.Tree) (map[string]bool, error) {

@@ -18,7 +18,7 @@ import (
 	"slipway.dev/slipway/internal/run/step"
 )
 
-// Outcome is what a finished run says of itself.
+// Outcome is the result of a finished run.
 type Outcome struct {
 	Result  v1alpha1.RunResult
 	Message string
@@ -27,21 +27,22 @@ type Outcome struct {
 	// Counts are nil unless it reached its report.
 	Counts *v1alpha1.RunCounts
 	Failed []string
-	// Told says that the report has told the forge.
-	Told bool
+	// Reported is set if the report step has reported to the forge.
+	Reported bool
 	// Last are the results of its last step.
 	Last step.Results
 }
 
-// Follow records the end of a run that was under way, and gives its outcome. It returns nil if it still is.
+// Follow updates the record of a running run. It returns the outcome if the run has ended, and otherwise nil.
 func (r *Runner) Follow(ctx context.Context, namespace string, record *v1alpha1.Run) (*Outcome, error) {
 	var run tekton.PipelineRun
 	err := r.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: record.Name}, &run)
 	o := Outcome{Result: v1alpha1.RunEnvironmentFailed, Message: "the PipelineRun was deleted before its end was seen"}
 	if !apierrors.IsNotFound(err) {
 		tasks, tasksErr := r.tasksOf(ctx, &run)
-		if err = cmp.Or(err, tasksErr); err != nil || !run.IsDone() {
-			record.Message = holdUp(tasks)
+		err = cmp.Or(err, tasksErr)
+		if err != nil || !run.IsDone() {
+			record.Message = pendingMessage(tasks)
 			return nil, err
 		}
 		o = outcomeOf(&run, tasks)
@@ -51,8 +52,9 @@ func (r *Runner) Follow(ctx context.Context, namespace string, record *v1alpha1.
 	return &o, nil
 }
 
-// Meanwhile ends a sentence on a run that is under way. Without the last attempt's message, a fault that lasts would show only between runs.
-func Meanwhile(run v1alpha1.Run) string {
+// ProgressSuffix returns the end of a sentence about a running run. It includes the previous attempt's message, or a
+// persistent failure would show only between runs.
+func ProgressSuffix(run v1alpha1.Run) string {
 	var text string
 	if run.Message != "" {
 		text = ": " + run.Message
@@ -63,8 +65,8 @@ func Meanwhile(run v1alpha1.Run) string {
 	return text
 }
 
-// holdUp says what keeps a pod from starting, such as an image that cannot be pulled.
-func holdUp(tasks []tekton.TaskRun) string {
+// pendingMessage returns what keeps a pod from starting, such as an image that cannot be pulled.
+func pendingMessage(tasks []tekton.TaskRun) string {
 	for _, task := range tasks {
 		if c := task.Status.GetCondition("Succeeded"); c != nil && c.IsUnknown() && c.Reason != tekton.TaskRunReasonRunning.String() {
 			return fmt.Sprintf("%.400s", c.Message)
@@ -85,7 +87,7 @@ func (r *Runner) tasksOf(ctx context.Context, run *tekton.PipelineRun) ([]tekton
 	return tasks, nil
 }
 
-// outcomeOf reads a finished run. It goes by the steps, as a failed run has no results of its own.
+// outcomeOf returns the outcome of a finished run. It reads the steps, because a failed run has no results of its own.
 func outcomeOf(run *tekton.PipelineRun, tasks []tekton.TaskRun) Outcome {
 	ended := run.Status.GetCondition("Succeeded")
 	o := Outcome{Result: v1alpha1.RunEnvironmentFailed, Message: ended.Message}
@@ -106,15 +108,16 @@ func outcomeOf(run *tekton.PipelineRun, tasks []tekton.TaskRun) Outcome {
 	}
 	switch {
 	case ended.IsTrue():
-		if o.Result = v1alpha1.RunSucceeded; o.Counts == nil { // a pruner may have deleted the TaskRun
+		o.Result = v1alpha1.RunSucceeded
+		if o.Counts == nil { // a pruner may have deleted the TaskRun
 			o.readReport(resultsOfRun(run))
 		}
-	case strings.Contains(ended.Reason, "Cancelled") || run.IsGracefullyStopped():
+	case ended.Reason == tekton.PipelineRunReasonCancelled.String() || run.IsGracefullyStopped():
 		o.Result, o.Message = v1alpha1.RunCancelled, "the run was cancelled"
 	case failed != nil:
-		o.blame(*failed)
+		o.classifyFailure(*failed)
 	}
-	o.Told = o.Told && o.Result != v1alpha1.RunStepFailed
+	o.Reported = o.Reported && o.Result != v1alpha1.RunStepFailed
 	return o
 }
 
@@ -135,12 +138,13 @@ func resultsOfRun(run *tekton.PipelineRun) step.Results {
 }
 
 func (o *Outcome) read(s tekton.StepState) {
-	switch o.Last = resultsOf(s); s.Name {
+	o.Last = resultsOf(s)
+	switch s.Name {
 	case "fetch":
 		o.Source = o.Last[step.ResultSource]
 	case "report":
 		o.readReport(o.Last)
-		o.Told = o.Counts != nil && o.Last[step.ResultForge] == "" && s.Terminated != nil && s.Terminated.ExitCode <= exit.Input
+		o.Reported = o.Counts != nil && o.Last[step.ResultForge] == "" && s.Terminated != nil && s.Terminated.ExitCode <= exit.Input
 	}
 }
 
@@ -154,16 +158,18 @@ func (o *Outcome) readReport(results step.Results) {
 	o.Failed = strings.FieldsFunc(results[step.ResultFailed], func(r rune) bool { return r == '\n' })
 }
 
-// blame sorts a failure by who has to act. A step of ours that left no message has crashed.
-func (o *Outcome) blame(s tekton.StepState) {
+// classifyFailure sets the result by who has to act. A slipway step that left no message has crashed.
+func (o *Outcome) classifyFailure(s tekton.StepState) {
 	const killed = 128
 	code, message := s.Terminated.ExitCode, resultsOf(s)[step.ResultMessage]
-	ours := slices.Contains([]string{"fetch", "kustomize", "json-patch", "check", "diff", "publish", "report"}, s.Name) || strings.HasPrefix(s.Name, "migrate-")
+	ours := slices.Contains([]string{"fetch", "kustomize", "json-patch", "check", "diff", "publish", "report"}, s.Name) ||
+		strings.HasPrefix(s.Name, "migrate-")
 	if !ours && code < killed {
 		o.Result, o.Message = v1alpha1.RunStepFailed, fmt.Sprintf("the step %s exited with %d: see its log", s.Name, code)
 		return
 	}
-	switch o.Message = cmp.Or(message, o.Message); {
+	o.Message = cmp.Or(message, o.Message)
+	switch {
 	case message != "" && code == exit.Input:
 		o.Result = v1alpha1.RunInputInvalid
 	case message != "" && code == exit.Usage:

@@ -23,10 +23,10 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// Runner is what those reconcilers have of the hub.
+// Runner is the access to the hub that those reconcilers share.
 type Runner struct {
 	client.Client
-	// Live reads past the cache, which holds of PipelineRuns only enough to tell when one ends.
+	// Live bypasses the cache, which keeps only enough of a PipelineRun to tell when it ends.
 	Live   client.Reader
 	Events events.EventRecorder
 	Getenv func(string) string
@@ -37,18 +37,20 @@ type Runner struct {
 // labelPipeline is set by Tekton too, but only once it has seen the run.
 const labelPipeline = "tekton.dev/pipeline"
 
-// Name returns a run's name. It is the same after a restart, and another for a Fleet that was deleted and made again.
+// Name returns a run's name. It is stable across restarts, and differs for a Fleet that was deleted and created again.
 func Name(f *v1alpha1.Fleet, suffix string) string {
 	stem := strings.ReplaceAll(f.Name, ".", "-")
 	return fmt.Sprintf("%s-%.5s-%s", strings.TrimRight(stem[:min(len(stem), 28)], "-"), fleet.ShortHash([]byte(f.UID)), suffix)
 }
 
-// OwnedBy names one of our objects as the controller of another.
+// OwnedBy returns the owner references that make a slipway object the controller of another.
 func OwnedBy(kind string, owner metav1.Object) []metav1.OwnerReference {
-	return []metav1.OwnerReference{{APIVersion: v1alpha1.APIVersion, Kind: kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true)}}
+	return []metav1.OwnerReference{{
+		APIVersion: v1alpha1.APIVersion, Kind: kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
+	}}
 }
 
-// New returns a run of one of our pipelines, with the params that all of them take and these.
+// New returns a run of a slipway pipeline, with the common params and the given ones.
 func New(f *v1alpha1.Fleet, pipeline, name string, params map[string]string) *tekton.PipelineRun {
 	api := v1alpha1.FleetForge{SecretRef: v1alpha1.SecretReference{Name: SecretName(nil)}}
 	if f.Spec.Forge != nil {
@@ -59,6 +61,7 @@ func New(f *v1alpha1.Fleet, pipeline, name string, params map[string]string) *te
 		"forge": api.Kind, "forge-api": api.API, "forge-secret": api.SecretRef.Name,
 	}
 	maps.Copy(all, params)
+	clusters := tekton.ParamValue{Type: tekton.ParamTypeArray, ArrayVal: append([]string{}, f.Spec.Source.Clusters...)}
 	run := &tekton.PipelineRun{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: name, Namespace: f.Namespace, Labels: map[string]string{v1alpha1.LabelFleet: f.Name, labelPipeline: pipeline},
@@ -68,7 +71,7 @@ func New(f *v1alpha1.Fleet, pipeline, name string, params map[string]string) *te
 			PipelineRef:     &tekton.PipelineRef{Name: pipeline},
 			Timeouts:        &tekton.TimeoutFields{Pipeline: f.Spec.Timeout},
 			TaskRunTemplate: tekton.PipelineTaskRunTemplate{ServiceAccountName: "slipway-runner"},
-			Params:          tekton.Params{{Name: "clusters", Value: tekton.ParamValue{Type: tekton.ParamTypeArray, ArrayVal: append([]string{}, f.Spec.Source.Clusters...)}}},
+			Params:          tekton.Params{{Name: "clusters", Value: clusters}},
 		},
 	}
 	for _, key := range slices.Sorted(maps.Keys(all)) {
@@ -96,11 +99,14 @@ func (r *Runner) Start(ctx context.Context, run *tekton.PipelineRun) error {
 	return nil
 }
 
-// refuseVariables keeps a run from acting on other text than the Fleet's: Tekton and the kubelet each replace $(NAME), and the kubelet makes $ of $$.
+// refuseVariables rejects params that would be altered on the way: Tekton and the kubelet each replace $(NAME), and the
+// kubelet turns $$ into $.
 func refuseVariables(params tekton.Params) error {
 	for _, p := range params {
-		if text := p.Value.StringVal + strings.Join(p.Value.ArrayVal, " "); strings.Contains(text, "$(") || strings.Contains(text, "$$") {
-			return exit.Usagef(`the run's param %s would hold "$(" or "$$", which Tekton cannot pass on as it is: do without, or write %%24 for $ in a URL`, p.Name)
+		text := p.Value.StringVal + strings.Join(p.Value.ArrayVal, " ")
+		if strings.Contains(text, "$(") || strings.Contains(text, "$$") {
+			return exit.Usagef(`the run's param %s would hold "$(" or "$$", which Tekton cannot pass on as it is: `+
+				`do without, or write %%24 for $ in a URL`, p.Name)
 		}
 	}
 	return nil
@@ -117,7 +123,7 @@ func (r *Runner) Owned(ctx context.Context, owner metav1.Object, pipeline string
 	return slices.DeleteFunc(list.Items, func(run tekton.PipelineRun) bool { return !metav1.IsControlledBy(&run, owner) }), err
 }
 
-// Prune deletes the oldest of those that have finished, past a limit.
+// Prune deletes the oldest finished runs beyond a limit, except those named in keep.
 func (r *Runner) Prune(ctx context.Context, owner metav1.Object, limit int32, pipeline string, keep ...string) error {
 	all, err := r.Owned(ctx, owner, pipeline)
 	if err != nil {
@@ -125,7 +131,8 @@ func (r *Runner) Prune(ctx context.Context, owner metav1.Object, limit int32, pi
 	}
 	done := slices.DeleteFunc(all, func(run tekton.PipelineRun) bool { return !run.IsDone() })
 	slices.SortFunc(done, func(a, b tekton.PipelineRun) int {
-		return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time), cmp.Compare(len(b.Name), len(a.Name)), cmp.Compare(b.Name, a.Name))
+		return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time),
+			cmp.Compare(len(b.Name), len(a.Name)), cmp.Compare(b.Name, a.Name))
 	})
 	for _, run := range done[min(len(done), int(limit)):] {
 		if slices.Contains(keep, run.Name) {
@@ -138,7 +145,8 @@ func (r *Runner) Prune(ctx context.Context, owner metav1.Object, limit int32, pi
 	return nil
 }
 
-// RetryAt returns when a run that the environment failed is due again: after 2 s, and then twice as long each time, up to 5 minutes.
+// RetryAt returns when to retry a run that failed because of its environment: after 2 s, doubling each time up to 5
+// minutes.
 func RetryAt(run v1alpha1.Run) time.Time {
 	if run.FinishedAt == nil {
 		return time.Time{}

@@ -19,17 +19,18 @@ import (
 	"slipway.dev/slipway/internal/hub/watch"
 )
 
-// workers are many, as each Fleet whose server hangs takes one up for a minute at a time.
+// workers is large, because each Fleet whose server hangs occupies a worker for a minute at a time.
 const workers = 32
 
-// Watch calls a reconciler when a Fleet's spec changes, when it gets a request or this hint, and when one of its runs of a pipeline ends.
+// Watch calls a reconciler when a Fleet's spec, request annotation or hint annotation changes, and when one of its runs
+// of a pipeline ends.
 func Watch(mgr manager.Manager, kinds *served.Kinds, pipeline, hint string, r reconcile.ObjectReconciler[*v1alpha1.Fleet]) error {
-	asked := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+	requested := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		was, is := e.ObjectOld.GetAnnotations(), e.ObjectNew.GetAnnotations()
 		return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID() ||
 			was[hint] != is[hint] || was[v1alpha1.AnnotationRequestedAt] != is[v1alpha1.AnnotationRequestedAt]
 	}}
-	c, err := builder.ControllerManagedBy(mgr).Named(pipeline).For(&v1alpha1.Fleet{}, builder.WithPredicates(asked)).
+	c, err := builder.ControllerManagedBy(mgr).Named(pipeline).For(&v1alpha1.Fleet{}, builder.WithPredicates(requested)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: watch.Backoff()}).
 		Build(reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 			// The status is the record of what was started, so a stale one will not do.

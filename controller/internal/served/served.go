@@ -14,13 +14,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Kinds asks the hub's discovery, which takes no permission.
+// Kinds finds served kinds through discovery, which needs no permission.
 type Kinds struct {
 	mgr       manager.Manager
 	discovery discovery.DiscoveryInterface
 }
 
-// New makes a Kinds.
+// New returns a Kinds for a manager.
 func New(mgr manager.Manager) (*Kinds, error) {
 	client, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	return &Kinds{mgr, client}, err

@@ -51,7 +51,7 @@ func (r reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconci
 	}
 	var fleets v1alpha1.FleetList
 	err = r.List(ctx, &fleets)
-	rolls := map[string]runs.Roll{}
+	rolls := map[string]runs.MemberSet{}
 	for _, f := range fleets.Items {
 		roll, unread := r.Of(ctx, &f)
 		if err = errors.Join(err, unread); unread == nil {
@@ -71,7 +71,7 @@ func (r reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconci
 	return reconcile.Result{}, err
 }
 
-func count(roll runs.Roll, clusters []*view.FleetCluster) *v1alpha1.ClusterCounts {
+func count(roll runs.MemberSet, clusters []*view.FleetCluster) *v1alpha1.ClusterCounts {
 	counts := &v1alpha1.ClusterCounts{Phases: map[v1alpha1.Phase]int32{}}
 	for _, fc := range clusters {
 		if phase := cmp.Or(fc.Status.Phase, v1alpha1.PhaseUnknown); roll.Has(fc.Metadata.Name) {
@@ -85,7 +85,7 @@ func count(roll runs.Roll, clusters []*view.FleetCluster) *v1alpha1.ClusterCount
 }
 
 // setExclusive takes the rolls that could be read, by the Fleet's name.
-func setExclusive(f *v1alpha1.Fleet, rolls map[string]runs.Roll, fleets int) {
+func setExclusive(f *v1alpha1.Fleet, rolls map[string]runs.MemberSet, fleets int) {
 	var clashes []string
 	for _, other := range slices.Sorted(maps.Keys(rolls)) {
 		if other == f.Name {
@@ -107,7 +107,7 @@ func setExclusive(f *v1alpha1.Fleet, rolls map[string]runs.Roll, fleets int) {
 	}
 }
 
-func inBoth(a, b runs.Roll) (names []string) {
+func inBoth(a, b runs.MemberSet) (names []string) {
 	for name := range a.Names {
 		if b.Names[name] {
 			names = append(names, name)

@@ -68,7 +68,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (h *handler) hint(r *http.Request) error {
 	var f v1alpha1.Fleet
-	if err := h.hub.Get(r.Context(), client.ObjectKey{Namespace: h.namespace, Name: r.PathValue("fleet")}, &f); client.IgnoreNotFound(err) != nil {
+	err := h.hub.Get(r.Context(), client.ObjectKey{Namespace: h.namespace, Name: r.PathValue("fleet")}, &f)
+	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	if f.Spec.Webhook == nil {
@@ -78,7 +79,7 @@ func (h *handler) hint(r *http.Request) error {
 	if apierrors.IsNotFound(err) {
 		return errors.Join(forge.ErrUnverified, err)
 	} else if err != nil {
-		return err // the API server is away, which is not the caller's fault
+		return err // the API server is unavailable, which is not the caller's fault
 	}
 	hook, err := forge.ReadHook(r, bytes.TrimRight(data["secret"], "\r\n"))
 	if err != nil {

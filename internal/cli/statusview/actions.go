@@ -8,16 +8,16 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// actions lists what a person must do. They are never cut, since they may hold commands.
+// actions lists what the user must do. The lines are never truncated, because they may hold commands.
 func (v View) actions(s status.Snapshot) []string {
 	var lines, order []string
 	for _, d := range s.Deletions {
-		lines = append(lines, "  "+v.say(text(d.Application+": "+d.Describe())), "    "+escape.Line(d.Command(v.Kubectl)))
+		lines = append(lines, "  "+v.join(text(d.Application+": "+d.Describe())), "    "+escape.Line(d.Command(v.Kubectl)))
 	}
 	clusters := map[string][]string{}
 	for _, c := range s.Clusters {
 		if slices.ContainsFunc(s.Deletions, func(d *status.Deletion) bool { return d.Application == c.Name && !d.Reverted }) {
-			continue // there is no point in mending it
+			continue // a cluster that is being deleted needs no fix
 		}
 		for _, action := range c.Status.Actions {
 			if clusters[action] == nil {

@@ -27,12 +27,16 @@ type Change struct {
 
 // Changes returns what happened between two snapshots.
 func (v View) Changes(before, after status.Snapshot, now time.Time) []Change {
+	fleets := differ[v1alpha1.Fleet, Fleet]{"Fleet", fleetName, fleetJSON, v.fleetLine}
+	migrations := differ[v1alpha1.Migration, Migration]{"Migration", migrationName, migrationJSON, v.migrationLine}
+	clusters := differ[v1alpha1.FleetCluster, Cluster]{"FleetCluster", clusterName, clusterJSON, v.clusterLine}
+	deletions := differ[status.Deletion, Deletion]{"Deletion", deletionName, v.deletionJSON, v.deletionLine}
 	changes := slices.Concat(
 		v.hubChanges(before, after),
-		differ[v1alpha1.Fleet, Fleet]{"Fleet", fleetName, fleetJSON, v.fleetLine}.compare(before.Fleets, after.Fleets),
-		differ[v1alpha1.Migration, Migration]{"Migration", migrationName, migrationJSON, v.migrationLine}.compare(before.Migrations, after.Migrations),
-		differ[v1alpha1.FleetCluster, Cluster]{"FleetCluster", clusterName, clusterJSON, v.clusterLine}.compare(before.Clusters, after.Clusters),
-		differ[status.Deletion, Deletion]{"Deletion", deletionName, v.deletionJSON, v.deletionLine}.compare(before.Deletions, after.Deletions),
+		fleets.compare(before.Fleets, after.Fleets),
+		migrations.compare(before.Migrations, after.Migrations),
+		clusters.compare(before.Clusters, after.Clusters),
+		deletions.compare(before.Deletions, after.Deletions),
 	)
 	for i := range changes {
 		c := &changes[i]
@@ -47,7 +51,7 @@ func (v View) Changes(before, after status.Snapshot, now time.Time) []Change {
 func (v View) hubChanges(before, after status.Snapshot) []Change {
 	var changes []Change
 	add := func(kind, message string) {
-		changes = append(changes, Change{Type: kind, Kind: "Hub", Message: message, Line: v.say(text(message))})
+		changes = append(changes, Change{Type: kind, Kind: "Hub", Message: message, Line: v.join(text(message))})
 	}
 	if before.Lost == nil && after.Lost != nil {
 		add("lost", lostText(after.Lost))
@@ -62,7 +66,7 @@ func (v View) hubChanges(before, after status.Snapshot) []Change {
 	return changes
 }
 
-// differ compares objects of one kind by what is printed of them, since a new list makes all of them new.
+// differ compares objects of one kind by their printed form.
 type differ[T, JSON any] struct {
 	kind string
 	name func(*T) string
@@ -105,7 +109,7 @@ func clusterName(c *v1alpha1.FleetCluster) string { return c.Name }
 func deletionName(d *status.Deletion) string      { return d.Namespace + "/" + d.Application }
 
 func (v View) fleetLine(f *v1alpha1.Fleet) string {
-	return v.say(append(fleetHead(f), fleetNotes(f)...)...)
+	return v.join(append(fleetHead(f), fleetNotes(f)...)...)
 }
 
 func (v View) clusterLine(c *v1alpha1.FleetCluster) string {
@@ -115,11 +119,11 @@ func (v View) clusterLine(c *v1alpha1.FleetCluster) string {
 		}
 		return text(label + value.text)
 	}
-	return v.say(text("FleetCluster "+c.Name), named("", phase(c)), text(c.Status.Version),
+	return v.join(text("FleetCluster "+c.Name), named("", phase(c)), text(c.Status.Version),
 		named("pools ", pools(c)), named("registered ", registered(c)), named("components ", components(c)),
-		message(c), text(labelled("To do: ", strings.Join(c.Status.Actions, " "))))
+		message(c), text(labeled("To do: ", strings.Join(c.Status.Actions, " "))))
 }
 
 func (v View) deletionLine(d *status.Deletion) string {
-	return v.say(text("Deletion "+deletionName(d)), text(d.Describe()), text(d.Command(v.Kubectl)))
+	return v.join(text("Deletion "+deletionName(d)), text(d.Describe()), text(d.Command(v.Kubectl)))
 }

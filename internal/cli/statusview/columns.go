@@ -9,7 +9,7 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// align lines cells up in columns, and cuts each row at the terminal's edge.
+// align lays cells out in columns, and truncates each row at the terminal's edge.
 func (v View) align(rows [][]cell) []string {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
@@ -27,7 +27,7 @@ func (v View) align(rows [][]cell) []string {
 				c.text = truncate(c.text, v.Width-start)
 			}
 			if c.text != "" {
-				line.WriteString(strings.Repeat(" ", start-at) + v.paint(c.tone, c.text))
+				line.WriteString(strings.Repeat(" ", start-at) + v.paint(c.color, c.text))
 				at = start + lipgloss.Width(c.text)
 			}
 			start += widths[i] + 2

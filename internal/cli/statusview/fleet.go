@@ -14,9 +14,9 @@ func (v View) fleets(s status.Snapshot) []string {
 	}
 	var lines []string
 	for _, f := range s.Fleets {
-		lines = append(lines, v.say(fleetHead(f)...))
+		lines = append(lines, v.join(fleetHead(f)...))
 		for _, note := range fleetNotes(f) {
-			lines = append(lines, "  "+v.say(note))
+			lines = append(lines, "  "+v.join(note))
 		}
 	}
 	return lines
@@ -24,12 +24,12 @@ func (v View) fleets(s status.Snapshot) []string {
 
 func (v View) migrationLine(m *v1alpha1.Migration) string {
 	cells := head("Migration "+m.Name+" ("+string(m.Spec.Mode)+")", m.Status.Conditions)
-	return v.say(append(cells, lagNote(status.MigrationStale(m))...)...)
+	return v.join(append(cells, staleNote(status.MigrationStale(m))...)...)
 }
 
 func fleetHead(f *v1alpha1.Fleet) []cell { return head("Fleet "+f.Name, f.Status.Conditions) }
 
-// head returns a title, and what the Ready condition says.
+// head returns a title, and the reason and message of the Ready condition.
 func head(title string, conditions []metav1.Condition) []cell {
 	name := cell{title, heading}
 	ready := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady)
@@ -39,15 +39,15 @@ func head(title string, conditions []metav1.Condition) []cell {
 	reason := cell{ready.Reason, busy}
 	switch ready.Status {
 	case metav1.ConditionTrue:
-		reason.tone = good
+		reason.color = good
 	case metav1.ConditionFalse:
-		reason.tone = bad
+		reason.color = bad
 	}
 	return []cell{name, reason, text(ready.Message)}
 }
 
-// lagNote leaves a missing status to head.
-func lagNote(stale string) []cell {
+// staleNote returns a note on an outdated status. A missing status is reported by head.
+func staleNote(stale string) []cell {
 	if stale == "" || stale == status.NoStatus {
 		return nil
 	}
@@ -55,11 +55,11 @@ func lagNote(stale string) []cell {
 }
 
 func fleetNotes(f *v1alpha1.Fleet) []cell {
-	notes := lagNote(status.FleetStale(f))
+	notes := staleNote(status.FleetStale(f))
 	if pause := status.FleetPause(f); pause != "" {
 		notes = append(notes, cell{pause, busy})
 	}
-	for _, fault := range status.FleetFaults(f) {
+	for _, fault := range status.FleetProblems(f) {
 		notes = append(notes, cell{fault, bad})
 	}
 	return notes

@@ -16,14 +16,14 @@ type Report struct {
 	NotChecked []string               `json:"notChecked,omitempty"`
 }
 
-// Fleet leaves the spec out, whose URLs may hold a token for a user name.
+// Fleet omits the spec, because its URLs may hold a token as the user name.
 type Fleet struct {
 	Name   string               `json:"name"`
 	Stale  bool                 `json:"stale"`
 	Status v1alpha1.FleetStatus `json:"status"`
 }
 
-// Migration is a Migration, and whether its status is of its spec.
+// Migration is a Migration, and whether its status is out of date.
 type Migration struct {
 	Name   string                   `json:"name"`
 	Stale  bool                     `json:"stale"`
@@ -31,7 +31,7 @@ type Migration struct {
 	Status v1alpha1.MigrationStatus `json:"status"`
 }
 
-// Cluster is a FleetCluster, and what to make of it.
+// Cluster is a FleetCluster and the conclusions drawn from its status.
 type Cluster struct {
 	Name     string                      `json:"name"`
 	Labels   map[string]string           `json:"labels,omitempty"`
@@ -43,14 +43,14 @@ type Cluster struct {
 	Status   v1alpha1.FleetClusterStatus `json:"status"`
 }
 
-// Deletion has the command that deals with it.
+// Deletion adds the command that resolves the deletion.
 type Deletion struct {
 	status.Deletion
 
 	Command string `json:"command"`
 }
 
-// Report returns empty lists rather than null.
+// Report returns a snapshot for JSON output, with empty lists rather than null.
 func (v View) Report(s status.Snapshot) Report {
 	return Report{
 		Settled: s.Settled(), Phases: countPhases(s.Clusters), NotChecked: s.NotChecked,

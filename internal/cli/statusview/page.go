@@ -16,14 +16,14 @@ func (v View) Page(s status.Snapshot) string {
 	return strings.Join(v.lines(s, len(s.Clusters)), "\n") + "\n"
 }
 
-// lines has at most so many clusters in the table.
+// lines returns the page, with at most shown clusters in the table.
 func (v View) lines(s status.Snapshot, shown int) []string {
 	var lost, notes []string
 	if s.Lost != nil {
-		lost = []string{v.say(cell{lostText(s.Lost), bad})}
+		lost = []string{v.join(cell{lostText(s.Lost), bad})}
 	}
 	for _, what := range s.NotChecked {
-		notes = append(notes, v.say(cell{"Not checked: " + what, faint}))
+		notes = append(notes, v.join(cell{"Not checked: " + what, faint}))
 	}
 	switch {
 	case v.Cluster == "":
@@ -31,17 +31,20 @@ func (v View) lines(s status.Snapshot, shown int) []string {
 		if hidden := len(s.Clusters) - shown; hidden > 0 {
 			table = append(table, v.paint(faint, fmt.Sprintf("… and %d more", hidden)))
 		}
-		return paragraphs(lost, append(v.fleets(s), each(s.Migrations, v.migrationLine)...), table, []string{v.sum(s.Clusters)}, v.actions(s), notes)
+		header := append(v.fleets(s), each(s.Migrations, v.migrationLine)...)
+		return paragraphs(lost, header, table, []string{v.totals(s.Clusters)}, v.actions(s), notes)
 	case len(s.Clusters) == 0:
-		return paragraphs(lost, []string{v.say(cell{v.Cluster, heading}, cell{"no FleetCluster on the hub", busy})}, v.actions(s), notes)
+		absent := v.join(cell{v.Cluster, heading}, cell{"no FleetCluster on the hub", busy})
+		return paragraphs(lost, []string{absent}, v.actions(s), notes)
 	default:
-		return paragraphs(lost, v.tree(s.Clusters[0]), v.verdict(s.Clusters[0]), v.actions(s), notes)
+		return paragraphs(lost, v.tree(s.Clusters[0]), v.explanation(s.Clusters[0]), v.actions(s), notes)
 	}
 }
 
 func lostText(err error) string { return "Out of touch with the hub, trying again: " + err.Error() }
 
-// Frame draws a snapshot over the last one, on a terminal of so many rows. The table gives way to what is below it.
+// Frame returns the text that redraws a terminal of a given height. The table shrinks to make room for what is below
+// it.
 func (v View) Frame(s status.Snapshot, height int) string {
 	const fewest = 5
 	room := max(height-1, 2) // the last row is the cursor's
@@ -62,7 +65,7 @@ func (v View) Frame(s status.Snapshot, height int) string {
 	return home + eraseBelow + strings.Join(lines, "\n") + "\n"
 }
 
-// rows counts those that lines take once the terminal has wrapped them.
+// rows returns the number of rows that lines take after the terminal has wrapped them.
 func (v View) rows(lines ...string) int {
 	n := len(lines)
 	for _, line := range lines {
@@ -73,13 +76,13 @@ func (v View) rows(lines ...string) int {
 	return n
 }
 
-// Left says what keeps a snapshot from being settled, a line for each of the first few clusters.
-func Left(s status.Snapshot) string {
+// Unsettled describes why a snapshot is not settled, with a line for each of the first few clusters.
+func Unsettled(s status.Snapshot) string {
 	const most = 20
 	left := s.Unsettled()
 	lines := []string{fmt.Sprintf("%d of %s not settled", len(left), english.Count(len(s.Clusters), "cluster"))}
 	for _, c := range left[:min(len(left), most)] {
-		lines = append(lines, "  "+View{}.say(text(c.Name), text(string(c.Status.Phase)), message(c)))
+		lines = append(lines, "  "+View{}.join(text(c.Name), text(string(c.Status.Phase)), message(c)))
 	}
 	if len(left) > most {
 		lines = append(lines, fmt.Sprintf("  and %d more", len(left)-most))

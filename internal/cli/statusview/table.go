@@ -26,7 +26,10 @@ func (v View) table(clusters []*v1alpha1.FleetCluster) []string {
 		rows[0] = append(rows[0], cell{title, heading})
 	}
 	for _, c := range clusters {
-		rows = append(rows, []cell{text(c.Name), text(kind(c)), phase(c), text(cmp.Or(c.Status.Version, none)), pools(c), registered(c), components(c), message(c)})
+		rows = append(rows, []cell{
+			text(c.Name), text(kind(c)), phase(c), text(cmp.Or(c.Status.Version, none)),
+			pools(c), registered(c), components(c), message(c),
+		})
 	}
 	return v.align(rows)
 }
@@ -47,13 +50,13 @@ func phase(c *v1alpha1.FleetCluster) cell {
 	case c.Status.Phase == "":
 		return cell{none, busy}
 	case status.Stale(c) != "":
-		return cell{string(c.Status.Phase) + "?", max(busy, phaseTone(c.Status.Phase))}
+		return cell{string(c.Status.Phase) + "?", max(busy, phaseColor(c.Status.Phase))}
 	default:
-		return cell{string(c.Status.Phase), phaseTone(c.Status.Phase)}
+		return cell{string(c.Status.Phase), phaseColor(c.Status.Phase)}
 	}
 }
 
-func phaseTone(p v1alpha1.Phase) tone {
+func phaseColor(p v1alpha1.Phase) color {
 	switch {
 	case p.Troubled():
 		return bad
@@ -66,7 +69,7 @@ func phaseTone(p v1alpha1.Phase) tone {
 	}
 }
 
-// pools counts machines over all pools. Old ones are named too, or 3/3 would look like the end of a rollout.
+// pools counts machines over all pools. It shows old ones too, or 3/3 would look like the end of a rollout.
 func pools(c *v1alpha1.FleetCluster) cell {
 	if len(c.Status.Pools) == 0 {
 		return text(none)
@@ -76,7 +79,7 @@ func pools(c *v1alpha1.FleetCluster) cell {
 	for _, p := range c.Status.Pools {
 		updated, desired, old = updated+p.Updated, desired+p.Desired, old+p.Old
 		if p.State != v1alpha1.PoolComplete {
-			worst = max(worst, poolTone(p.State))
+			worst = max(worst, poolColor(p.State))
 		}
 	}
 	progress := fmt.Sprintf("%d/%d", updated, desired)
@@ -86,7 +89,7 @@ func pools(c *v1alpha1.FleetCluster) cell {
 	return cell{progress, worst}
 }
 
-func poolTone(s v1alpha1.PoolState) tone {
+func poolColor(s v1alpha1.PoolState) color {
 	switch s {
 	case v1alpha1.PoolComplete:
 		return good
@@ -107,7 +110,7 @@ func registered(c *v1alpha1.FleetCluster) cell {
 		return text("Yes")
 	case found.Status == metav1.ConditionUnknown:
 		return cell{"Unknown", busy}
-	case status.Passing(found.Reason):
+	case status.InProgress(found.Reason):
 		return text(found.Reason)
 	default:
 		return cell{found.Reason, bad}
@@ -125,10 +128,10 @@ func components(c *v1alpha1.FleetCluster) cell {
 		}
 	}
 	out := text(fmt.Sprintf("%d/%d", ready, total))
-	if status.Fault(c, v1alpha1.ConditionComponentsReady) {
-		out.tone = bad
+	if status.Failing(c, v1alpha1.ConditionComponentsReady) {
+		out.color = bad
 	} else if ready < total {
-		out.tone = busy
+		out.color = busy
 	}
 	return out
 }
@@ -145,14 +148,15 @@ func countPhases(clusters []*v1alpha1.FleetCluster) map[v1alpha1.Phase]int {
 	return counts
 }
 
-func (v View) sum(clusters []*v1alpha1.FleetCluster) string {
+func (v View) totals(clusters []*v1alpha1.FleetCluster) string {
 	if len(clusters) == 0 {
 		return "No clusters."
 	}
 	counts, rest := countPhases(clusters), len(clusters)
 	var parts []string
-	for _, p := range slices.SortedFunc(maps.Keys(counts), func(a, b v1alpha1.Phase) int { return cmp.Or(a.Rank()-b.Rank(), cmp.Compare(a, b)) }) {
-		parts = append(parts, v.say(cell{fmt.Sprintf("%d %s", counts[p], p), phaseTone(p)}))
+	byRank := func(a, b v1alpha1.Phase) int { return cmp.Or(a.Rank()-b.Rank(), cmp.Compare(a, b)) }
+	for _, p := range slices.SortedFunc(maps.Keys(counts), byRank) {
+		parts = append(parts, v.join(cell{fmt.Sprintf("%d %s", counts[p], p), phaseColor(p)}))
 		rest -= counts[p]
 	}
 	if rest > 0 {

@@ -41,7 +41,7 @@ func (v View) tree(c *v1alpha1.FleetCluster) []string {
 	if n := componentsNode(c); len(n.children) > 0 {
 		top = append(top, n)
 	}
-	return append([]string{v.say(cell{c.Name, heading}, phase(c), text(c.Status.Version))}, v.branches(top, "")...)
+	return append([]string{v.join(cell{c.Name, heading}, phase(c), text(c.Status.Version))}, v.branches(top, "")...)
 }
 
 func (v View) branches(nodes []node, indent string) []string {
@@ -51,7 +51,7 @@ func (v View) branches(nodes []node, indent string) []string {
 		if i == len(nodes)-1 {
 			branch, below = "└─ ", "   "
 		}
-		lines = append(lines, v.paint(faint, indent+branch)+v.say(n.cells...))
+		lines = append(lines, v.paint(faint, indent+branch)+v.join(n.cells...))
 		lines = append(lines, v.branches(n.children, indent+below)...)
 	}
 	return lines
@@ -64,33 +64,34 @@ func clusterNode(c *v1alpha1.FleetCluster, d v1alpha1.DeclaredCluster) node {
 	for _, each := range c.Status.Clusters {
 		if each.Kind == d.Kind && each.Namespace == d.Namespace && each.Name == d.Name {
 			s = each
-			n = leaf(name, cell{string(s.Phase), phaseTone(s.Phase)}, text(s.Version), text(s.Message))
+			n = leaf(name, cell{string(s.Phase), phaseColor(s.Phase)}, text(s.Version), text(s.Message))
 		}
 	}
 	if s.ControlPlane != nil {
 		n.children = append(n.children, controlPlaneNode(s.ControlPlane))
 	}
 	if s.ClusterPool != nil {
-		n.children = append(n.children, clusterPoolNode(s.ClusterPool))
+		n.children = append(n.children, standbyNode(s.ClusterPool))
 	}
 	if s.Registration != "" || d.ManagedCluster != "" {
 		n.children = append(n.children, registrationNode(c, d.ManagedCluster, s.Registration))
 	}
 	if d.CredentialsMode != "" || d.CredentialsSource != "" {
-		n.children = append(n.children, leaf(text("Credentials"), text(cmp.Or(d.CredentialsMode, "the operator decides")), cell{labelled("from ", d.CredentialsSource), faint}))
+		mode := text(cmp.Or(d.CredentialsMode, "the operator decides"))
+		n.children = append(n.children, leaf(text("Credentials"), mode, cell{labeled("from ", d.CredentialsSource), faint}))
 	}
 	return n
 }
 
 func controlPlaneNode(s *v1alpha1.ControlPlaneStatus) node {
-	n := leaf(text("Control plane"), text(fmt.Sprintf("%d/%d components", s.Done, s.Total)), cell{labelled("blocked by ", s.Blocking), busy})
+	n := leaf(text("Control plane"), text(fmt.Sprintf("%d/%d components", s.Done, s.Total)), cell{labeled("blocked by ", s.Blocking), busy})
 	for _, pending := range s.Pending {
 		n.children = append(n.children, componentNode(pending, "waits for "))
 	}
 	return n
 }
 
-func clusterPoolNode(s *v1alpha1.ClusterPoolStatus) node {
+func standbyNode(s *v1alpha1.ClusterPoolStatus) node {
 	n := leaf(text("Clusters"), text(fmt.Sprintf("%d ready and %d on standby, of %d", s.Ready, s.Standby, s.Size)))
 	if s.Free+s.Reserved+s.Broken > 0 {
 		n.cells = append(n.cells, text(fmt.Sprintf("inventory: %d free, %d reserved, %d broken", s.Free, s.Reserved, s.Broken)))
@@ -101,11 +102,11 @@ func clusterPoolNode(s *v1alpha1.ClusterPoolStatus) node {
 func registrationNode(c *v1alpha1.FleetCluster, managedCluster, state string) node {
 	shown := cell{cmp.Or(state, status.NoStatus), busy}
 	if state == "Available" {
-		shown.tone = good
-	} else if status.Fault(c, v1alpha1.ConditionRegistered) {
-		shown.tone = bad
+		shown.color = good
+	} else if status.Failing(c, v1alpha1.ConditionRegistered) {
+		shown.color = bad
 	}
-	return leaf(text("Registration"), shown, cell{labelled("as ManagedCluster ", managedCluster), faint})
+	return leaf(text("Registration"), shown, cell{labeled("as ManagedCluster ", managedCluster), faint})
 }
 
 func poolNode(p v1alpha1.PoolStatus) node {
@@ -121,18 +122,13 @@ func poolNode(p v1alpha1.PoolStatus) node {
 	if p.TargetVersion != "" && p.TargetVersion != p.Version {
 		version = strings.TrimSpace(p.Version + " → " + p.TargetVersion)
 	}
-	return leaf(name, cell{string(p.State), poolTone(p.State)}, text(progress), text(version), text(p.Message))
+	return leaf(name, cell{string(p.State), poolColor(p.State)}, text(progress), text(version), text(p.Message))
 }
 
 func componentsNode(c *v1alpha1.FleetCluster) node {
 	n := leaf(text("Components"), components(c))
-	for _, s := range c.Status.Components {
+	for _, s := range status.Components(c) {
 		n.children = append(n.children, componentNode(s, "after "))
-	}
-	for _, d := range c.Spec.Components {
-		if !slices.ContainsFunc(c.Status.Components, func(s v1alpha1.ComponentSummary) bool { return s.Name == d.Name }) {
-			n.children = append(n.children, componentNode(v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: status.NoStatus}, "after "))
-		}
 	}
 	return n
 }
@@ -142,29 +138,29 @@ func componentNode(s v1alpha1.ComponentSummary, dependencies string) node {
 	if s.Ready {
 		state = cell{"Ready", good}
 	} else if status.Stuck(s) {
-		state.tone = bad
+		state.color = bad
 	}
-	return leaf(text(s.Name), state, cell{labelled(dependencies, strings.Join(s.DependsOn, ", ")), faint}, text(s.Message))
+	return leaf(text(s.Name), state, cell{labeled(dependencies, strings.Join(s.DependsOn, ", ")), faint}, text(s.Message))
 }
 
-// verdict returns the reasons that a cluster is not ready, and what holds its upgrades back.
-func (v View) verdict(c *v1alpha1.FleetCluster) []string {
+// explanation returns why a cluster is not ready, and what blocks its upgrades.
+func (v View) explanation(c *v1alpha1.FleetCluster) []string {
 	title := "Not ready"
 	if status.Settled(c) {
 		title = "Note"
 	}
 	var lines []string
-	for _, reason := range status.Verdict(c) {
-		lines = append(lines, v.paint(heading, title+":")+" "+v.say(text(reason)))
+	for _, reason := range status.Explain(c) {
+		lines = append(lines, v.paint(heading, title+":")+" "+v.join(text(reason)))
 	}
 	if u := meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionUpgradeable); u != nil && u.Status == metav1.ConditionFalse {
-		lines = append(lines, v.paint(heading, "Not upgradeable:")+" "+v.say(text(cmp.Or(u.Message, u.Reason))))
+		lines = append(lines, v.paint(heading, "Not upgradeable:")+" "+v.join(text(cmp.Or(u.Message, u.Reason))))
 	}
 	return lines
 }
 
-// labelled returns nothing for no value.
-func labelled(label, value string) string {
+// labeled returns label+value, or "" if value is empty.
+func labeled(label, value string) string {
 	if value == "" {
 		return ""
 	}

@@ -6,24 +6,24 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 )
 
-// View says how to print.
+// View holds the options for printing.
 type View struct {
 	Style style.Style
-	// Width is the terminal's, or 0 to cut nothing.
+	// Width is the terminal's, or 0 to truncate nothing.
 	Width int
 	// Namespace is slipway's.
 	Namespace string
 	// Cluster is the name that was asked for, if any.
 	Cluster string
-	// Kubectl starts a command for this hub.
+	// Kubectl is kubectl with the flags for this hub.
 	Kubectl string
 }
 
-// tone is how a piece of text is meant.
-type tone int
+// color is a style of text, named by its meaning.
+type color int
 
 const (
-	neutral tone = iota
+	neutral color = iota
 	good
 	busy
 	bad
@@ -31,7 +31,7 @@ const (
 	heading
 )
 
-func (v View) paint(t tone, text string) string {
+func (v View) paint(t color, text string) string {
 	switch t {
 	case good:
 		return v.Style.Green(text)
@@ -48,27 +48,27 @@ func (v View) paint(t tone, text string) string {
 	}
 }
 
-// cell is text that has yet to be made safe.
+// cell is text that has not been escaped yet.
 type cell struct {
-	text string
-	tone tone
+	text  string
+	color color
 }
 
-// say joins cells into a line, leaving out the empty ones.
-func (v View) say(cells ...cell) string {
+// join escapes and colors cells and joins them into a line, skipping empty ones.
+func (v View) join(cells ...cell) string {
 	line := ""
 	for _, c := range cells {
 		if c.text != "" && line != "" {
 			line += "  "
 		}
-		line += v.paint(c.tone, escape.Line(c.text))
+		line += v.paint(c.color, escape.Line(c.text))
 	}
 	return line
 }
 
 func text(s string) cell { return cell{text: s} }
 
-// paragraphs puts an empty line between the blocks that have any.
+// paragraphs joins the non-empty blocks with empty lines.
 func paragraphs(blocks ...[]string) []string {
 	var lines []string
 	for _, block := range blocks {

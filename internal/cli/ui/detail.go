@@ -12,7 +12,7 @@ import (
 
 // detail is the page of one cluster.
 type detail struct {
-	// Absent says why there is no cluster to show. A deletion of that name may wait all the same.
+	// Absent is why there is no cluster to show. A deletion of that name may still be pending.
 	Absent    string     `json:"absent,omitempty"`
 	Deletions []deletion `json:"deletions,omitempty"`
 
@@ -25,7 +25,7 @@ type detail struct {
 	Conditions []metav1.Condition         `json:"conditions,omitempty"`
 	Pools      []v1alpha1.PoolStatus      `json:"pools,omitempty"`
 	Graphs     []graph                    `json:"graphs,omitempty"`
-	// UsesV1beta1 is nil for a cluster with no Cluster API object.
+	// UsesV1beta1 is nil for a cluster that the condition does not apply to.
 	UsesV1beta1 *metav1.Condition `json:"usesV1beta1,omitempty"`
 	Migrations  []migration       `json:"migrations,omitempty"`
 }
@@ -39,7 +39,7 @@ func (s server) detailOf(all status.Snapshot, name string) detail {
 	}
 	c := one.Clusters[0]
 	d := detail{
-		Deletions: s.deletionsOf(one), Tile: tileOf(c), Settled: status.Settled(c), Reasons: status.Verdict(c), Actions: c.Status.Actions,
+		Deletions: s.deletionsOf(one), Tile: tileOf(c), Settled: status.Settled(c), Reasons: status.Explain(c), Actions: c.Status.Actions,
 		Declared: c.Spec.Clusters, Clusters: c.Status.Clusters, Conditions: c.Status.Conditions, Pools: status.Pools(c), Graphs: graphsOf(c),
 		UsesV1beta1: meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionUsesV1beta1),
 	}

@@ -6,7 +6,7 @@ import (
 	"slipway.dev/slipway/internal/hub/status"
 )
 
-// feed hands the newest snapshot to any number of browsers. A slow one skips some, and holds up no other.
+// feed passes the newest snapshot to any number of browsers. A slow browser skips snapshots and blocks no other.
 type feed struct {
 	mutex    sync.Mutex
 	snapshot status.Snapshot
@@ -26,7 +26,7 @@ func (f *feed) follow(snapshots <-chan status.Snapshot) {
 	}
 }
 
-// latest also returns a channel that is closed once there is a newer one.
+// latest returns the newest snapshot, and a channel that is closed when there is a newer one.
 func (f *feed) latest() (status.Snapshot, <-chan struct{}) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()

@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/internal/hub/status"
 )
 
-// graph is components, laid out in columns so that each stands to the right of what it depends on.
+// graph is a set of components, laid out in columns so that each is to the right of its dependencies.
 type graph struct {
 	Title string  `json:"title"`
 	Nodes []*node `json:"nodes"`
@@ -22,10 +22,10 @@ type node struct {
 	v1alpha1.ComponentSummary
 
 	Column int `json:"column"`
-	// Blocking says that it is not ready, and that the fault lies with none of the others.
+	// Blocking is set if it is not ready and no other node is the cause.
 	Blocking bool `json:"blocking,omitempty"`
 	Stuck    bool `json:"stuck,omitempty"`
-	// later says that it waits for something that its FleetCluster does not name, as in a branch without dependsOn.
+	// later is set if it waits for an earlier wave that its FleetCluster does not list in dependsOn.
 	later bool
 }
 
@@ -59,26 +59,23 @@ func controlPlaneGraph(cluster string, plane *v1alpha1.ControlPlaneStatus) graph
 
 func componentGraph(c *v1alpha1.FleetCluster) graph {
 	g := graph{Title: "Components"}
-	for _, s := range c.Status.Components {
+	for _, s := range status.Components(c) {
 		g.Nodes = append(g.Nodes, &node{ComponentSummary: s, Stuck: status.Stuck(s)})
 	}
 	for _, d := range c.Spec.Components {
-		if g.find(d.Name) == nil {
-			g.Nodes = append(g.Nodes, &node{ComponentSummary: v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: status.NoStatus}})
-		}
 		n := g.find(d.Name)
 		n.later = d.After != "" && len(n.DependsOn) == 0
 	}
 	own := len(g.Nodes)
-	g.addDependencies(func(name string) v1alpha1.ComponentSummary { return outsider(c, name) })
-	g.blameOutsiders(g.Nodes[own:])
+	g.addDependencies(func(name string) v1alpha1.ComponentSummary { return externalDependency(c, name) })
+	g.markExternalNotReady(g.Nodes[own:])
 	g.markBlocking()
 	g.layOut()
 	return g
 }
 
-// outsider returns the state of a dependency that is none of the folder's components.
-func outsider(c *v1alpha1.FleetCluster, name string) v1alpha1.ComponentSummary {
+// externalDependency returns the state of a dependency that is not one of the folder's components.
+func externalDependency(c *v1alpha1.FleetCluster, name string) v1alpha1.ComponentSummary {
 	s := v1alpha1.ComponentSummary{Name: name, Reason: string(c.Status.Phase), Message: c.Status.Message}
 	part, ofControlPlane := strings.CutPrefix(name, v1alpha1.DependencyControlPlane)
 	if !ofControlPlane {
@@ -116,18 +113,19 @@ func (g *graph) addDependencies(describe func(name string) v1alpha1.ComponentSum
 	}
 }
 
-// waits says that a node has a dependency that is not ready.
-func (g *graph) waits(n *node) bool {
+// hasUnreadyDependency reports whether a node depends on one that is not ready.
+func (g *graph) hasUnreadyDependency(n *node) bool {
 	return slices.ContainsFunc(n.DependsOn, func(name string) bool { return !g.find(name).Ready })
 }
 
-// blameOutsiders catches a cluster that is available but not at its version yet: a component waits, and for nothing else.
-func (g *graph) blameOutsiders(outsiders []*node) {
+// markExternalNotReady handles a cluster that is available but not yet at its version: a component waits although all
+// its dependencies look ready.
+func (g *graph) markExternalNotReady(external []*node) {
 	for _, n := range g.Nodes {
-		if n.Reason != v1alpha1.ReasonWaitingForDependencies || g.waits(n) {
+		if n.Reason != v1alpha1.ReasonWaitingForDependencies || g.hasUnreadyDependency(n) {
 			continue
 		}
-		for _, o := range outsiders {
+		for _, o := range external {
 			o.Ready = o.Ready && !slices.Contains(n.DependsOn, o.Name)
 		}
 	}
@@ -135,7 +133,7 @@ func (g *graph) blameOutsiders(outsiders []*node) {
 
 // markBlocking marks the nodes that wait for nothing and that others wait for. If none is waited for, it marks all that are left.
 func (g *graph) markBlocking() {
-	roots := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *node) bool { return n.Ready || n.later || g.waits(n) })
+	roots := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *node) bool { return n.Ready || n.later || g.hasUnreadyDependency(n) })
 	awaited := slices.DeleteFunc(slices.Clone(roots), func(root *node) bool {
 		return !slices.ContainsFunc(g.Nodes, func(n *node) bool { return !n.Ready && slices.Contains(n.DependsOn, root.Name) })
 	})
@@ -144,7 +142,7 @@ func (g *graph) markBlocking() {
 	}
 }
 
-// inFolder tells a component from the cluster or a part of its control plane, which block only what waits for them.
+// inFolder reports whether a node is a component. The cluster and its control plane block only what waits for them.
 func inFolder(n *node) bool {
 	return n.Name != v1alpha1.DependencyCluster && !strings.HasPrefix(n.Name, v1alpha1.DependencyControlPlane)
 }

@@ -38,9 +38,9 @@ func tileOf(c *v1alpha1.FleetCluster) tile {
 	return t
 }
 
-// gridChange takes a browser's grid to the next state.
+// gridChange is an update to a browser's grid.
 type gridChange struct {
-	// First says that these are all the tiles.
+	// First is set if these are all the tiles.
 	First   bool     `json:"first,omitempty"`
 	Changed []tile   `json:"changed,omitempty"`
 	Removed []string `json:"removed,omitempty"`
@@ -49,14 +49,16 @@ type gridChange struct {
 // grid is the clusters that a browser has been sent.
 type grid map[string]*v1alpha1.FleetCluster
 
-// update returns nil where there is nothing to send. Snapshots share what did not change, so pointers tell.
+// update returns the changes to send, or nil if there are none. Snapshots share unchanged objects, so it compares
+// pointers.
 func (g *grid) update(clusters []*v1alpha1.FleetCluster, selector labels.Selector) *gridChange {
 	change, next := gridChange{First: *g == nil}, make(grid, len(*g))
 	for _, c := range clusters {
 		if !selector.Matches(labels.Set(c.Labels)) {
 			continue
 		}
-		if next[c.Name] = c; (*g)[c.Name] != c {
+		next[c.Name] = c
+		if (*g)[c.Name] != c {
 			change.Changed = append(change.Changed, tileOf(c))
 		}
 	}
@@ -65,7 +67,8 @@ func (g *grid) update(clusters []*v1alpha1.FleetCluster, selector labels.Selecto
 			change.Removed = append(change.Removed, name)
 		}
 	}
-	if *g = next; !change.First && len(change.Changed)+len(change.Removed) == 0 {
+	*g = next
+	if !change.First && len(change.Changed)+len(change.Removed) == 0 {
 		return nil
 	}
 	return &change

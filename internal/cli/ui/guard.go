@@ -7,12 +7,13 @@ import (
 	"strings"
 )
 
-// policy lets the page load nothing from elsewhere, and makes the browser refuse to take any string for markup.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+// contentSecurityPolicy lets the page load nothing from other origins, and stops the browser from parsing strings as
+// markup.
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// guard refuses foreign host names. Else any site could point its own name at this address, and read the fleet.
-func guard(hosts []string, next http.Handler) http.Handler {
+// checkHost refuses unknown host names. Otherwise any site could point its own name at this address and read the fleet.
+func checkHost(hosts []string, next http.Handler) http.Handler {
 	allowed := []string{"localhost", "127.0.0.1", "::1"}
 	for _, host := range hosts {
 		if host != "" {
@@ -24,7 +25,7 @@ func guard(hosts []string, next http.Handler) http.Handler {
 			http.Error(w, "This page does not answer to that host name. Use localhost, or start slipway ui with --allow-host.", http.StatusForbidden)
 			return
 		}
-		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")

@@ -10,7 +10,7 @@ import (
 
 const shownRuns = 8
 
-// hubState says how far the rest can be trusted.
+// hubState is the state of the connection to the hub.
 type hubState struct {
 	Server     string   `json:"server"`
 	Lost       string   `json:"lost,omitempty"`
@@ -25,7 +25,7 @@ func (s server) hubOf(snapshot status.Snapshot) hubState {
 	return h
 }
 
-// overview is all that stands around the grid.
+// overview is everything on the main page but the grid.
 type overview struct {
 	Clusters   int          `json:"clusters"`
 	Fleets     []fleet      `json:"fleets,omitempty"`
@@ -34,7 +34,7 @@ type overview struct {
 	Deletions  []deletion   `json:"deletions,omitempty"`
 }
 
-// fleet leaves the spec out, whose URLs may hold a token for a user name.
+// fleet omits the spec, because its URLs may hold a token as the user name.
 type fleet struct {
 	Name      string            `json:"name"`
 	Ready     *metav1.Condition `json:"ready,omitempty"`
@@ -53,7 +53,7 @@ func (s server) overviewOf(snapshot status.Snapshot) overview {
 	o := overview{Clusters: len(snapshot.Clusters), Runs: snapshot.LastRuns(shownRuns), Deletions: s.deletionsOf(snapshot)}
 	for _, f := range snapshot.Fleets {
 		ready := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady)
-		o.Fleets = append(o.Fleets, fleet{f.Name, ready, f.Status.LastPublishedRevision, status.FleetStale(f), status.FleetFaults(f)})
+		o.Fleets = append(o.Fleets, fleet{f.Name, ready, f.Status.LastPublishedRevision, status.FleetStale(f), status.FleetProblems(f)})
 	}
 	for _, m := range snapshot.Migrations {
 		o.Migrations = append(o.Migrations, migrationOf(m))

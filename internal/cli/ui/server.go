@@ -17,13 +17,13 @@ import (
 //go:embed page
 var page embed.FS
 
-// Options are what the page is told beside the hub's objects.
+// Options configure the page.
 type Options struct {
 	// Hub is the API server's URL.
 	Hub string
-	// Kubectl starts a command for this hub.
+	// Kubectl is kubectl with the flags for this hub.
 	Kubectl string
-	// Hosts are the names that the page answers to, beside those of loopback.
+	// Hosts are the names that the page answers to, in addition to loopback.
 	Hosts []string
 }
 
@@ -49,7 +49,7 @@ func Serve(ctx context.Context, listener net.Listener, hub *status.Hub, o Option
 	routes.Handle("GET /", http.FileServerFS(files))
 	routes.HandleFunc("GET /api/fleet", s.streamFleet)
 	routes.HandleFunc("GET /api/cluster", s.streamCluster)
-	web := &http.Server{Handler: guard(o.Hosts, routes), ReadHeaderTimeout: 10 * time.Second}
+	web := &http.Server{Handler: checkHost(o.Hosts, routes), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })() // streams never end, so there is nothing to wait for
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

@@ -14,7 +14,7 @@ import (
 // events is one browser's stream of server-sent events.
 type events struct {
 	to http.ResponseWriter
-	// last is what each kind of event has last said.
+	// last is the last data sent for each kind of event.
 	last map[string][]byte
 	err  error
 }
@@ -30,8 +30,8 @@ func (e *events) send(kind string, value any) {
 	}
 }
 
-// stream calls tell for each snapshot until the browser leaves. An event that would say nothing new is left out.
-func (s server) stream(w http.ResponseWriter, r *http.Request, tell func(*events, status.Snapshot)) {
+// stream calls sendEvents for each snapshot until the browser disconnects. Repeated events are skipped.
+func (s server) stream(w http.ResponseWriter, r *http.Request, sendEvents func(*events, status.Snapshot)) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	if r.Method == http.MethodHead {
 		return
@@ -40,7 +40,7 @@ func (s server) stream(w http.ResponseWriter, r *http.Request, tell func(*events
 	for e := (&events{to: w, last: map[string][]byte{}}); ; {
 		snapshot, outdated := s.feed.latest()
 		e.send("hub", s.hubOf(snapshot))
-		tell(e, snapshot)
+		sendEvents(e, snapshot)
 		if e.err != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}

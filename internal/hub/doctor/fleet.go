@@ -95,7 +95,7 @@ func (d *doctor) checkMigrationAccount(ctx context.Context) Check {
 
 // reported returns what only the controller finds out, such as a token that the forge refuses.
 func reported(f *v1alpha1.Fleet) []Check {
-	faults := status.FleetFaults(f)
+	faults := status.FleetProblems(f)
 	if ready := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
 		faults = slices.Insert(faults, 0, ready.Reason+": "+ready.Message)
 	}

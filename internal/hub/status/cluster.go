@@ -12,45 +12,45 @@ import (
 	"slipway.dev/slipway/internal/hub/settled"
 )
 
-// NoStatus is said of an object that the controller has not written to.
+// NoStatus describes an object that the controller has not written to.
 const NoStatus = "no status yet"
 
-// Lag says how a status is behind its object, or gives "".
-func Lag(generation, observed int64) string {
+// lag describes how a status is behind its object, or returns "" if it is current.
+func lag(generation, observed int64) string {
 	if settled.Current(generation, observed) {
 		return ""
 	}
 	return fmt.Sprintf("status is of generation %d, not %d", observed, generation)
 }
 
-// Stale says why a cluster's status is not to be trusted, or gives "".
+// Stale returns why a cluster's status is out of date, or "" if it is current.
 func Stale(c *v1alpha1.FleetCluster) string {
 	if c.Status.Phase == "" {
 		return NoStatus
 	}
-	return Lag(c.Generation, c.Status.ObservedGeneration)
+	return lag(c.Generation, c.Status.ObservedGeneration)
 }
 
 // Settled reports whether a cluster is settled.
 func Settled(c *v1alpha1.FleetCluster) bool { return settled.Cluster(c.Generation, c.Status) }
 
-// Troubled says that a cluster calls for a look, by its phase, its registration or its components.
+// Troubled reports whether a cluster's phase, registration or components need attention.
 func Troubled(c *v1alpha1.FleetCluster) bool {
-	return c.Status.Phase.Troubled() || Fault(c, v1alpha1.ConditionRegistered) || Fault(c, v1alpha1.ConditionComponentsReady)
+	return c.Status.Phase.Troubled() || Failing(c, v1alpha1.ConditionRegistered) || Failing(c, v1alpha1.ConditionComponentsReady)
 }
 
-// Fault says that a condition is false for a reason that will not pass by itself.
-func Fault(c *v1alpha1.FleetCluster, condition string) bool {
+// Failing reports whether a condition is false for a reason that will not resolve itself.
+func Failing(c *v1alpha1.FleetCluster, condition string) bool {
 	found := meta.FindStatusCondition(c.Status.Conditions, condition)
-	return found != nil && found.Status == metav1.ConditionFalse && !Passing(found.Reason)
+	return found != nil && found.Status == metav1.ConditionFalse && !InProgress(found.Reason)
 }
 
-// Passing says that a reason stands for work in its usual course.
-func Passing(reason string) bool {
+// InProgress reports whether a condition's reason describes normal progress.
+func InProgress(reason string) bool {
 	return slices.Contains([]string{"Waiting", "NotApplied", v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonRollingOut}, reason)
 }
 
-// Reasons say why a cluster is not simply running, the weightiest first.
+// Reasons returns why a cluster is not simply running, the most important reason first.
 func Reasons(c *v1alpha1.FleetCluster) []string {
 	var reasons []string
 	for _, text := range []string{Stale(c), c.Status.Message} {
@@ -62,12 +62,12 @@ func Reasons(c *v1alpha1.FleetCluster) []string {
 		found := meta.FindStatusCondition(c.Status.Conditions, condition)
 		reasons = append(reasons, label+": "+cmp.Or(found.Message, found.Reason))
 	}
-	if Fault(c, v1alpha1.ConditionRegistered) {
+	if Failing(c, v1alpha1.ConditionRegistered) {
 		explain("registration", v1alpha1.ConditionRegistered)
 	}
-	// Until the cluster is up, it goes without saying that its components wait.
+	// Components always wait until the cluster is up, so that is not reported.
 	const components = v1alpha1.ConditionComponentsReady
-	if Fault(c, components) || settled.Phase(c.Status.Phase) && meta.IsStatusConditionFalse(c.Status.Conditions, components) {
+	if Failing(c, components) || settled.Phase(c.Status.Phase) && meta.IsStatusConditionFalse(c.Status.Conditions, components) {
 		explain("components", components)
 	}
 	// A paused pool, or components that could not be read, show in neither the phase nor the message.
@@ -77,20 +77,20 @@ func Reasons(c *v1alpha1.FleetCluster) []string {
 	return reasons
 }
 
-// Verdict is Reasons, with one at least for a cluster that is not settled.
-func Verdict(c *v1alpha1.FleetCluster) []string {
+// Explain is like Reasons, but returns at least one reason for a cluster that is not settled.
+func Explain(c *v1alpha1.FleetCluster) []string {
 	if reasons := Reasons(c); len(reasons) > 0 || Settled(c) {
 		return reasons
 	}
 	return []string{"its phase is " + string(c.Status.Phase)}
 }
 
-// Stuck says that a component will not get ready by itself.
+// Stuck reports whether a component will not become ready by itself.
 func Stuck(s v1alpha1.ComponentSummary) bool {
 	return s.Reason == v1alpha1.ReasonReconciliationError || s.Reason == v1alpha1.ReasonDependencyStalled
 }
 
-// Pools adds the declared pools that the status does not know yet, with no state.
+// Pools returns the pools in the status, and then the declared pools that it lacks, with no state.
 func Pools(c *v1alpha1.FleetCluster) []v1alpha1.PoolStatus {
 	all := slices.Clone(c.Status.Pools)
 	for _, d := range c.Spec.Pools {
@@ -104,10 +104,11 @@ func Pools(c *v1alpha1.FleetCluster) []v1alpha1.PoolStatus {
 }
 
 func troubledFirst(a, b *v1alpha1.FleetCluster) int {
-	return cmp.Or(before(Troubled(a), Troubled(b)), cmp.Compare(rank(a), rank(b)), before(!Settled(a), !Settled(b)), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(trueFirst(Troubled(a), Troubled(b)), cmp.Compare(rank(a), rank(b)),
+		trueFirst(!Settled(a), !Settled(b)), cmp.Compare(a.Name, b.Name))
 }
 
-// rank takes no phase, or one of a newer controller, for Unknown.
+// rank treats an empty phase, or one from a newer controller, as Unknown.
 func rank(c *v1alpha1.FleetCluster) int {
 	if r := c.Status.Phase.Rank(); r >= 0 {
 		return r
@@ -115,7 +116,7 @@ func rank(c *v1alpha1.FleetCluster) int {
 	return v1alpha1.PhaseUnknown.Rank()
 }
 
-func before(a, b bool) int {
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -124,4 +125,15 @@ func before(a, b bool) int {
 	default:
 		return 1
 	}
+}
+
+// Components returns the components in the status, and then the declared ones that it lacks.
+func Components(c *v1alpha1.FleetCluster) []v1alpha1.ComponentSummary {
+	all := slices.Clone(c.Status.Components)
+	for _, d := range c.Spec.Components {
+		if !slices.ContainsFunc(all, func(s v1alpha1.ComponentSummary) bool { return s.Name == d.Name }) {
+			all = append(all, v1alpha1.ComponentSummary{Name: d.Name, DependsOn: d.DependsOn, Reason: NoStatus})
+		}
+	}
+	return all
 }

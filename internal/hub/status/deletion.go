@@ -14,30 +14,30 @@ const (
 	annotationApproved = "argocd.argoproj.io/deletion-approved"
 )
 
-// Deletion is a sync of Argo CD's that waits for a person to confirm it.
+// Deletion is an Argo CD sync that waits for a person to confirm it.
 type Deletion struct {
 	// Application is also the FleetCluster's name, if that is still there.
 	Application string `json:"application"`
 	// Namespace is the Application's.
-	Namespace string   `json:"namespace"`
-	Objects   []Doomed `json:"objects,omitempty"`
-	// Reverted says that Git has the objects again, while the old sync would still delete them.
+	Namespace string         `json:"namespace"`
+	Objects   []PrunedObject `json:"objects,omitempty"`
+	// Reverted is set if Git has the objects again, while the old sync would still delete them.
 	Reverted bool `json:"reverted,omitempty"`
 }
 
-// Doomed is an object that a confirmation deletes.
-type Doomed struct {
+// PrunedObject is an object that a confirmation deletes.
+type PrunedObject struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
 }
 
-// Describe leads up to the Command.
+// Describe returns the sentence that introduces Command.
 func (d *Deletion) Describe() string {
 	if d.Reverted {
 		return "a deletion was reverted in Git, but its sync still waits and holds later commits back. To end that sync:"
 	}
-	// All are named: this is what a person is about to consent to.
+	// List every object, because the user is about to confirm their deletion.
 	var objects []string
 	for _, o := range d.Objects {
 		objects = append(objects, o.Kind+" "+path.Join(o.Namespace, o.Name))
@@ -45,25 +45,27 @@ func (d *Deletion) Describe() string {
 	return "a deletion waits for confirmation. To delete " + strings.Join(objects, ", ") + ":"
 }
 
-// Command confirms the deletion, or ends the sync of one that was reverted. kubectl is that program with its flags.
+// Command returns the command that confirms the deletion, or that ends the sync of a reverted one. kubectl is that
+// program with its flags.
 func (d *Deletion) Command(kubectl string) string {
 	// In full, because ACM brings another kind named Application.
 	const resource = "applications.argoproj.io"
 	if d.Reverted {
-		return fmt.Sprintf(`%s -n %s patch %s %s --type merge -p '{"status":{"operationState":{"phase":"Terminating"}}}'`, kubectl, d.Namespace, resource, d.Application)
+		const patch = `{"status":{"operationState":{"phase":"Terminating"}}}`
+		return fmt.Sprintf("%s -n %s patch %s %s --type merge -p '%s'", kubectl, d.Namespace, resource, d.Application, patch)
 	}
 	const now = `"$(date -u +%Y-%m-%dT%H:%M:%SZ)"`
 	return fmt.Sprintf("%s -n %s annotate --overwrite %s %s %s=%s", kubectl, d.Namespace, resource, d.Application, annotationApproved, now)
 }
 
-// application is the little that is read of Argo CD's. Thousands of whole ones would take seconds to decode.
+// application has the few fields of an Argo CD Application that are read.
 type application struct {
 	metav1.ObjectMeta `json:"metadata"`
 
 	Spec   struct{ Project string }
 	Status struct {
 		Resources []struct {
-			Doomed
+			PrunedObject
 			RequiresPruning, RequiresDeletionConfirmation bool
 		}
 		OperationState struct {
@@ -85,10 +87,11 @@ func (a *application) deletion() *Deletion {
 	d := &Deletion{Application: a.Name, Namespace: a.Namespace}
 	for _, r := range a.Status.Resources {
 		if r.RequiresPruning && r.RequiresDeletionConfirmation {
-			d.Objects = append(d.Objects, r.Doomed)
+			d.Objects = append(d.Objects, r.PrunedObject)
 		}
 	}
 	d.Reverted = len(d.Objects) == 0
+	// Argo CD reports this wait only in the message. It has no reason field.
 	if d.Reverted && (!running || !strings.Contains(sync.Message, "waiting for pruning confirmation")) {
 		return nil
 	}

@@ -10,26 +10,26 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// FleetStale says why a Fleet's status is not to be trusted, or gives "".
+// FleetStale returns why a Fleet's status is out of date, or "" if it is current.
 func FleetStale(f *v1alpha1.Fleet) string {
-	return staleness(f.Status.Conditions, f.Generation, f.Status.ObservedGeneration)
+	return staleReason(f.Status.Conditions, f.Generation, f.Status.ObservedGeneration)
 }
 
 // MigrationStale is FleetStale for a Migration.
 func MigrationStale(m *v1alpha1.Migration) string {
-	return staleness(m.Status.Conditions, m.Generation, m.Status.ObservedGeneration)
+	return staleReason(m.Status.Conditions, m.Generation, m.Status.ObservedGeneration)
 }
 
-func staleness(conditions []metav1.Condition, generation, observed int64) string {
+func staleReason(conditions []metav1.Condition, generation, observed int64) string {
 	if meta.FindStatusCondition(conditions, v1alpha1.ConditionReady) == nil {
 		return NoStatus
 	}
-	return Lag(generation, observed)
+	return lag(generation, observed)
 }
 
-// FleetFaults returns what is wrong with a Fleet that its Ready condition does not say.
-func FleetFaults(f *v1alpha1.Fleet) []string {
-	var faults []string
+// FleetProblems returns the problems of a Fleet that its Ready condition does not report.
+func FleetProblems(f *v1alpha1.Fleet) []string {
+	var problems []string
 	if named := f.Status.LeftBehind; len(named) > 0 {
 		total := len(named)
 		if f.Status.Counts != nil {
@@ -40,23 +40,23 @@ func FleetFaults(f *v1alpha1.Fleet) []string {
 		if total > len(named) {
 			folders = fmt.Sprintf("%s and %d more", named[0], total-1)
 		}
-		faults = append(faults, english.Count(total, "folder")+" left behind: "+folders)
+		problems = append(problems, english.Count(total, "folder")+" left behind: "+folders)
 	}
-	for _, fault := range []struct{ condition, label string }{
+	for _, problem := range []struct{ condition, label string }{
 		{v1alpha1.ConditionAuthorized, "not authorized"},
 		{v1alpha1.ConditionExclusive, "overlaps another Fleet"},
 		{v1alpha1.ConditionPreviews, "no previews"},
 		{v1alpha1.ConditionCommitStatus, "no commit status"},
 		{v1alpha1.ConditionPullSecret, "the pull Secret is not copied"},
 	} {
-		if c := meta.FindStatusCondition(f.Status.Conditions, fault.condition); c != nil && c.Status == metav1.ConditionFalse {
-			faults = append(faults, fault.label+": "+c.Message)
+		if c := meta.FindStatusCondition(f.Status.Conditions, problem.condition); c != nil && c.Status == metav1.ConditionFalse {
+			problems = append(problems, problem.label+": "+c.Message)
 		}
 	}
-	return faults
+	return problems
 }
 
-// FleetPause says why a Fleet does not follow its branch, or gives "".
+// FleetPause returns why a Fleet does not follow its branch, or "" if it does.
 func FleetPause(f *v1alpha1.Fleet) string {
 	switch source := f.Spec.Source; {
 	case f.Spec.Suspend:

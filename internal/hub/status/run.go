@@ -22,7 +22,7 @@ type Run struct {
 	Pipeline string `json:"pipeline"`
 	Fleet    string `json:"fleet,omitempty"`
 	Revision string `json:"revision,omitempty"`
-	// Succeeded is Unknown while the run is under way.
+	// Succeeded is Unknown while the run is in progress.
 	Succeeded metav1.ConditionStatus `json:"succeeded"`
 	Reason    string                 `json:"reason"`
 	Message   string                 `json:"message,omitempty"`
@@ -30,7 +30,7 @@ type Run struct {
 	Finished  time.Time              `json:"finished,omitzero"`
 }
 
-// pipelineRun is the little that is read of Tekton's, whose status holds a copy of the whole Pipeline.
+// pipelineRun has the few fields of a PipelineRun that are read. The full status holds a copy of the Pipeline.
 type pipelineRun struct {
 	metav1.ObjectMeta `json:"metadata"`
 
@@ -67,12 +67,13 @@ func (p *pipelineRun) run() *Run {
 	return r
 }
 
-// newestFirst goes by the number that ends a name, where two runs are of the same second.
+// newestFirst orders runs that started in the same second by the number that ends their names.
 func newestFirst(a, b *Run) int {
 	return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(len(b.Name), len(a.Name)), cmp.Compare(b.Name, a.Name))
 }
 
-// LastRuns returns so many of the newest. Tekton only counts the tasks that failed, so where the controller has recorded why, that stands.
+// LastRuns returns the newest runs, up to a limit. Tekton only counts failed tasks, so the controller's record of a run
+// takes precedence.
 func (s Snapshot) LastRuns(most int) []Run {
 	records := map[string]v1alpha1.Run{}
 	for _, f := range s.Fleets {
@@ -91,7 +92,9 @@ func (s Snapshot) LastRuns(most int) []Run {
 	runs := make([]Run, min(most, len(s.Runs)))
 	for i := range runs {
 		r, record := *s.Runs[i], records[s.Runs[i].Name]
-		r.Reason, r.Message, r.Revision = cmp.Or(string(record.Result), r.Reason), cmp.Or(record.Message, r.Message), cmp.Or(record.Revision, r.Revision)
+		r.Reason = cmp.Or(string(record.Result), r.Reason)
+		r.Message = cmp.Or(record.Message, r.Message)
+		r.Revision = cmp.Or(record.Revision, r.Revision)
 		runs[i] = r
 	}
 	return runs

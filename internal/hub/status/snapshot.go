@@ -1,4 +1,4 @@
-// Package status reads and watches what a hub says of its Fleets and clusters. It prints nothing: view does.
+// Package status reads and watches a hub's Fleets and clusters. Package statusview prints them.
 package status
 
 import (
@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
-// Snapshot is the hub at one time. Snapshots share the objects that did not change, so nobody may edit one.
+// Snapshot is the hub at one time. Snapshots share unchanged objects, so callers must not modify them.
 type Snapshot struct {
 	// Fleets and Migrations are sorted by name.
 	Fleets     []*v1alpha1.Fleet
@@ -22,20 +22,20 @@ type Snapshot struct {
 	Deletions []*Deletion
 	// Runs, the newest first, are read only for Scope.Runs.
 	Runs []*Run
-	// FleetsUnread tells no Fleets from Fleets that could not be read.
+	// FleetsUnread is set if the Fleets could not be read.
 	FleetsUnread bool
-	// NotChecked says what could not be read, and can be done without.
+	// NotChecked lists the optional kinds that could not be read.
 	NotChecked []string
-	// Lost is why a watch is out of touch with the hub. The rest is then as it was last seen.
+	// Lost is why a watch cannot reach the hub. The other fields are then as last seen.
 	Lost error
 }
 
 // Only narrows a snapshot to the FleetCluster of this name, or else to the one with a cluster object of this name.
 // Where there is none, it keeps just the deletions that go by the name. It fails if several fit.
 func (s Snapshot) Only(name string) (Snapshot, error) {
-	found := keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return c.Name == name })
+	found := filter(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return c.Name == name })
 	if len(found) == 0 {
-		found = keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool {
+		found = filter(s.Clusters, func(c *v1alpha1.FleetCluster) bool {
 			return slices.ContainsFunc(c.Spec.Clusters, func(d v1alpha1.DeclaredCluster) bool { return d.Name == name })
 		})
 	}
@@ -48,16 +48,16 @@ func (s Snapshot) Only(name string) (Snapshot, error) {
 		return Snapshot{}, exit.Usagef("%q is the name of a cluster in %s: name one of these", name, english.List(names))
 	}
 	s.Fleets, s.Migrations, s.Clusters = nil, nil, found
-	s.Deletions = keep(s.Deletions, func(d *Deletion) bool {
+	s.Deletions = filter(s.Deletions, func(d *Deletion) bool {
 		if len(found) == 1 {
 			return d.Application == found[0].Name
 		}
-		return d.Application == name || slices.ContainsFunc(d.Objects, func(o Doomed) bool { return o.Name == name })
+		return d.Application == name || slices.ContainsFunc(d.Objects, func(o PrunedObject) bool { return o.Name == name })
 	})
 	return s, nil
 }
 
-// Absent says that no cluster has this name, and suggests a near one.
+// Absent returns a message that no cluster has this name, with a suggestion if one is similar.
 func (s Snapshot) Absent(name string) string {
 	var names []string
 	for _, c := range s.Clusters {
@@ -73,12 +73,13 @@ func (s Snapshot) Absent(name string) string {
 	return text
 }
 
-// Unsettled returns the clusters that a script would still wait for.
+// Unsettled returns the clusters that are not settled.
 func (s Snapshot) Unsettled() []*v1alpha1.FleetCluster {
-	return keep(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return !Settled(c) })
+	return filter(s.Clusters, func(c *v1alpha1.FleetCluster) bool { return !Settled(c) })
 }
 
-// Settled says that all clusters are. With none it is false, or a script would run on before the first sync.
+// Settled reports whether all clusters are settled. It is false if there are none, so that a script waits for the first
+// sync.
 func (s Snapshot) Settled() bool {
 	return s.Lost == nil && len(s.Clusters) > 0 && len(s.Unsettled()) == 0
 }
@@ -93,6 +94,6 @@ func (s Snapshot) sort() {
 	})
 }
 
-func keep[T any](all []T, wanted func(T) bool) []T {
+func filter[T any](all []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }

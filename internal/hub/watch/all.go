@@ -15,7 +15,7 @@ import (
 // Queue holds a controller's requests.
 type Queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
-// Watched is a Kind, whatever its view.
+// Watched is a Kind of any type.
 type Watched interface {
 	manager.Runnable
 	Load(context.Context)
@@ -24,18 +24,18 @@ type Watched interface {
 	Listen(func(keys []string))
 }
 
-// All turns any event into the one request of a reconciler that sees to everything at once.
+// All maps every event to the single request of a reconciler that handles all objects at once.
 func All() handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request { return []reconcile.Request{{}} })
 }
 
-// Soon makes that request in a second, so that the changes until then share one reconcile.
+// Soon queues that request after a second, so that a burst of changes shares one reconcile.
 func Soon(queue Queue) { queue.AddAfter(reconcile.Request{}, time.Second) }
 
-// Changes makes that request at the start, and soon after anything of these kinds changes.
+// Changes queues that request at the start, and soon after any object of these kinds changes.
 func Changes(kinds ...Watched) source.Source { return listen(kinds, true) }
 
-// States makes that request at the start, and soon after the State of one of these kinds changes.
+// States queues that request at the start, and soon after the state of one of these kinds changes.
 func States(kinds ...Watched) source.Source { return listen(kinds, false) }
 
 func listen(kinds []Watched, toObjects bool) source.Source {

@@ -15,7 +15,7 @@ import (
 	"slipway.dev/slipway/internal/hub/view"
 )
 
-// Tracker is the source of one controller's requests. It repeats a request when anything that its last reconcile looked up changes.
+// Tracker is a source of requests. It repeats a request when anything that its last reconcile read changes.
 type Tracker struct {
 	mutex   sync.Mutex
 	queue   Queue
@@ -31,11 +31,11 @@ type lookup struct {
 	key  string
 }
 
-// Track makes a Tracker that also returns a request for each object of a kind.
+// Track returns a Tracker that also queues a request for each object of a kind.
 func Track[T view.View](kind *Kind[T]) *Tracker {
 	t := &Tracker{heard: map[*Resource]bool{}, readers: map[lookup][]reconcile.Request{}, last: map[reconcile.Request][]lookup{}}
 	t.first = func() (keys []string) {
-		all, _ := kind.All() // when it can be read, the listener is told
+		all, _ := kind.All() // the listener is called once the kind can be read
 		for _, item := range all {
 			keys = append(keys, (*item).Keys()[0])
 		}
@@ -93,11 +93,11 @@ func Backoff() workqueue.TypedRateLimiter[reconcile.Request] {
 	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](200*time.Millisecond, time.Minute)
 }
 
-// Reads are the look-ups of one reconcile.
+// Reads records the lookups of one reconcile.
 type Reads struct {
 	tracker *Tracker
 	request reconcile.Request
-	// Pending says that a kind has not been read yet. The request will come again when it has.
+	// Pending is set if a kind has not been read yet. The request is repeated once it has.
 	Pending bool
 }
 
@@ -106,7 +106,8 @@ func (t *Tracker) Begin(request reconcile.Request) *Reads {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for _, l := range t.last[request] {
-		if t.readers[l] = slices.DeleteFunc(t.readers[l], func(r reconcile.Request) bool { return r == request }); len(t.readers[l]) == 0 {
+		t.readers[l] = slices.DeleteFunc(t.readers[l], func(r reconcile.Request) bool { return r == request })
+		if len(t.readers[l]) == 0 {
 			delete(t.readers, l)
 		}
 	}
