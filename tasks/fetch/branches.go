@@ -14,6 +14,7 @@ import (
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/lock"
 )
@@ -63,7 +64,7 @@ func (b Branches) Fetch(ctx context.Context) (*Fetched, error) {
 
 // refuseSource knows the source branch by its name and, where the ref is a commit or comes from a clone, by what it holds.
 func (b Branches) refuseSource(commit, parent *gitstore.Commit) error {
-	refusal := exit.Usagef("%s is the source branch, and cannot be the target too: choose another --branch", b.Branch)
+	refusal := exit.Usagef("%s is the source branch, and cannot be the target too: choose "+advice.OtherBranch, b.Branch)
 	if commit.Branch == b.Branch && b.Source.Same(b.Target) {
 		return refusal
 	}
@@ -75,7 +76,7 @@ func (b Branches) refuseSource(commit, parent *gitstore.Commit) error {
 			return err
 		}
 		if holds, err := holdsSource(parent.Tree()); holds || err != nil || parent.Hash == commit.Hash {
-			return cmp.Or(err, exit.Usagef("%s holds source and not rendered output, so it cannot be the target: choose another --branch", b.Branch))
+			return cmp.Or(err, exit.Usagef("%s holds source and not rendered output, so it cannot be the target: choose "+advice.OtherBranch, b.Branch))
 		}
 	}
 	return b.Target.CanPush(b.Branch)

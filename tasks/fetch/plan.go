@@ -12,6 +12,7 @@ import (
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -75,7 +76,7 @@ func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before
 	}
 	// The configured globs may change, under the teardown guard. Globs from a command line may belong to another Fleet.
 	if opts.Guarded && (run.Override || before.Override) && len(before.Globs) > 0 && !config.SameGlobs(run.Globs, before.Globs) {
-		return nil, exit.Usagef("the branch serves the clusters %s, not %s: pass the same --clusters, or use another --branch",
+		return nil, exit.Usagef("the branch serves the clusters %s, not %s: "+advice.KeepClusters+", or use "+advice.OtherBranch,
 			strings.Join(before.Globs, ", "), strings.Join(run.Globs, ", "))
 	}
 	selected, findings, err := cfg.Select(repo, opts.Clusters)

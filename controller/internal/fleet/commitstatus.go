@@ -11,6 +11,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/runs"
+	"slipway.dev/slipway/internal/run/advice"
 )
 
 const (
@@ -42,7 +43,7 @@ func (r reconciler) setCommitStatus(ctx context.Context, f *v1alpha1.Fleet, last
 			fleetstatus.Set(f, v1alpha1.ConditionCommitStatus, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
 			return
 		}
-		fleetstatus.Set(f, v1alpha1.ConditionCommitStatus, metav1.ConditionFalse, reasonForgeFailed, runs.InFleetTerms(err.Error()))
+		fleetstatus.Set(f, v1alpha1.ConditionCommitStatus, metav1.ConditionFalse, reasonForgeFailed, advice.ForFleet(err.Error()))
 		if outcome != nil {
 			r.Events.Eventf(f, nil, corev1.EventTypeWarning, reasonForgeFailed, "Report",
 				"%.7s has no commit status: %.900s", last.Revision, err.Error())

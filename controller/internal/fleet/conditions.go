@@ -11,6 +11,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/fleetstatus"
 	"slipway.dev/slipway/controller/internal/runs"
+	"slipway.dev/slipway/internal/run/advice"
 )
 
 func part() fleetstatus.Part {
@@ -64,7 +65,7 @@ func describe(run v1alpha1.Run) string {
 
 func setConditions(f *v1alpha1.Fleet, blocker error) {
 	v := readinessOf(f, blocker)
-	v.message = runs.InFleetTerms(v.message)
+	v.message = advice.ForFleet(v.message)
 	flag := func(kind string, on bool) {
 		if on {
 			fleetstatus.Set(f, kind, metav1.ConditionTrue, v.reason, v.message)

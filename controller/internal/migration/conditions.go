@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"slipway.dev/slipway/apis/v1alpha1"
-	"slipway.dev/slipway/controller/internal/runs"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -53,7 +53,7 @@ func skipReason(m *v1alpha1.Migration) string {
 
 // set sets the current step's condition.
 func set(m *v1alpha1.Migration, status metav1.ConditionStatus, reason, message string) {
-	setCondition(m, string(m.Status.Step), status, reason, runs.InFleetTerms(message))
+	setCondition(m, string(m.Status.Step), status, reason, advice.ForFleet(message))
 }
 
 func setCondition(m *v1alpha1.Migration, kind string, status metav1.ConditionStatus, reason, message string) {

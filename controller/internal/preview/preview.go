@@ -21,6 +21,7 @@ import (
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
 	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/report"
 )
@@ -52,7 +53,7 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 			fleetstatus.Set(f, v1alpha1.ConditionPreviews, metav1.ConditionTrue, "Following", "")
 		} else {
 			fleetstatus.Set(f, v1alpha1.ConditionPreviews, metav1.ConditionFalse, string(v1alpha1.RunEnvironmentFailed),
-				runs.InFleetTerms(blocker.Error()))
+				advice.ForFleet(blocker.Error()))
 		}
 	}
 	part := fleetstatus.Part{Owner: "previews", Conditions: []string{v1alpha1.ConditionPreviews},

@@ -65,17 +65,6 @@ func (r *Runner) SourceTip(ctx context.Context, f *v1alpha1.Fleet, ref string) (
 	return tip.String(), err
 }
 
-// InFleetTerms turns advice for the command line into advice for a Fleet.
-func InFleetTerms(message string) string {
-	return strings.NewReplacer(
-		"set SLIPWAY_GIT_TOKEN or SLIPWAY_GIT_CREDENTIALS", "name a Secret with the keys username and password in secretRef",
-		"set SLIPWAY_SSH_KEY_FILE, SLIPWAY_GIT_CREDENTIALS or SSH_AUTH_SOCK", "name a Secret with the key ssh-privatekey in secretRef",
-		"name its CA in SLIPWAY_GIT_CA_FILE", "put its CA in the Secret's key ca.crt",
-		"name the file in SLIPWAY_SSH_KNOWN_HOSTS", "put it in the Secret's key known_hosts",
-		"set SLIPWAY_SSH_PASSPHRASE", "put it in the Secret's key passphrase",
-		"pass the same --clusters", "set spec.source.clusters back", "--branch", "spec.output.branch",
-	).Replace(message)
-}
 
 // Forge opens the forge of a Fleet that has one.
 func (r *Runner) Forge(ctx context.Context, f *v1alpha1.Fleet) (*forge.Client, error) {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"slipway.dev/slipway/internal/git/remote"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/secret"
 )
 
@@ -123,7 +124,7 @@ func quote(text, token string) string {
 
 func unreachable(host string, err error, token string) error {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return fmt.Errorf("the certificate of %s is signed by an unknown authority: name its CA in SLIPWAY_GIT_CA_FILE", host)
+		return fmt.Errorf("the certificate of %s is signed by an unknown authority: "+advice.SetCA, host)
 	}
 	if token != "" && strings.Contains(err.Error(), token) { // net/http quotes a malformed answer.
 		err = errors.New(quote(err.Error(), token))

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"slipway.dev/slipway/internal/git/remote"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
 )
 
@@ -26,7 +27,7 @@ func errMalformed() error {
 
 func errSecretInURL() error {
 	return exit.Usagef("the repository's URL must hold no password, token or query: " +
-		"set SLIPWAY_GIT_TOKEN or SLIPWAY_GIT_CREDENTIALS instead")
+		advice.SetToken + " instead")
 }
 
 // parseLocation returns either a folder or an endpoint.

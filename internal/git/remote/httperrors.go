@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/transport"
+
+	"slipway.dev/slipway/internal/run/advice"
 )
 
 // A busyError is a response with a Retry-After header.
@@ -53,7 +55,7 @@ func (s *httpSession) explainStatus(response *http.Response) string {
 	case unauthorized && response.Request.Header.Get("Authorization") == "" && !strings.EqualFold(at.Host, s.repo.Host):
 		return "the server redirects to " + at.Host + ", which wants credentials and is sent none: use that URL if you trust it"
 	case unauthorized && s.login.origin == "":
-		return "authentication is required: set SLIPWAY_GIT_TOKEN or SLIPWAY_GIT_CREDENTIALS"
+		return "authentication is required: " + advice.SetToken
 	case unauthorized:
 		return "authentication failed: the server does not accept the credentials in " + s.login.origin
 	case status == http.StatusForbidden && s.service == transport.ReceivePackServiceName:
@@ -75,7 +77,7 @@ func (s *httpSession) explainStatus(response *http.Response) string {
 
 func explainConnectionError(host string, err error) error {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return fmt.Errorf("the certificate of %s is signed by an unknown authority: name its CA in SLIPWAY_GIT_CA_FILE", host)
+		return fmt.Errorf("the certificate of %s is signed by an unknown authority: "+advice.SetCA, host)
 	}
 	switch op, ok := errors.AsType[*net.OpError](err); {
 	case ok && op.Op == "proxyconnect":

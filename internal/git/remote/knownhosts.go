@@ -10,6 +10,8 @@ import (
 
 	"github.com/skeema/knownhosts"
 	"golang.org/x/crypto/ssh"
+
+	"slipway.dev/slipway/internal/run/advice"
 )
 
 // knownHosts checks a server's key. There is no way to turn that off.
@@ -86,7 +88,7 @@ func (k *knownHosts) check(address string, remote net.Addr, key ssh.PublicKey) e
 			"someone may be in between; replace the entry only if the server's key is known to have changed", host, shown, files)
 	case knownhosts.IsHostUnknown(err) && files == "":
 		return fmt.Errorf("unknown host key for %s (%s): "+
-			"verify it, save it with ssh-keyscan, and name the file in SLIPWAY_SSH_KNOWN_HOSTS", host, shown)
+			"verify it, save it with ssh-keyscan, and "+advice.SetKnownHosts, host, shown)
 	case knownhosts.IsHostUnknown(err):
 		return fmt.Errorf("unknown host key for %s (%s): verify it, and add it to %s with ssh-keyscan", host, shown, files)
 	default:

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
+
+	"slipway.dev/slipway/internal/run/advice"
 )
 
 // A keyring is the keys to offer to a server.
@@ -56,7 +58,7 @@ func (c Credentials) keyring(ctx context.Context, host sshHost) (*keyring, error
 	}
 	if len(k.signers) == 0 {
 		k.close()
-		return nil, k.withSkipped("there is no SSH key to use: set SLIPWAY_SSH_KEY_FILE, SLIPWAY_GIT_CREDENTIALS or SSH_AUTH_SOCK")
+		return nil, k.withSkipped("there is no SSH key to use: " + advice.SetSSHKey)
 	}
 	return k, nil
 }
@@ -112,7 +114,7 @@ func parseKey(text, passphrase string) (ssh.Signer, error) {
 	case !locked:
 		return nil, errors.New("is not a private key in the OpenSSH or PEM format")
 	case passphrase == "":
-		return nil, errors.New("needs a passphrase: set SLIPWAY_SSH_PASSPHRASE")
+		return nil, errors.New("needs a passphrase: " + advice.SetPassphrase)
 	}
 	if signer, err = ssh.ParsePrivateKeyWithPassphrase([]byte(text), []byte(passphrase)); err != nil {
 		return nil, errors.New("does not open with the passphrase")
