@@ -51,7 +51,7 @@ type Component struct {
 	Status ComponentStatus `json:"status,omitzero"`
 }
 
-// ComponentName gives the name of the object for a folder's component.
+// ComponentName returns the name of the object for a folder's component.
 func ComponentName(application, name string) string { return application + "." + name }
 
 // ComponentSpec is what the folder declares.

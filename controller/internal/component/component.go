@@ -20,10 +20,11 @@ import (
 // Setup adds the reconciler to a manager.
 func Setup(mgr manager.Manager, h *hub.Hub) error {
 	tracker := watch.Track(h.Components)
-	return builder.ControllerManagedBy(mgr).Named("component").WatchesRawSource(tracker).WithOptions(controller.Options{RateLimiter: watch.Backoff()}).
+	return builder.ControllerManagedBy(mgr).Named("component").WatchesRawSource(tracker).
+		WithOptions(controller.Options{RateLimiter: watch.Backoff()}).
 		Complete(reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 			reads := tracker.Begin(req)
-			found, _ := h.Components.Find(view.Key(req.Namespace, req.Name)) // when it can be read again, every one is requested
+			found, _ := h.Components.Find(view.Key(req.Namespace, req.Name)) // after an error, all are queued again
 			if len(found) == 0 {
 				return reconcile.Result{}, nil
 			}

@@ -37,7 +37,7 @@ func Setup(mgr manager.Manager, h *hub.Hub, handlers []health.Handler, recorder 
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	reads := r.tracker.Begin(req)
-	found, _ := r.hub.FleetClusters.Find(view.Key("", req.Name)) // when it can be read again, every one is requested
+	found, _ := r.hub.FleetClusters.Find(view.Key("", req.Name)) // after an error, all are queued again
 	if len(found) == 0 {
 		return reconcile.Result{}, nil
 	}
@@ -52,13 +52,13 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		if !written {
 			return reconcile.Result{}, err
 		}
-		r.announce(fc, status)
+		r.recordEvent(fc, status)
 	}
 	return reconcile.Result{RequeueAfter: max(0, until.Sub(now))}, nil
 }
 
-// announce passes over the first sight of a sound cluster, of which a new install has thousands.
-func (r *reconciler) announce(fc *view.FleetCluster, status v1alpha1.FleetClusterStatus) {
+// recordEvent records a change of phase. It skips the first status of a healthy cluster, since a new install has thousands.
+func (r *reconciler) recordEvent(fc *view.FleetCluster, status v1alpha1.FleetClusterStatus) {
 	if status.Phase == fc.Status.Phase || fc.Status.Phase == "" && !status.Phase.Troubled() {
 		return
 	}
@@ -66,6 +66,9 @@ func (r *reconciler) announce(fc *view.FleetCluster, status v1alpha1.FleetCluste
 	if status.Phase.Troubled() {
 		kind = corev1.EventTypeWarning
 	}
-	about := &corev1.ObjectReference{APIVersion: v1alpha1.APIVersion, Kind: "FleetCluster", Name: fc.Metadata.Name, UID: fc.Metadata.UID, ResourceVersion: fc.Metadata.ResourceVersion}
+	about := &corev1.ObjectReference{
+		APIVersion: v1alpha1.APIVersion, Kind: "FleetCluster",
+		Name: fc.Metadata.Name, UID: fc.Metadata.UID, ResourceVersion: fc.Metadata.ResourceVersion,
+	}
 	r.events.Eventf(about, nil, kind, string(status.Phase), "Observe", "%.250s", cmp.Or(status.Message, "it is "+string(status.Phase)))
 }

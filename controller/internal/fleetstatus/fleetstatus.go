@@ -1,4 +1,4 @@
-// Package fleetstatus lets several reconcilers each write their own part of a Fleet's status, without getting in each other's way.
+// Package fleetstatus lets several reconcilers each write their own part of a Fleet's status without conflicts.
 package fleetstatus
 
 import (
@@ -20,7 +20,7 @@ import (
 type Part struct {
 	Owner      string
 	Conditions []string
-	// Fields, if set, picks the rest.
+	// Fields, if set, returns the other fields that it owns.
 	Fields func(v1alpha1.FleetStatus) v1alpha1.FleetStatus
 }
 
@@ -28,7 +28,9 @@ func (p Part) of(f *v1alpha1.Fleet) (part v1alpha1.FleetStatus) {
 	if p.Fields != nil {
 		part = p.Fields(f.Status)
 	}
-	part.Conditions = slices.DeleteFunc(slices.Clone(f.Status.Conditions), func(c metav1.Condition) bool { return !slices.Contains(p.Conditions, c.Type) })
+	part.Conditions = slices.DeleteFunc(slices.Clone(f.Status.Conditions), func(c metav1.Condition) bool {
+		return !slices.Contains(p.Conditions, c.Type)
+	})
 	return part
 }
 
@@ -37,10 +39,12 @@ func (p Part) Save(ctx context.Context, hub client.Client, before, after *v1alph
 	if equality.Semantic.DeepEqual(p.of(before), p.of(after)) {
 		return nil
 	}
-	u := &unstructured.Unstructured{Object: object.New(object.ID{Kind: object.Kind{Group: v1alpha1.Group, Name: "Fleet"}, Namespace: after.Namespace, Name: after.Name}, v1alpha1.Version)}
+	id := object.ID{Kind: object.Kind{Group: v1alpha1.Group, Name: "Fleet"}, Namespace: after.Namespace, Name: after.Name}
+	u := &unstructured.Unstructured{Object: object.New(id, v1alpha1.Version)}
 	u.SetUID(after.UID)
 	u.Object["status"] = map[string]any(object.From(p.of(after)))
-	return client.IgnoreNotFound(hub.Status().Apply(ctx, client.ApplyConfigurationFromUnstructured(u), client.FieldOwner("slipway-"+p.Owner), client.ForceOwnership))
+	err := hub.Status().Apply(ctx, client.ApplyConfigurationFromUnstructured(u), client.FieldOwner("slipway-"+p.Owner), client.ForceOwnership)
+	return client.IgnoreNotFound(err)
 }
 
 // Set sets a condition.

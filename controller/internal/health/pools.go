@@ -40,7 +40,8 @@ func (s *Snapshot) pools() []v1alpha1.DeclaredPool {
 		}
 		for _, found := range kind.Pools(s.Snapshot, c) {
 			if !slices.ContainsFunc(all, func(p v1alpha1.DeclaredPool) bool {
-				return view.KindOf(p.ObjectReference) == view.KindOf(found.ObjectReference) && p.Namespace == found.Namespace && p.Name == found.Name
+				return view.KindOf(p.ObjectReference) == view.KindOf(found.ObjectReference) &&
+					p.Namespace == found.Namespace && p.Name == found.Name
 			}) {
 				all = append(all, found)
 			}

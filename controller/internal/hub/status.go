@@ -14,7 +14,7 @@ import (
 )
 
 // WriteStatus replaces the status of one of our objects, and reports whether it did. It does not if the
-// view was behind, in which case the newer one is on its way.
+// view was stale, in which case the newer view causes another reconcile.
 func WriteStatus[T any](ctx context.Context, h *Hub, plural string, o view.Ours, status T) (bool, error) {
 	patch := []map[string]any{
 		{"op": "replace", "path": "/metadata/resourceVersion", "value": o.ResourceVersion},

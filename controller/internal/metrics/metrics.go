@@ -35,7 +35,8 @@ func Setup(mgr manager.Manager, h *hub.Hub, address string) error {
 		}
 		promhttp.HandlerFor(prometheus.Gatherers{metrics.Registry, now}, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 	})
-	return mgr.Add(&manager.Server{Name: "metrics", Server: &http.Server{Addr: address, Handler: routes, ReadHeaderTimeout: 5 * time.Second}})
+	server := &http.Server{Addr: address, Handler: routes, ReadHeaderTimeout: 5 * time.Second}
+	return mgr.Add(&manager.Server{Name: "metrics", Server: server})
 }
 
 func gauge(in *prometheus.Registry, name, help string, labels ...string) *prometheus.GaugeVec {
@@ -52,7 +53,7 @@ func measureClusters(in *prometheus.Registry, h *hub.Hub) {
 	for _, phase := range v1alpha1.Phases() {
 		phases.WithLabelValues(string(phase))
 	}
-	clusters, _ := h.FleetClusters.All() // kind_unreadable tells
+	clusters, _ := h.FleetClusters.All() // kind_unreadable reports the error
 	for _, fc := range clusters {
 		phases.WithLabelValues(string(cmp.Or(fc.Status.Phase, v1alpha1.PhaseUnknown))).Inc()
 		for _, c := range fc.Status.Conditions {

@@ -67,7 +67,7 @@ func copyOf(original *corev1.Secret, namespace string) *corev1.Secret {
 	}
 }
 
-// refresh, like remove, acts only on the very Secret that was seen to be ours.
+// refresh, like remove, acts only on the version of the Secret that was seen to be ours.
 func (r *reconciler) refresh(ctx context.Context, s *secret, original *corev1.Secret) error {
 	if s.Type != original.Type { // which cannot be changed, so it is made again
 		return r.remove(ctx, s)

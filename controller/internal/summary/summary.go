@@ -47,14 +47,15 @@ func Setup(mgr manager.Manager, h *hub.Hub, members *runs.Members) error {
 func (r reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
 	clusters, err := r.hub.FleetClusters.All()
 	if err != nil {
-		return reconcile.Result{}, nil //nolint:nilerr // it is told when they can be read
+		return reconcile.Result{}, nil //nolint:nilerr // it runs again when they can be read
 	}
 	var fleets v1alpha1.FleetList
 	err = r.List(ctx, &fleets)
 	rolls := map[string]runs.MemberSet{}
 	for _, f := range fleets.Items {
 		roll, unread := r.Of(ctx, &f)
-		if err = errors.Join(err, unread); unread == nil {
+		err = errors.Join(err, unread)
+		if unread == nil {
 			rolls[f.Name] = roll
 		}
 	}
@@ -76,7 +77,8 @@ func count(roll runs.MemberSet, clusters []*view.FleetCluster) *v1alpha1.Cluster
 	for _, fc := range clusters {
 		if phase := cmp.Or(fc.Status.Phase, v1alpha1.PhaseUnknown); roll.Has(fc.Metadata.Name) {
 			counts.Total++
-			if counts.Phases[phase]++; phase.Troubled() {
+			counts.Phases[phase]++
+			if phase.Troubled() {
 				counts.Troubled++
 			}
 		}

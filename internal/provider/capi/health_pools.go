@@ -62,7 +62,8 @@ func RolloutProgress(s *view.Snapshot, md *DeploymentView, declared v1alpha1.Dec
 			oldWanted, p.Old = oldWanted+ptr.Deref(set.Spec.Replicas, 0), p.Old+ptr.Deref(set.Status.Replicas, 0)
 		}
 	}
-	settled := md.Status.ObservedGeneration >= md.Metadata.Generation && current > 0 && observed && wanted == p.Desired && oldWanted+p.Old == 0
+	settled := md.Status.ObservedGeneration >= md.Metadata.Generation && current > 0 && observed &&
+		wanted == p.Desired && oldWanted+p.Old == 0
 	switch {
 	case settled && made == p.Desired && p.Updated == p.Desired && countersAgree(md):
 		return p.With(v1alpha1.PoolComplete, "")

@@ -40,7 +40,8 @@ func reportManualCredentials(s *view.Snapshot, _ provider.StateFunc) (reports []
 		"and the CloudCredential is annotated cloudcredential.openshift.io/upgradeable-to"
 	for _, c := range s.FleetCluster.Spec.Clusters {
 		if c.CredentialsMode == "Manual" {
-			reports = append(reports, provider.ConditionReport(v1alpha1.ConditionUpgradeable, metav1.ConditionFalse, "ManualCredentials", message))
+			reports = append(reports,
+				provider.ConditionReport(v1alpha1.ConditionUpgradeable, metav1.ConditionFalse, "ManualCredentials", message))
 		}
 	}
 	return reports
@@ -115,7 +116,8 @@ func installState(cd *deploymentView) provider.ClusterState {
 		return provider.ClusterState{}.Because(v1alpha1.PhaseBlocked, block)
 	case failed:
 		return provider.ClusterState{Progressing: true}.
-			With(v1alpha1.PhaseFailed, failure.Reason, "an attempt failed, and Hive will try again: %s: %s", failure.Reason, failure.Text()).
+			With(v1alpha1.PhaseFailed, failure.Reason,
+				"an attempt failed, and Hive will try again: %s: %s", failure.Reason, failure.Text()).
 			Advise("Read the log of the failed attempt: %s", log)
 	default:
 		return provider.InPhase(v1alpha1.PhaseInstalling, "Provisioning", "Hive is installing it (attempt %d)", cd.Status.InstallRestarts+1)

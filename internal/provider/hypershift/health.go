@@ -14,7 +14,9 @@ import (
 // Health implements provider.Provider. The machines of a NodePool are Cluster API's, whose provider watches them.
 func (Provider) Health() provider.Health {
 	return provider.Health{
-		Watches: []view.Resource{watchedClusters.Resource, watchedControlPlanes.Resource, watchedComponents.Resource, watchedNodePools.Resource},
+		Watches: []view.Resource{
+			watchedClusters.Resource, watchedControlPlanes.Resource, watchedComponents.Resource, watchedNodePools.Resource,
+		},
 		Clusters: []provider.ClusterHealth{{
 			Kind: HostedCluster, Collect: collectCluster, State: clusterState, Pools: poolsOnHub, WaitForControlPlane: waitForControlPlane,
 			PullSecret: func(v view.View) string { return v.(clusterView).Spec.PullSecret.Name },

@@ -73,7 +73,8 @@ func reportRegistration(s *view.Snapshot, c v1alpha1.DeclaredCluster, cluster pr
 		message = strings.Trim(message+"; "+klusterletFaults(klusterlet.Status.Conditions), "; ")
 	}
 	status, reason := metav1.ConditionFalse, state
-	expectedDown := !cluster.Available && cluster.Phase != v1alpha1.PhaseUnknown && (!cluster.Details.Initialized || !cluster.Phase.Troubled())
+	expectedDown := !cluster.Available && cluster.Phase != v1alpha1.PhaseUnknown &&
+		(!cluster.Details.Initialized || !cluster.Phase.Troubled())
 	switch {
 	case found.Err != nil:
 		state, status, reason, message = "Unknown", metav1.ConditionUnknown, v1alpha1.ReasonReadFailed, found.Err.Error()
