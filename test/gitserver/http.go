@@ -15,11 +15,11 @@ import (
 	"slipway.dev/slipway/test/gittest"
 )
 
-// HTTPOptions say how to serve. The zero value is plain HTTP that lets anyone push.
+// HTTPOptions configure an HTTP server. The zero value is plain HTTP that lets anyone push.
 type HTTPOptions struct {
 	TLS      bool                            // with a certificate of its own, for 127.0.0.1 and example.com
-	Username string                          // any, where it is empty
-	Password string                          // no authentication, where it is empty
+	Username string                          // if empty, any name is accepted
+	Password string                          // if empty, there is no authentication
 	Wrap     func(http.Handler) http.Handler // sees each request first
 }
 
@@ -112,7 +112,8 @@ func backend(root string) (http.Handler, error) {
 	}), nil
 }
 
-// A patientResponse hides that the client has gone. net/http/cgi would kill git, perhaps with a ref's lock held.
+// A patientResponse ignores write errors after the client disconnects. net/http/cgi would kill git,
+// perhaps with a ref's lock held.
 type patientResponse struct{ http.ResponseWriter }
 
 func (w patientResponse) Write(p []byte) (int, error) { return patient{w.ResponseWriter}.Write(p) }

@@ -32,10 +32,10 @@ func (s *Server) Close() {
 // Stop makes an HTTP server refuse connections, until Start.
 func (s *Server) Stop() { s.stop() }
 
-// Start has a stopped HTTP server listen at its address again.
+// Start makes a stopped HTTP server listen at its address again.
 func (s *Server) Start() error { return s.start() }
 
-// Getenv looks a name up in Env.
+// Getenv returns the value of a variable in Env.
 func (s *Server) Getenv(name string) string {
 	for _, pair := range s.Env {
 		if value, ok := strings.CutPrefix(pair, name+"="); ok {
@@ -53,7 +53,7 @@ func (s *Server) provide(variable string, data []byte) error {
 }
 
 // Start serves the repository in dir until the test ends. transport is "folder", which needs no server, "http",
-// "https" or "ssh". Every server wants credentials.
+// "https" or "ssh". Every server requires credentials.
 func Start(t testing.TB, transport, dir string) *Server {
 	t.Helper()
 	var s *Server

@@ -1,4 +1,4 @@
-// Package gittest makes scratch repositories with the real git program, apart from the user's own configuration.
+// Package gittest makes scratch repositories with the real git program, isolated from the user's own configuration.
 package gittest
 
 import (
@@ -25,7 +25,7 @@ func Env() []string {
 	}
 }
 
-// Run runs git in dir, and returns its output without the last newline. It serves programs as well as tests.
+// Run runs git in dir, and returns its output without the last newline. It can be used outside tests.
 func Run(dir string, args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
 	var stderr bytes.Buffer
@@ -59,7 +59,7 @@ func NewBare(t testing.TB) *Repo {
 	return At(t, filepath.Join(parent.Dir, "repo.git"))
 }
 
-// At is the repository that is in dir already.
+// At returns the existing repository in dir.
 func At(t testing.TB, dir string) *Repo { return &Repo{dir, t} }
 
 // Clone makes a clone, with the flags of `git clone`.
@@ -112,7 +112,7 @@ func (r *Repo) Hook(name, script string) {
 	r.check(os.Chmod(filepath.Join(r.Dir, "hooks", name), 0o755))
 }
 
-// Fsck fails the test unless git finds the repository sound. Objects that nothing refers to are no fault.
+// Fsck fails the test unless git finds the repository sound. Unreachable objects are allowed.
 func (r *Repo) Fsck() {
 	r.t.Helper()
 	if out := r.Git("fsck", "--strict", "--full", "--no-dangling"); out != "" {

@@ -30,7 +30,8 @@ func TestALimitedTokenIsNotUsedUntilTheReset(t *testing.T) {
 			var limits Limits
 			reaches := func(token string) bool {
 				before := calls.Load()
-				_, err := open(t, Config{Kind: "github", Repo: server.URL + repoOn(gitHub), Token: token, Limits: &limits}).OpenPullRequests(t.Context(), "")
+				config := Config{Kind: "github", Repo: server.URL + repoOn(gitHub), Token: token, Limits: &limits}
+				_, err := open(t, config).OpenPullRequests(t.Context(), "")
 				if err == nil || Lasting(err) != (test.pause == 0) {
 					t.Errorf("got %v, which lasts: %t", err, Lasting(err))
 				}

@@ -22,7 +22,8 @@ func (c *Client) Propose(ctx context.Context, p Proposal) (int, error) {
 		return 0, c.failed("listing the pull requests", err)
 	}
 	for _, answer := range open {
-		if pull := answer.convert(c.kind); pull.Open && !pull.Fork && pull.Base == p.Base && cmp.Or(answer.SourceBranch, answer.Head.Ref) == p.Branch {
+		pull := answer.convert(c.kind)
+		if pull.Open && !pull.Fork && pull.Base == p.Base && cmp.Or(answer.SourceBranch, answer.Head.Ref) == p.Branch {
 			return pull.Number, nil
 		}
 	}

@@ -128,7 +128,8 @@ func TestTreeKinds(t *testing.T) {
 	list, err := content.List(".")
 	check(t, err)
 	equal(t, "List", list, []tree.Entry{
-		{Name: "a", Kind: tree.Dir}, {Name: "a.yaml", Kind: tree.File}, {Name: "link", Kind: tree.Symlink}, {Name: "module", Kind: tree.Submodule},
+		{Name: "a", Kind: tree.Dir}, {Name: "a.yaml", Kind: tree.File},
+		{Name: "link", Kind: tree.Symlink}, {Name: "module", Kind: tree.Submodule},
 	})
 	for path, want := range map[string][]any{
 		".": {tree.Dir, plumbing.ZeroHash, 4}, "a": {tree.Dir, plumbing.ZeroHash, 1},

@@ -58,7 +58,8 @@ func TestHTTPCredentials(t *testing.T) {
 	right := "https://" + url.UserPassword("me", password).String() + "@" + host
 	others := "https://me:s3cret@example.com\nnot a URL\nhttp://me:s3cret@" + host + "\nhttps://me:s3cret@" + host + "/re\n"
 	stored := func(text string) Credentials {
-		return env(files{"SLIPWAY_GIT_CREDENTIALS": folderOf(t, files{".git-credentials": text}) + "::" + folderOf(t, files{"ca-bundle.crt": crlf(ca)})})
+		folders := folderOf(t, files{".git-credentials": text}) + "::" + folderOf(t, files{"ca-bundle.crt": crlf(ca)})
+		return env(files{"SLIPWAY_GIT_CREDENTIALS": folders})
 	}
 	secret := files{"username": "me\n", "password": "\ufeff" + password + "\r\n", "ca.crt": ca}
 	for name, creds := range map[string]Credentials{
@@ -132,7 +133,8 @@ func TestBusyServers(t *testing.T) {
 	fetch(t, open(t, busy(bare, http.MethodGet, 1, http.StatusServiceUnavailable, "Sun, 06 Nov 1994 08:49:37 GMT")), "main")
 	id := push(t, open(t, busy(bare, http.MethodPost, 1, http.StatusTooManyRequests, "1")), "new", nil, writes(files{"a": "2"}))
 	equal(t, "the branch", bare.Git("rev-parse", "new"), id)
-	fails(t, tip(t, busy(bare, http.MethodGet, 1, http.StatusTooManyRequests, "3600"), Credentials{}), exit.Environment, "rate limit", "wait for 1h0m0s")
+	fails(t, tip(t, busy(bare, http.MethodGet, 1, http.StatusTooManyRequests, "3600"), Credentials{}),
+		exit.Environment, "rate limit", "wait for 1h0m0s")
 	impatient := env(files{"SLIPWAY_GIT_TIMEOUT": "3s"})
 	fails(t, tip(t, busy(bare, http.MethodGet, 2, http.StatusTooManyRequests, "2"), impatient), exit.Environment, "wait for 2s")
 }
@@ -218,7 +220,10 @@ func TestProxy(t *testing.T) {
 		_, _ = upstream.Close(), client.Close()
 	})
 	through := func(user string) Credentials {
-		return env(files{"https_proxy": strings.Replace(proxy, "://", "://"+user+"@", 1), "SLIPWAY_GIT_CA_FILE": server.Getenv("SLIPWAY_GIT_CA_FILE")})
+		return env(files{
+			"https_proxy":         strings.Replace(proxy, "://", "://"+user+"@", 1),
+			"SLIPWAY_GIT_CA_FILE": server.Getenv("SLIPWAY_GIT_CA_FILE"),
+		})
 	}
 	fetch(t, openWith(t, "https://example.com/repo.git", through("me:s3cret")), "main")
 	fails(t, tip(t, "https://example.com/repo.git", through("you:s3cret")), exit.Environment, "Proxy Authentication Required")

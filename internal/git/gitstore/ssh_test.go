@@ -67,7 +67,8 @@ func TestSSH(t *testing.T) {
 
 	u, err := url.Parse(server.URL)
 	check(t, err)
-	config := "Include more\nMatch all\n  User nobody\nHost localhost\n  HostName 127.0.0.1\n  Port " + u.Port() + "\n  IdentityFile ~/.ssh/deploy\n"
+	config := "Include more\nMatch all\n  User nobody\n" +
+		"Host localhost\n  HostName 127.0.0.1\n  Port " + u.Port() + "\n  IdentityFile ~/.ssh/deploy\n"
 	check(t, tip(t, "localhost:"+u.Path, folder(files{"config": crlf(config), "deploy": key, "known_hosts": hosts})))
 
 	for want, creds := range map[string]Credentials{

@@ -25,7 +25,7 @@ type identified struct {
 	id plumbing.Hash
 }
 
-// Add puts the object in the batch, unless it is the object that the store has as old, and returns its id.
+// Add returns the id of the object, and adds it to the batch unless that id is old, which the store already has.
 func (b *Batch) Add(object Object, old plumbing.Hash) plumbing.Hash {
 	id := object.ID()
 	if b.seen == nil {

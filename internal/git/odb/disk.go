@@ -17,7 +17,7 @@ import (
 
 // Disk is a repository's objects folder, with its alternates.
 type Disk struct {
-	folders []string // Its own comes first.
+	folders []string // The repository's own folder comes first.
 	bases   baseCache
 
 	mu    sync.RWMutex
@@ -53,7 +53,8 @@ func (d *Disk) addFolder(folder string) error {
 		return ignoreAbsent(err)
 	}
 	for line := range strings.Lines(string(alternates)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if !filepath.IsAbs(line) {
@@ -73,7 +74,7 @@ func ignoreAbsent(err error) error {
 	return err
 }
 
-// scanPacks opens the packs that are new. One that git has deleted stays readable through its open file.
+// scanPacks opens any new packs. A pack that git has deleted stays readable through its open file.
 func (d *Disk) scanPacks() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -138,7 +139,7 @@ func (d *Disk) Close() error {
 func (d *Disk) Read(id plumbing.Hash, limit int64) (Object, error) {
 	object, err := d.read(id, limit)
 	if errors.Is(err, ErrMissing) {
-		// A push or `git gc` may have put it in a pack since the last look.
+		// A push or `git gc` may have put it in a pack since the last scan.
 		if err = d.scanPacks(); err == nil {
 			object, err = d.read(id, limit)
 		}

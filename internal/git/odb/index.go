@@ -15,7 +15,7 @@ const (
 	indexHeaderSize = len(indexSignature) + 256*4
 )
 
-// An index is a view of a pack's .idx file, searched where it lies.
+// An index is the content of a pack's .idx file, searched without decoding it.
 type index struct {
 	count                      int
 	ids, offsets, largeOffsets []byte
@@ -37,7 +37,7 @@ func parseIndex(data []byte) (*index, error) {
 
 func (x *index) id(i int) plumbing.Hash { return plumbing.Hash(x.ids[i*idSize:]) }
 
-// search returns the position of the first id that is not below id.
+// search returns the position of the first id that is not less than id.
 func (x *index) search(id plumbing.Hash) int {
 	return sort.Search(x.count, func(i int) bool { return bytes.Compare(x.ids[i*idSize:][:idSize], id[:]) >= 0 })
 }

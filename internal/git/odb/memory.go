@@ -60,10 +60,10 @@ func (m *Memory) Read(id plumbing.Hash, limit int64) (Object, error) {
 	return object, nil
 }
 
-// An indexer works out the id of each object in a pack, which the pack does not say.
+// An indexer computes the id of each object in a pack, which the pack does not store.
 type indexer struct {
 	*Memory
-	whole    []located                 // the objects that are no deltas
+	whole    []located                 // the objects that are not deltas
 	byOffset map[int64][]int64         // the deltas against the object at an offset
 	byID     map[plumbing.Hash][]int64 // the deltas against an id
 	mu       sync.Mutex                // guards offsets while deltas are resolved
@@ -151,7 +151,7 @@ func (x *indexer) resolve(base Object, at located) error {
 	return nil
 }
 
-// record reports whether the object is new, so that a delta that gives back its own base does not loop.
+// record reports whether the object is new, so that a delta that reproduces its own base does not loop.
 func (x *indexer) record(at located) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()

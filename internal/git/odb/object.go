@@ -1,7 +1,7 @@
 // Package odb reads and writes Git's object database: loose objects, packs on disk and a pack in memory.
 //
-// It stands in for go-git's storage, which is not safe for concurrent use, does not make its writes durable,
-// and takes several times as long over the thousands of small objects that a fleet has.
+// It replaces go-git's storage, which is not safe for concurrent use, does not sync its writes, and makes a publish
+// of one change in 1,000 clusters use 15% to 35% more CPU time.
 package odb
 
 import (
@@ -36,7 +36,7 @@ type Object struct {
 
 // Reader is a store of objects, safe for concurrent use.
 type Reader interface {
-	// Read wraps ErrMissing, or tree.ErrTooLarge for an object of more than limit bytes.
+	// Read returns an object. Its error wraps ErrMissing, or tree.ErrTooLarge for an object of more than limit bytes.
 	Read(id plumbing.Hash, limit int64) (Object, error)
 }
 

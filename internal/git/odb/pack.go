@@ -20,7 +20,7 @@ const (
 	baseCacheSize  = 32 << 20
 )
 
-// A pack reads objects by their offset, and undoes deltas.
+// A pack reads objects by their offset, and resolves deltas.
 type pack struct {
 	data  io.ReaderAt
 	find  func(plumbing.Hash) (offset int64, ok bool)
@@ -122,7 +122,7 @@ func deltaResultSize(delta []byte) int64 {
 	return int64(min(size, math.MaxInt64))
 }
 
-// A baseCache keeps the objects that deltas were made against. It starts afresh when it is full.
+// A baseCache caches the base objects of deltas. It is emptied when it is full.
 type baseCache struct {
 	mu      sync.RWMutex
 	objects map[baseKey]Object

@@ -16,10 +16,10 @@ import (
 
 const (
 	packThreshold = 100 // Git's own default for a push: transfer.unpackLimit.
-	parallelSyncs = 16  // A file system commits syncs that overlap in one go.
+	parallelSyncs = 16  // A file system commits syncs that overlap together.
 )
 
-// Write stores the batch durably. No file has its final name before it is whole, and `git gc` clears the
+// Write stores the batch durably. A file gets its final name only when it is complete, and `git gc` removes the
 // temporary ones that a killed process leaves.
 func (d *Disk) Write(b *Batch) error {
 	if len(b.objects) >= packThreshold {
@@ -120,7 +120,7 @@ func writeTemp(folder, prefix string, fill func(io.Writer) error) (string, error
 
 func discard(temps ...string) {
 	for _, temp := range temps {
-		_ = os.Remove(temp) // Gone already where it was renamed.
+		_ = os.Remove(temp) // Fails if it was renamed.
 	}
 }
 
