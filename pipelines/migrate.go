@@ -1,6 +1,7 @@
 package pipelines
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -9,8 +10,7 @@ import (
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
-	"slipway.dev/slipway/tasks/jsonpatch"
-	"slipway.dev/slipway/tasks/kustomize"
+	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/tasks/migrate"
 )
 
@@ -19,7 +19,7 @@ func Migrate(ctx context.Context, files tree.Tree, scope migrate.Scope) (*migrat
 	return migrate.Migrate(ctx, files, scope, renderAny)
 }
 
-// renderAny builds any kustomizations, and customizes those that the tree has for clusters, if it is a config repo.
+// renderAny builds any kustomizations, and customizes those that the tree selects as clusters.
 func renderAny(ctx context.Context, files tree.Tree, paths []string) (map[string]migrate.Built, error) {
 	repo := source.New(files)
 	cfg, _, err := config.Load(repo) // a Customization that cannot be read is not edited either
@@ -34,16 +34,17 @@ func renderAny(ctx context.Context, files tree.Tree, paths []string) (map[string
 	for _, path := range paths {
 		folders = append(folders, &fleet.Folder{Path: path, Hub: source.Matches(cfg.Hub, path)})
 	}
-	builder, all := kustomize.NewBuilder(repo, ""), map[string]migrate.Built{}
+	r, all := newRenderer(repo, cfg, "", nil), map[string]migrate.Built{}
 	var mutex sync.Mutex
-	return all, fleet.Each(ctx, folders, builder.Build, func(f *fleet.Folder) error {
-		inputs, err := builder.Inputs(f.Path)
+	return all, fleet.Each(ctx, folders, r.through(step.Built, step.Built), func(f *fleet.Folder) error {
+		inputs, err := r.builder.Inputs(f.Path)
 		if slices.Contains(clusters, f.Path) {
-			jsonpatch.Apply(cfg, f)
+			err = cmp.Or(err, r.through(step.Patched, step.Patched)(f))
 			inputs = append(inputs, cfg.Inputs...)
 		}
 		built := migrate.Built{Objects: f.Objects, Inputs: inputs}
-		if f.Files = nil; f.Objects == nil {
+		f.Files = nil
+		if f.Objects == nil {
 			last := f.After.Findings[len(f.After.Findings)-1]
 			built.Failure = last.Message
 		}

@@ -16,7 +16,7 @@ import (
 	"slipway.dev/slipway/tasks/kustomize"
 )
 
-// Review says what a change is compared with.
+// Review configures the comparison of a change.
 type Review struct {
 	// Base is a ref. The comparison is with the merge base, so that later commits there do not show.
 	Base string
@@ -76,7 +76,9 @@ func compare(ctx context.Context, headIn, baseIn *fetch.Input, r Review, opts Op
 		head.run.Known[f.Identity()] = true
 	}
 	check.Fleet(head.cfg, head.run)
-	head.run.Settle()
+	for _, f := range head.run.Folders {
+		f.Finish(f.Before.Output != f.After.Output || f.Before.App != f.After.App)
+	}
 	d, err := diff.Compare(ctx, head.cfg, base.cfg.Hold, before, head.run)
 	return &Reviewed{Run: head.run, Diff: d}, err
 }
@@ -84,7 +86,7 @@ func compare(ctx context.Context, headIn, baseIn *fetch.Input, r Review, opts Op
 // renderUnreached renders folders that are the same on both sides, once for the two.
 func renderUnreached(ctx context.Context, base, head *job, unreached []*fleet.Folder) error {
 	for _, f := range unreached {
-		f.Plan = fleet.Render
+		f.PlanRender()
 	}
 	rest, run := *head, *head.run
 	rest.run, run.Folders = &run, unreached
@@ -92,8 +94,8 @@ func renderUnreached(ctx context.Context, base, head *job, unreached []*fleet.Fo
 		return err
 	}
 	for _, f := range unreached {
-		twin := base.folder(f.Path)
-		f.Before, twin.Plan, twin.After, f.Files = f.After, fleet.Reuse, f.After, nil
+		base.folder(f.Path).PlanReuse(f.After)
+		f.Before, f.Files = f.After, nil
 	}
 	return nil
 }
@@ -133,7 +135,8 @@ func narrow(ctx context.Context, base, head *job, only []string) ([]*fleet.Folde
 		was, err := base.in.Repo.Fingerprint("", inputs)
 		is, otherErr := head.in.Repo.Fingerprint("", inputs)
 		if was == is {
-			f.Plan, twin.Plan = fleet.Ignore, fleet.Ignore
+			f.PlanIgnore()
+			twin.PlanIgnore()
 		}
 		return errors.Join(err, otherErr)
 	})

@@ -1,4 +1,5 @@
-// Package pipelines chains the steps of tasks/: in one process, or one at a time for Tekton. Start here to follow a cluster from commit to branch.
+// Package pipelines chains the steps of tasks/: in one process, or one at a time for Tekton.
+// Start here to follow a cluster from commit to branch.
 package pipelines
 
 import (
@@ -7,19 +8,18 @@ import (
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/fetch"
-	"slipway.dev/slipway/tasks/jsonpatch"
-	"slipway.dev/slipway/tasks/kustomize"
 	"slipway.dev/slipway/tasks/publish"
 )
 
 // Options are those of any run.
 type Options struct {
 	fetch.Options
-	// Progress, if set, is told each time that a folder has been rendered. It is called from many goroutines.
+	// Progress, if set, is called after each folder is rendered, from many goroutines.
 	Progress func(total int)
-	// Checked, if set, is told when the output is settled, and is only left to be written or pushed.
+	// Checked, if set, is called when the output is final, before it is written or pushed.
 	Checked func()
 }
 
@@ -53,12 +53,11 @@ func plan(ctx context.Context, in *fetch.Input, opts Options) (*job, error) {
 	return &job{in, cfg, run, opts.Progress}, err
 }
 
-// render is one folder's way through the stages. last lets go of what the rest of the run does not need.
+// render takes each planned folder through the stages. last drops what the rest of the run does not need.
 func (j *job) render(ctx context.Context, previous check.Previous, last func(*fleet.Folder) error) error {
-	builder, checker := kustomize.NewBuilder(j.in.Repo, j.run.Settings), check.NewChecker(j.in.Repo, j.cfg, previous)
-	customize := func(f *fleet.Folder) error { jsonpatch.Apply(j.cfg, f); return nil }
+	render := newRenderer(j.in.Repo, j.cfg, j.run.Settings, previous).through(step.Built, step.Checked)
 	planned := j.run.Planned(fleet.Render)
-	return fleet.Each(ctx, planned, builder.Build, customize, checker.Folder, builder.Locate, last, func(*fleet.Folder) error {
+	return fleet.Each(ctx, planned, render, last, func(*fleet.Folder) error {
 		if j.progress != nil {
 			j.progress(len(planned))
 		}

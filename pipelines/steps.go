@@ -19,8 +19,6 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/fetch"
-	"slipway.dev/slipway/tasks/jsonpatch"
-	"slipway.dev/slipway/tasks/kustomize"
 	"slipway.dev/slipway/tasks/publish"
 	"slipway.dev/slipway/tasks/report"
 )
@@ -47,7 +45,8 @@ func (s Steps) Fetch(ctx context.Context, at fetch.Location, to Destination, opt
 	var work errgroup.Group
 	work.Go(func() (err error) { state.Source, err = step.Take(in.Repo, s.Work.Path("source")); return err })
 	work.Go(func() (err error) { state.Parent, err = s.Work.KeepParent(branches.Target, in.Parent); return err })
-	if opts.Guarded = true; in.SupersededBy == "" {
+	opts.Guarded = true
+	if in.SupersededBy == "" {
 		work.Go(func() (err error) { _, state.Run, err = fetch.Plan(ctx, in.Input, opts.Options); return err })
 	}
 	if err := work.Wait(); err != nil {
@@ -70,15 +69,20 @@ func (s Steps) Start(ctx context.Context, dir string, opts Options) error {
 
 // Kustomize builds the planned folders.
 func (s Steps) Kustomize(ctx context.Context) (*fleet.Run, error) {
-	state, err := s.Work.Load(step.Fetched)
+	return s.runStage(ctx, step.Fetched, step.Built, nothing, nameFiles)
+}
+
+// runStage runs the stage next, which must follow previous, on each folder between load and finish.
+func (s Steps) runStage(ctx context.Context, previous, next step.Stage, load, finish func(*fleet.Folder) error) (*fleet.Run, error) {
+	state, repo, cfg, err := s.configured(previous)
 	if err != nil {
 		return nil, err
 	}
-	builder := kustomize.NewBuilder(source.New(state.Source.Tree()), state.Run.Settings)
-	if err := fleet.Each(ctx, state.Run.Folders, builder.Build, nameFiles, s.Work.Put); err != nil {
+	stage := newRenderer(repo, cfg, state.Run.Settings, nil).through(next, next)
+	if err := fleet.Each(ctx, state.Run.Folders, load, stage, finish, s.Work.Put); err != nil {
 		return nil, err
 	}
-	return state.Run, s.Work.Save(state, step.Built)
+	return state.Run, s.Work.Save(state, next)
 }
 
 func nameFiles(f *fleet.Folder) error {
@@ -89,18 +93,12 @@ func nameFiles(f *fleet.Folder) error {
 	return nil
 }
 
-// JSONPatch applies the Customizations, and adds what slipway adds.
+// JSONPatch applies the Customizations, and adds the generated objects, guards and waves.
 func (s Steps) JSONPatch(ctx context.Context) (*fleet.Run, error) {
-	state, _, cfg, err := s.configured(step.Built)
-	if err != nil {
-		return nil, err
-	}
-	customize := func(f *fleet.Folder) error { jsonpatch.Apply(cfg, f); return nil }
-	if err := fleet.Each(ctx, state.Run.Folders, s.Work.Objects, customize, s.Work.Put); err != nil {
-		return nil, err
-	}
-	return state.Run, s.Work.Save(state, step.Patched)
+	return s.runStage(ctx, step.Built, step.Patched, s.Work.Objects, nothing)
 }
+
+func nothing(*fleet.Folder) error { return nil }
 
 // Check runs the rules, and leaves only the files that are to be published.
 func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
@@ -112,11 +110,10 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 		return nil, err
 	}
 	run := state.Run
-	builder := kustomize.NewBuilder(repo, run.Settings)
 	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
-		checker := check.NewChecker(repo, cfg, check.PreviousIn(run, output))
-		return fleet.Each(ctx, run.Planned(fleet.Render), s.Work.Files, parseFiles, checker.Folder, builder.Locate, forget)
+		stage := newRenderer(repo, cfg, run.Settings, check.PreviousIn(run, output)).through(step.Checked, step.Checked)
+		return fleet.Each(ctx, run.Planned(fleet.Render), s.Work.Files, parseFiles, stage, forget)
 	}); err != nil {
 		return nil, err
 	}
@@ -124,7 +121,7 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 		check.Fleet(cfg, run)
 	}
 	for _, f := range run.Planned(fleet.Render) {
-		if !f.Keep {
+		if !f.Kept() {
 			continue
 		}
 		if err := s.Work.Put(f); err != nil {
@@ -177,8 +174,8 @@ func (s Steps) Publish(ctx context.Context, to Destination) (*fleet.Run, error) 
 }
 
 func (s Steps) push(ctx context.Context, run *fleet.Run, to Destination, parent *gitstore.Commit, output tree.Tree) error {
-	sound := slices.DeleteFunc(run.Planned(fleet.Render), func(f *fleet.Folder) bool { return f.Keep })
-	if err := fleet.Each(ctx, sound, s.Work.Files, func(f *fleet.Folder) error { return publish.Trim(f, output) }); err != nil {
+	accepted := slices.DeleteFunc(run.Planned(fleet.Render), func(f *fleet.Folder) bool { return f.Kept() })
+	if err := fleet.Each(ctx, accepted, s.Work.Files, func(f *fleet.Folder) error { return publish.Trim(f, output) }); err != nil {
 		return err
 	}
 	changes, err := publish.Changes(run, output)

@@ -1,10 +1,10 @@
 package pipelines
 
 import (
-	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/internal/text/style"
+	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -17,7 +17,7 @@ func (s Steps) finish(state *step.State, outcome report.Outcome) error {
 	return s.Work.Save(&step.State{Source: state.Source, Run: &fleet.Run{}}, step.Finished)
 }
 
-// Outcome tells what became of the run, or what has so far where a Task ends with a render.
+// Outcome returns the result of the run, or the result so far if a Task ends with a render.
 func (s Steps) Outcome() (report.Outcome, error) {
 	if _, err := s.Work.Load(step.Finished); err == nil {
 		return step.Read[report.Outcome](s.Work, outcomeFile)
@@ -26,15 +26,12 @@ func (s Steps) Outcome() (report.Outcome, error) {
 	if err != nil {
 		return report.Outcome{}, err
 	}
-	run, policy := state.Run, cfg.Policy(false)
+	run := state.Run
+	if state.Stage != step.Checked {
+		check.Folders(cfg, run)
+	}
 	for _, f := range run.Folders {
-		if state.Stage != step.Checked {
-			findings := policy.Apply(f.After.Findings)
-			run.Findings, f.Keep = append(run.Findings, findings...), finding.HasError(findings)
-		}
-		if f.State = fleet.Changed; f.Keep {
-			f.State = fleet.Failed
-		}
+		f.Finish(true)
 	}
 	result := report.ResultOf(run)
 	return report.OutcomeOf(result, report.Findings(result.Findings, style.Style{})+report.Rendered(result, s.Work.Path("rendered"))), nil

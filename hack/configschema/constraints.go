@@ -10,11 +10,12 @@ import (
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/patch"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 )
 
 // constraints say what internal/repo/config asks of a file beyond its types. A test holds the two together.
 func constraints() map[string]schema {
-	severities, waivable := rules()
+	severities, waivable := ruleSettings()
 	filled := schema{"minLength": 1}
 	consent := schema{"items": schema{"type": "string", "pattern": `^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+$`}}
 	operations := schema{"maxItems": limit.PatchOperations}
@@ -45,9 +46,9 @@ func constraints() map[string]schema {
 	}
 }
 
-func rules() (severities schema, waivable []finding.RuleID) {
+func ruleSettings() (severities schema, waivable []finding.RuleID) {
 	severities = schema{}
-	for _, rule := range finding.Rules() {
+	for _, rule := range rules.All() {
 		allowed := []finding.Severity{finding.Error}
 		if !rule.Fixed {
 			allowed, waivable = append(allowed, finding.Warning, finding.Off), append(waivable, rule.ID)

@@ -46,6 +46,6 @@ func ReadHydrated(branch tree.Tree) (Hydrated, error) {
 	if err != nil && !tree.IsContentError(err) {
 		return h, err
 	}
-	_ = json.Unmarshal(data, &h) // the next publish mends a damaged file
+	_ = json.Unmarshal(data, &h) // the next publish repairs a damaged file
 	return h, nil
 }

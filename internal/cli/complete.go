@@ -13,6 +13,7 @@ import (
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 )
 
 // A completion that cannot be worked out offers nothing: the command itself reports what is wrong.
@@ -66,13 +67,13 @@ func (s *sourceFlags) completeSelected(_ *cobra.Command, args []string, prefix s
 }
 
 func completeRules(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-	var rules []string
-	for _, rule := range finding.Rules() {
+	var ids []string
+	for _, rule := range rules.All() {
 		if len(args) == 0 && strings.HasPrefix(string(rule.ID), prefix) {
-			rules = append(rules, cobra.CompletionWithDesc(string(rule.ID), rule.Summary))
+			ids = append(ids, cobra.CompletionWithDesc(string(rule.ID), rule.Summary))
 		}
 	}
-	return rules, cobra.ShellCompDirectiveNoFileComp
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (k *kubeFlags) completeContexts(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {

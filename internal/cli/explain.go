@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/tasks/report"
 )
@@ -26,17 +28,17 @@ func newExplain(env Env) *cobra.Command {
 		if len(args) == 0 {
 			return listRules(env, as)
 		}
-		rule, known := finding.Lookup(finding.RuleID(args[0]))
+		rule, known := rules.Lookup(finding.RuleID(args[0]))
 		if !known {
-			return exit.Usagef("%s", strings.TrimSpace(fmt.Sprintf("there is no rule %q. %s", args[0], suggest.DidYouMean(args[0], finding.RuleIDs()))))
+			return exit.Usagef("%s", strings.TrimSpace(fmt.Sprintf("there is no rule %q. %s", args[0], suggest.DidYouMean(args[0], rules.IDs()))))
 		}
 		if as.value == "json" {
 			return report.JSON(env.Stdout, struct {
-				finding.Rule
+				provider.Rule
 				Explanation string `json:"explanation"`
-			}{rule, rule.Explanation()})
+			}{rule, rule.Explanation})
 		}
-		_, err := fmt.Fprintf(env.Stdout, "%s (%s): %s\n\n%s", env.style().Bold(string(rule.ID)), rule.Level(), rule.Summary, rule.Explanation())
+		_, err := fmt.Fprintf(env.Stdout, "%s (%s): %s\n\n%s", env.style().Bold(string(rule.ID)), rule.Level(), rule.Summary, rule.Explanation)
 		return err
 	}
 	return cmd
@@ -44,10 +46,10 @@ func newExplain(env Env) *cobra.Command {
 
 func listRules(env Env, as *choice) error {
 	if as.value == "json" {
-		return report.JSON(env.Stdout, finding.Rules())
+		return report.JSON(env.Stdout, rules.All())
 	}
 	table := tabwriter.NewWriter(env.Stdout, 0, 0, 2, ' ', 0)
-	for _, rule := range finding.Rules() {
+	for _, rule := range rules.All() {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Level(), rule.Summary)
 	}
 	return table.Flush()

@@ -5,6 +5,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
 )
 
 // Role is what the objects of a kind are to a fleet.
@@ -32,6 +33,30 @@ type Kind struct {
 	References func(object.Object) []object.Reference
 	// Generated reports whether a controller made the object, though it has no owner reference.
 	Generated func(object.Object) bool
+
+	// Facts returns what an object of the folder contributes to the cross-checks of other folders.
+	Facts func(f *Folder, o object.Object) []object.ID
+
+	// Validate returns the reasons for which the hub would refuse the object, beyond its schema.
+	Validate func(f *Folder, o object.Object) []finding.Finding
+	// Frozen returns the edits that the hub would refuse, beyond its schema. Both objects have the same API version.
+	Frozen func(old, o object.Object) []finding.Finding
+	// CheckUpgrade returns the reasons for which the hub would refuse to go from one running version to another.
+	CheckUpgrade func(old, o object.Object) []finding.Finding
+	// Removed checks the removal of an object that other folders may use without naming it in References.
+	// A change to such an object makes a review render every folder.
+	Removed func(id object.ID, fleet Fleet) []finding.Finding
+	// Duplicate returns the finding for an object that several folders render, if the general one does not fit.
+	Duplicate func(id object.ID, folders string) finding.Finding
+	// PatchesReferrer is set if the object changes whatever refers to it, which cannot be checked across folders.
+	PatchesReferrer bool
+	// HostsControlPlane is set for a cluster whose control plane runs on the hub.
+	HostsControlPlane bool
+
+	// SizeField is the field of the spec that counts machines or clusters, if it is not replicas.
+	SizeField string
+	// Deletion describes what deleting the object does, or returns "" if that simply destroys it.
+	Deletion func(object.Object) string
 
 	// RunningVersion returns the field whose change upgrades a running cluster or pool, and the version in it.
 	RunningVersion func(object.Object) (path []string, version string)

@@ -21,7 +21,7 @@ func MangledFinding(doc, scalar *yaml.Node, becomes string) finding.Finding {
 		hidden = hidden || bytes.Contains(yamltext.ToJSON(secret), yamltext.ToJSON(value))
 		return ""
 	})
-	f := finding.New(finding.ScalarMangled, "the unquoted %s becomes %s", scalar.Value, becomes)
+	f := finding.Warn(finding.ScalarMangled, "the unquoted %s becomes %s", scalar.Value, becomes)
 	if hidden {
 		f.Message = "an unquoted value changes on the way"
 	}

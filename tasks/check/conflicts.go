@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/ocm"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -17,10 +16,10 @@ type claim struct {
 	digest string
 }
 
-// fresh says that the claim is what the source asks for now, and not the last output of a held or broken folder.
+// fresh reports whether the claim is what the source asks for now, and not the last output of a held or broken folder.
 func (c claim) fresh() bool { return len(c.folder.After.Objects) > 0 }
 
-// application stands for a folder's Application, which is a hub object like any other.
+// application returns the identity of a folder's Application, which is a hub object like any other.
 func application(name string) object.ID {
 	return object.ID{Kind: object.Kind{Group: "argoproj.io", Name: "Application"}, Name: name}
 }
@@ -29,14 +28,14 @@ func application(name string) object.ID {
 func conflicts(folders []*fleet.Folder) map[*fleet.Folder][]finding.Finding {
 	claims := map[object.ID][]claim{}
 	for _, f := range folders {
-		intent := f.Intent()
-		for _, item := range intent.OnHub() {
+		desired := f.Desired()
+		for _, item := range desired.OnHub() {
 			if others := claims[item.ID]; len(others) == 0 || others[len(others)-1].folder != f {
 				claims[item.ID] = append(others, claim{f, item.Digest})
 			}
 		}
-		if intent.App != "" {
-			claims[application(intent.App)] = append(claims[application(intent.App)], claim{f, f.Path})
+		if desired.App != "" {
+			claims[application(desired.App)] = append(claims[application(desired.App)], claim{f, f.Path})
 		}
 	}
 	found := map[*fleet.Folder][]finding.Finding{}
@@ -51,7 +50,7 @@ func conflicts(folders []*fleet.Folder) map[*fleet.Folder][]finding.Finding {
 			}
 		}
 	}
-	// A copied folder clashes in every object. Its cluster object says it all.
+	// A copied folder clashes in every object. Report only its cluster object.
 	onCluster := func(f finding.Finding) bool { return providers.IsCluster(f.Object.Kind) }
 	for f, findings := range found {
 		if slices.ContainsFunc(findings, onCluster) {
@@ -69,7 +68,8 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 		return !slices.ContainsFunc(c.folder.Before.OnHub(), func(item fleet.Item) bool { return item.ID == id })
 	})
 	for _, c := range claims {
-		if paths = append(paths, c.folder.Path); c.fresh() || newcomer {
+		paths = append(paths, c.folder.Path)
+		if c.fresh() || newcomer {
 			versions[c.digest] = true
 		}
 	}
@@ -78,9 +78,8 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 	case providers.IsCluster(id.Kind):
 		return finding.New(finding.ObjectConflict, "%s each render %s", who, id).On(id).
 			WithHint("give each cluster its own name or namespace")
-	case id.Kind == ocm.ManagedCluster:
-		return finding.New(finding.RegistrationInvalid, "%s each register a cluster as %s", who, id.Name).On(id).
-			WithHint("cluster names must be unique in the fleet; if you keep a cluster's ManagedCluster in another folder, leave it out of registration.clusterSelector")
+	case providers.Lookup(id.Kind).Duplicate != nil:
+		return providers.Lookup(id.Kind).Duplicate(id, who)
 	case id == application(id.Name):
 		return finding.New(finding.ObjectConflict, "%s would each get an Application named %s", who, id.Name).
 			WithHint("rename a cluster, its namespace, or a hub folder")
@@ -88,7 +87,7 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 		return finding.New(finding.ObjectConflict, "%s render %s differently", who, id).On(id).
 			WithHint("give each its own name, or move the object to a hub folder")
 	default:
-		return finding.New(finding.ObjectShared, "%s each render %s", who, id).On(id).
+		return finding.Warn(finding.ObjectShared, "%s each render %s", who, id).On(id).
 			WithHint("move it to a folder listed under hub in slipway.yaml")
 	}
 }

@@ -4,96 +4,139 @@ package check
 
 import (
 	"slices"
+	"strings"
 
+	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
-	"slipway.dev/slipway/internal/provider/hive"
-	"slipway.dev/slipway/internal/provider/hive/workdir"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/rules"
+	"slipway.dev/slipway/internal/secret"
 )
-
-// subject is all that a rule may look at.
-type subject struct {
-	objects object.Set
-	// files are the objects' YAML, in the same order.
-	files [][]byte
-	// installs are the Hive clusters, and customizations the ClusterDeploymentCustomizations.
-	installs       []*hive.Install
-	customizations map[object.ID]*hive.Customization
-	sample         workdir.Dir
-	ownWaves       bool
-}
-
-// rule is a pure function of one folder.
-type rule func(*subject) []finding.Finding
-
-// hubRules apply to the folders that go to the hub.
-func hubRules() []rule {
-	return []rule{duplicateObjects, namespaceMissing, argoCDUnsafe, installedInGit, hiveCustomizations, pools, registrations, components, deprecated, eachInstall(installConfig),
-		eachInstall(userManifests), eachInstall(credentialsModes), eachInstall(credentialsIncomplete)}
-}
-
-func eachInstall(check func(*subject, *hive.Install) []finding.Finding) rule {
-	return func(s *subject) []finding.Finding {
-		var findings []finding.Finding
-		for _, in := range s.installs {
-			findings = append(findings, check(s, in)...)
-		}
-		return findings
-	}
-}
 
 // Checker checks the folders of one repo. It is safe for concurrent use.
 type Checker struct {
 	config   *config.Config
+	rules    []provider.Rule
 	schemas  *schema.Set
 	previous Previous
 }
 
-// NewChecker makes a Checker. Without previous, the rules on changes do not run.
+// NewChecker returns a Checker. If previous is nil, the rules on updates do not run.
 func NewChecker(repo *source.Repo, cfg *config.Config, previous Previous) *Checker {
-	return &Checker{config: cfg, schemas: schema.NewSet(repo, cfg.SchemaFiles), previous: previous}
+	return &Checker{config: cfg, rules: rules.All(), schemas: schema.NewSet(repo, cfg.SchemaFiles), previous: previous}
 }
 
-// Folder runs the rules that need only the one folder. The error is for the environment.
+// Folder runs the rules that need only one folder, and adds their findings to it.
+// It returns an error only if something could not be read.
 func (c *Checker) Folder(f *fleet.Folder) error {
 	if f.Objects == nil {
 		return nil
 	}
-	defer redact(f)
-	if f.Report(plaintext(f.Objects)...); !f.ForHub() {
-		return nil
+	// Any message may quote a value, as a schema's own can.
+	defer func() { secret.Redact(f.Objects, f.AllFindings()) }()
+	s, forHub := c.view(f), f.ForHub()
+	if forHub {
+		if err := c.findSchemas(f, s); err != nil {
+			return err
+		}
+		f.After.Provides = append(f.After.Provides, provides(s)...)
 	}
-	s := c.subjectOf(f)
-	for _, check := range hubRules() {
-		f.Report(check(s)...)
-	}
-	f.After.Provides = append(f.After.Provides, provides(s)...)
-	for _, link := range slices.Concat(references(s), poolLinks(s)) {
-		// What belongs in a namespace of the folder's own is not expected from another folder.
-		link.Local = f.Objects.Find(object.ID{Kind: object.Namespace, Name: link.To.Namespace}) != nil
-		f.After.Links = append(f.After.Links, link)
-		if link.Kind == fleet.Needs && link.To.Kind == hive.CustomizationKind {
-			f.After.Unchecked = append(f.After.Unchecked, "the effect of "+link.To.String()+" on clusters of other folders")
+	for _, rule := range c.rules {
+		if rule.Check != nil && (forHub || rule.Scope == provider.AnyFolder) {
+			f.Report(rule.Check(s)...)
+		}
+		if rule.CrossChecks != nil && forHub {
+			addCrossChecks(f, rule.CrossChecks(s))
 		}
 	}
-	err := c.validate(f)
-	if f.After.Findings = finding.Sorted(f.After.Findings); err == nil && c.previous != nil {
-		err = c.changes(f)
+	f.After.Findings = finding.Sorted(f.After.Findings)
+	if !forHub || c.previous == nil {
+		return nil
 	}
-	return err
+	return c.updates(f, s)
 }
 
-func (c *Checker) subjectOf(f *fleet.Folder) *subject {
-	s := &subject{objects: f.Objects, installs: hive.Installs(f.Objects), customizations: map[object.ID]*hive.Customization{}, sample: c.config.Sample, ownWaves: f.OwnWaves}
-	for _, o := range f.Objects.OfKind(hive.CustomizationKind) {
-		s.customizations[o.ID()] = hive.ReadCustomization(o)
-	}
+func (c *Checker) view(f *fleet.Folder) *provider.Folder {
+	s := &provider.Folder{Objects: f.Objects, Clusters: providers.Clusters(f.Objects), Sample: c.config.Sample, OwnWaves: f.OwnWaves}
 	for _, item := range f.After.Objects {
-		s.files = append(s.files, f.Files[item.File])
+		s.Files = append(s.Files, f.Files[item.File])
 	}
 	return s
+}
+
+// findSchemas finds each object's schema, and records the kinds that have none.
+func (c *Checker) findSchemas(f *fleet.Folder, s *provider.Folder) error {
+	s.Schemas = map[object.ID]provider.Validator{}
+	for _, o := range f.Objects {
+		validator, err := c.schemas.For(o, f.Objects)
+		if err != nil {
+			return err
+		}
+		if validator != nil {
+			s.Schemas[o.ID()] = validator
+		} else if kind := o.Kind().String(); !slices.Contains(f.After.Unchecked, kind) {
+			f.After.Unchecked = append(f.After.Unchecked, kind)
+		}
+	}
+	return nil
+}
+
+// provides returns what other folders may refer to, apart from the objects themselves.
+func provides(s *provider.Folder) []object.ID {
+	var ids []object.ID
+	for _, o := range s.Objects {
+		if secret, ok := o.Provides(); ok && o.Kind() != object.Secret {
+			ids = append(ids, secret)
+		}
+		if o.Kind() == object.Namespace && o.String("metadata", "labels", v1alpha1.LabelPullSecret) == "true" {
+			ids = append(ids, object.ID{Kind: object.Secret, Namespace: o.Name(), Name: v1alpha1.PullSecretName})
+		}
+		if facts := providers.Lookup(o.Kind()).Facts; facts != nil {
+			ids = append(ids, facts(s, o)...)
+		}
+	}
+	return ids
+}
+
+func addCrossChecks(f *fleet.Folder, checks []finding.CrossCheck) {
+	for _, check := range checks {
+		// No other folder is expected to have an object in a namespace that this one renders.
+		check.Local = f.Objects.Find(object.ID{Kind: object.Namespace, Name: check.To.Namespace}) != nil
+		f.After.CrossChecks = append(f.After.CrossChecks, check)
+		if check.Kind == finding.Needs && providers.Lookup(check.To.Kind).PatchesReferrer {
+			f.After.Unchecked = append(f.After.Unchecked, "the effect of "+check.To.String()+" on clusters of other folders")
+		}
+	}
+}
+
+// updates runs the rules that compare an object with its previous version, whichever folder that was in.
+func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
+	for i, o := range f.Objects {
+		old, err := c.previous(f.After.Objects[i])
+		if err != nil {
+			return err
+		}
+		if old == nil {
+			continue
+		}
+		old = providers.Like(old, o)
+		for _, rule := range c.rules {
+			if rule.CheckUpdate != nil {
+				f.ChangeFindings = append(f.ChangeFindings, rule.CheckUpdate(s, old, o)...)
+			}
+		}
+	}
+	for i, found := range f.ChangeFindings {
+		if found.IsError() {
+			f.ChangeFindings[i].Hint = strings.TrimLeft(found.Hint+"\nif the hub never took the old value, add to the waivers in slipway.yaml:\n  - "+
+				finding.Waiver(found.Rule, f.Path, found.Field), "\n")
+		}
+	}
+	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
@@ -13,13 +13,14 @@ import (
 func ReachesOthers(run *fleet.Run) bool {
 	return slices.ContainsFunc(run.Folders, func(f *fleet.Folder) bool {
 		digests := map[object.ID]string{}
-		for _, item := range f.Intent().OnHub() {
+		for _, item := range f.Desired().OnHub() {
 			digests[item.ID] = item.Digest
 		}
 		forHub := len(f.Before.Labels) == 0 // it holds no cluster
 		return slices.ContainsFunc(f.Before.OnHub(), func(item fleet.Item) bool {
 			digest, stays := digests[item.ID]
-			return !stays && (forHub || item.ID.Kind == object.Namespace) || item.ID.Kind == hive.ClusterImageSet && digest != item.Digest
+			return !stays && (forHub || item.ID.Kind == object.Namespace) ||
+				digest != item.Digest && providers.Lookup(item.ID.Kind).Removed != nil
 		})
 	})
 }

@@ -15,45 +15,45 @@ import (
 
 // guardTeardown keeps every folder whose change would destroy something without consent. Keeping one folder
 // can strand what moves to or from it, so it goes round until no more are kept.
-func (v *verdict) guardTeardown(cfg *config.Config) {
-	for settled := false; !settled; {
-		settled = true
-		o := newOutlook(v.run.Folders)
-		v.run.Tombstones = standing(v.run.TombstonesBefore, cfg, o)
-		for _, f := range v.run.Folders {
-			if f.Keep {
+func (d *decider) guardTeardown(cfg *config.Config) {
+	for stable := false; !stable; {
+		stable = true
+		o := project(d.run.Folders)
+		d.run.Tombstones = remainingTombstones(d.run.TombstonesBefore, cfg, o)
+		for _, f := range d.run.Folders {
+			if f.Kept() {
 				continue
 			}
 			if reason := o.waitsFor(f); reason != "" {
-				hold(f, reason)
+				f.Withhold(reason)
 			} else if f.Plan != fleet.Reuse {
-				v.judge(f, newRemoval(f, cfg, o))
+				d.guard(f, newRemoval(f, cfg, o))
 			}
-			settled = settled && !f.Keep
+			stable = stable && !f.Kept()
 		}
 	}
-	slices.SortFunc(v.run.Tombstones, func(a, b fleet.Tombstone) int { return strings.Compare(a.App, b.App) })
+	slices.SortFunc(d.run.Tombstones, func(a, b fleet.Tombstone) int { return strings.Compare(a.App, b.App) })
 }
 
-func (v *verdict) judge(f *fleet.Folder, r *removal) {
-	v.add(f, r.findings())
-	unbuilt := r.outlook.unbuilt
+func (d *decider) guard(f *fleet.Folder, r *removal) {
+	d.add(f, r.findings())
+	unbuilt := r.hub.unbuilt
 	if len(f.Before.Labels) == 0 { // it holds no cluster
-		unbuilt = cmp.Or(unbuilt, r.outlook.brokenHub)
+		unbuilt = cmp.Or(unbuilt, r.hub.brokenHub)
 	}
 	switch {
-	case f.Keep:
+	case f.Kept():
 	case r.needsTombstone():
-		v.run.Tombstones = append(v.run.Tombstones, fleet.Tombstone{Path: f.Path, App: f.Before.App, Labels: f.Before.Labels, Entries: r.destroyed})
+		d.run.Tombstones = append(d.run.Tombstones, fleet.Tombstone{Path: f.Path, App: f.Before.App, Labels: f.Before.Labels, Entries: r.destroyed})
 	case unbuilt == nil || len(r.destroyed)+len(r.released) > 0:
 	case f.Plan == fleet.Gone && f.Before.App == "", len(r.lost) > 0 && (f.Plan == fleet.Gone || f.Hub || unbuilt.Hub):
 		// Between two cluster folders that both stay, a move is too unlikely to let one new folder hold up the fleet.
-		hold(f, "its objects may have moved to "+unbuilt.Path+", which cannot be published")
+		f.Withhold("its objects may have moved to " + unbuilt.Path + ", which cannot be published")
 	}
 }
 
-// standing returns the tombstones whose consent is still there, and whose Application no folder has taken over.
-func standing(tombstones []fleet.Tombstone, cfg *config.Config, o *outlook) []fleet.Tombstone {
+// remainingTombstones returns the tombstones whose consent is still there, and whose Application no folder has taken over.
+func remainingTombstones(tombstones []fleet.Tombstone, cfg *config.Config, o *projectedHub) []fleet.Tombstone {
 	return slices.DeleteFunc(slices.Clone(tombstones), func(t fleet.Tombstone) bool {
 		return o.stays[application(t.App)] || !slices.ContainsFunc(t.Entries, func(entry string) bool { return slices.Contains(cfg.Destroy, entry) })
 	})
@@ -61,18 +61,18 @@ func standing(tombstones []fleet.Tombstone, cfg *config.Config, o *outlook) []fl
 
 // removal is what one folder's change takes from the hub, and what consent there is for it.
 type removal struct {
-	config  *config.Config
-	folder  *fleet.Folder
-	outlook *outlook
-	lost    []fleet.Item
+	config *config.Config
+	folder *fleet.Folder
+	hub    *projectedHub
+	lost   []fleet.Item
 	// destroyed and released are the entries that apply.
 	destroyed, released []string
 	// refused are the vital objects without one.
 	refused []object.ID
 }
 
-func newRemoval(f *fleet.Folder, cfg *config.Config, o *outlook) *removal {
-	r := &removal{config: cfg, folder: f, outlook: o, lost: o.lost(f)}
+func newRemoval(f *fleet.Folder, cfg *config.Config, o *projectedHub) *removal {
+	r := &removal{config: cfg, folder: f, hub: o, lost: o.lost(f)}
 	// An entry for a cluster object covers the rest of its folder, but never another cluster or its parts.
 	covered := slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return providers.IsCluster(item.ID.Kind) })
 	for _, item := range r.lost {
@@ -89,7 +89,7 @@ func newRemoval(f *fleet.Folder, cfg *config.Config, o *outlook) *removal {
 	return r
 }
 
-func (r *removal) applicationStays() bool { return r.outlook.stays[application(r.folder.Before.App)] }
+func (r *removal) applicationStays() bool { return r.hub.stays[application(r.folder.Before.App)] }
 
 func (r *removal) needsTombstone() bool { return len(r.destroyed) > 0 && !r.applicationStays() }
 
@@ -118,7 +118,7 @@ func (r *removal) withoutConsent(id object.ID) finding.Finding {
 	if near := suggest.Nearest(id.String(), slices.Values(r.config.Consent())); near != "" {
 		hint += "\nthe entry " + near + " is close, but not the same"
 	}
-	if unbuilt := r.outlook.unbuilt; unbuilt != nil {
+	if unbuilt := r.hub.unbuilt; unbuilt != nil {
 		hint = "if it moved to " + unbuilt.Path + ", let that folder be published first\n" + hint
 	}
 	return f.WithHint("%s", hint)
@@ -132,10 +132,10 @@ func (r *removal) namespaces() []finding.Finding {
 		if item.ID.Kind != object.Namespace {
 			continue
 		}
-		removed := !r.outlook.stays[item.ID]
+		removed := !r.hub.stays[item.ID]
 		// One named after a destroyed cluster is pruned along with it, even if another folder renders it too.
 		pruned := r.needsTombstone() && slices.ContainsFunc(before, func(c fleet.Item) bool { return providers.IsCluster(c.ID.Kind) && c.ID.Name == item.ID.Name })
-		for _, other := range r.outlook.residents[item.ID.Name] {
+		for _, other := range r.hub.residents[item.ID.Name] {
 			if removed || pruned && other.folder != r.folder {
 				findings = append(findings, finding.New(finding.ClusterDestroyed, "%s is removed, but holds %s of %s", item.ID, other.id, other.folder.Path).
 					On(item.ID).WithHint("first move the Namespace to a hub folder, and publish that"))

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -60,23 +60,9 @@ func objectsOf(f *fleet.Folder) object.Set {
 	return objects
 }
 
-// pair is one object before and after. One of the two may be nil.
-type pair struct{ old, new object.Object }
-
-func (p pair) either() object.Object {
-	if p.new == nil {
-		return p.old
-	}
-	return p.new
-}
-
 // cluster is one folder before and after.
 type cluster struct {
-	path string
-	hub  bool
-	// old and new are all of its objects, and pairs those that differ.
-	old, new object.Set
-	pairs    []pair
+	provider.Change
 	// written is the apiVersion that an old object had in Git. It is compared as the hub has converted it.
 	written map[object.ID]string
 }
@@ -85,9 +71,8 @@ type comparison struct {
 	cfg           *config.Config
 	base          Side
 	before, after map[key]place
-	// fleet is every folder, reached by the change or not.
-	fleet []*fleet.Folder
-	// origins returns, for a folder of the head, that of the base which it continues, at whatever path.
+	run           *fleet.Run
+	// origins maps a folder of the head to the same folder in the base, which may have had another path.
 	origins map[*fleet.Folder]*fleet.Folder
 }
 
@@ -99,7 +84,7 @@ func Compare(ctx context.Context, cfg *config.Config, held []string, base Side, 
 			head[f.Path] = f
 		}
 	}
-	c := &comparison{cfg: cfg, base: base, before: base.index(), after: head.index(), fleet: run.Folders}
+	c := &comparison{cfg: cfg, base: base, before: base.index(), after: head.index(), run: run}
 	folders := c.match(run, head)
 	found := make(map[*fleet.Folder]*review.Diff, len(folders))
 	for _, f := range folders {
@@ -150,29 +135,29 @@ func (c *comparison) describe(f *fleet.Folder) review.Diff {
 	if origin != nil && origin.After.Output == f.After.Output && origin.After.App == f.After.App {
 		return review.Diff{}
 	}
-	cl := &cluster{path: f.Path, hub: f.After.App != "" || origin != nil && origin.After.App != "", old: objectsOf(origin), new: objectsOf(f), written: map[object.ID]string{}}
-	for i, o := range cl.old {
-		cl.old[i] = capi.Like(o, cl.new.Find(o.ID()))
+	cl := &cluster{provider.Change{Path: f.Path, Old: objectsOf(origin), New: objectsOf(f), Fleet: c.run}, map[object.ID]string{}}
+	for i, o := range cl.Old {
+		cl.Old[i] = providers.Like(o, cl.New.Find(o.ID()))
 	}
-	for i, o := range cl.new {
+	for i, o := range cl.New {
 		was, existed := c.before[keyOf(f, o.ID())]
 		if !existed {
-			cl.pairs = append(cl.pairs, pair{new: o})
+			cl.Pairs = append(cl.Pairs, provider.Pair{New: o})
 		} else if text := was.folder.Files[was.file]; !bytes.Equal(text, f.Files[f.After.Objects[i].File]) {
 			old := object.Parse(text)
-			cl.pairs, cl.written[o.ID()] = append(cl.pairs, pair{capi.Like(old, o), o}), old.APIVersion()
+			cl.Pairs, cl.written[o.ID()] = append(cl.Pairs, provider.Pair{Old: providers.Like(old, o), New: o}), old.APIVersion()
 		}
 	}
-	for _, o := range cl.old {
+	for _, o := range cl.Old {
 		if _, stays := c.after[keyOf(origin, o.ID())]; !stays {
-			cl.pairs = append(cl.pairs, pair{old: o})
+			cl.Pairs = append(cl.Pairs, provider.Pair{Old: o})
 		}
 	}
 	known := secret.Known{}
-	known.AddFrom(slices.Concat(cl.old, cl.new))
+	known.AddFrom(slices.Concat(cl.Old, cl.New))
 	d := review.Diff{Changes: changes(cl, known)}
-	if cl.hub {
-		d.Effects = append(effects(cl, c.cfg), imageSets(cl, c.fleet)...)
+	if f.After.App != "" || origin != nil && origin.After.App != "" {
+		d.Effects = effects(&cl.Change, c.cfg)
 	}
 	for i := range d.Effects {
 		d.Effects[i].Text = known.Cut(d.Effects[i].Text)
@@ -182,5 +167,5 @@ func (c *comparison) describe(f *fleet.Folder) review.Diff {
 
 // name returns the name of the folder's cluster, by which its objects differ from those of its siblings.
 func (cl *cluster) name() string {
-	return append(providers.Clusters(slices.Concat(cl.new, cl.old)), nil)[0].Name()
+	return append(providers.Clusters(slices.Concat(cl.New, cl.Old)), nil)[0].Name()
 }

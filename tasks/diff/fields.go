@@ -15,23 +15,23 @@ import (
 // which only repeat the other objects.
 func changes(cl *cluster, known secret.Known) []review.Change {
 	var all []review.Change
-	for _, p := range cl.pairs {
-		o := p.either()
+	for _, p := range cl.Pairs {
+		o := p.Object()
 		if o.Kind() == object.FleetCluster || o.Kind() == object.Component {
 			continue
 		}
-		change := review.Change{Object: o.ID().String(), Clusters: []string{cl.path}}
+		change := review.Change{Object: o.ID().String(), Clusters: []string{cl.Path}}
 		switch {
-		case p.new == nil:
+		case p.New == nil:
 			change.Action = review.Removed
-		case p.old == nil:
+		case p.Old == nil:
 			change.Action = review.Added
-			change.Fields = []review.Field{{After: display(masked(unstamped(p.new), known))}}
+			change.Fields = []review.Field{{After: display(masked(unstamped(p.New), known))}}
 		default:
-			p.old = maps.Clone(p.old)
-			p.old["apiVersion"] = cl.written[o.ID()]
+			p.Old = maps.Clone(p.Old)
+			p.Old["apiVersion"] = cl.written[o.ID()]
 			change.Action = review.Changed
-			change.Fields = compare(masked(unstamped(p.old), known), masked(unstamped(p.new), known))
+			change.Fields = compare(masked(unstamped(p.Old), known), masked(unstamped(p.New), known))
 			if len(change.Fields) == 0 {
 				continue
 			}

@@ -29,7 +29,7 @@ type Options struct {
 	// Full renders the folders that the lock would let be skipped.
 	Full       bool
 	SkipChecks bool
-	// Guarded says that the output is, or stands for, what the hub has.
+	// Guarded is set if the output is, or represents, what the hub has.
 	Guarded bool
 }
 
@@ -84,7 +84,7 @@ func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before
 	return selected, err
 }
 
-// assign makes a folder for each path that is selected or published, and returns it a plan.
+// assign makes a folder for each path that is selected or published, with its plan.
 func assign(run *fleet.Run, cfg *config.Config, selected []string, before *lock.Lock, only []string) error {
 	byPath := map[string]*fleet.Folder{}
 	for _, path := range selected {
@@ -106,11 +106,10 @@ func assign(run *fleet.Run, cfg *config.Config, selected []string, before *lock.
 
 func applyHolds(cfg *config.Config, run *fleet.Run) {
 	for _, f := range run.Folders {
-		switch {
-		case run.Halted && f.Plan != fleet.Ignore:
-			f.Plan, f.Reason = fleet.Hold, "the configuration has errors"
-		case run.Guarded && source.Covers(cfg.Hold, f.Path) && f.Plan != fleet.Ignore:
-			f.Plan, f.Reason = fleet.Hold, "it is listed under hold"
+		if run.Halted {
+			f.PlanHold("the configuration has errors")
+		} else if run.Guarded && source.Covers(cfg.Hold, f.Path) {
+			f.PlanHold("it is listed under hold")
 		}
 	}
 }
@@ -122,8 +121,9 @@ func Limit(only []string, runs ...*fleet.Run) error {
 	for _, run := range runs {
 		halted = halted || run.Halted
 		for _, f := range run.Folders {
-			if paths = append(paths, f.Path); len(only) > 0 && !source.Covers(only, f.Path) {
-				f.Plan = fleet.Ignore
+			paths = append(paths, f.Path)
+			if len(only) > 0 && !source.Covers(only, f.Path) {
+				f.PlanIgnore()
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func allConsented(run *fleet.Run, cfg *config.Config) bool {
 	return len(consent) > 0
 }
 
-// reuse lets a folder be skipped if neither what it read nor what it gave has changed.
+// reuse lets a folder be skipped if neither its inputs nor its output have changed.
 func reuse(in *Input, settings string, f *fleet.Folder) error {
 	if f.Before.Fingerprint == "" {
 		return nil
@@ -159,7 +159,7 @@ func reuse(in *Input, settings string, f *fleet.Folder) error {
 	}
 	output, err := f.Before.OutputDigest(func(file string) (plumbing.Hash, error) { return tree.FileHash(in.Output, f.Path+"/"+file) })
 	if err == nil && output == f.Before.Output {
-		f.Plan, f.After = fleet.Reuse, f.Before
+		f.PlanReuse(f.Before)
 	}
 	return err
 }

@@ -17,19 +17,18 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// customizer patches one folder. It knows objects by their index, which a patch that renames one does not change.
+// customizer patches one folder. It identifies objects by index, because a patch may rename one.
 type customizer struct {
 	objects object.Set
 	// labels are what selectors see of each cluster object: those that kustomize gave, whatever patches do later.
 	labels map[int]labels.Set
-	// owner returns, for an object that is a part of one cluster, that cluster.
+	// owner maps each part of a cluster to that cluster.
 	owner map[int]int
 	// manifests are the installer patches gathered for each cluster object.
-	manifests map[int][]*config.ManifestPatch
-	edits     []fleet.Edit
+	manifests map[int][]*patch.ForFiles
+	edits     []finding.Edit
 	// matched are the selectors, targets and lists that have found something to act on.
 	matched []object.ID
-	links   []fleet.Link
 	// grown is what the patches have added so far. Each list is bounded, but many lists on many objects would not be.
 	grown int64
 }
@@ -53,10 +52,15 @@ func customize(cfg *config.Config, f *fleet.Folder) []finding.Finding {
 			c.manifests[i] = append(c.manifests[i], customization.Manifests...)
 		}
 	}
-	failures := c.compileManifestPatches()
+	attached, failures := hive.AttachManifestPatches(c.objects, c.manifests)
+	c.objects = attached.Objects
+	for _, p := range attached.Used {
+		c.match(p.File, p.Line)
+	}
 	c.register(cfg)
-	f.Objects, f.Edits = c.objects, c.edits
-	f.After.Provides, f.After.Links = append(f.After.Provides, c.matched...), append(f.After.Links, c.links...)
+	f.Objects, f.Edits = c.objects, append(c.edits, attached.Edits...)
+	f.After.Provides = append(f.After.Provides, c.matched...)
+	f.After.CrossChecks = append(f.After.CrossChecks, attached.CrossChecks...)
 	return failures
 }
 
@@ -70,13 +74,13 @@ func (c *customizer) match(file string, line int) {
 func (c *customizer) record(id object.ID, prefix string, doc any, ops []patch.Op) {
 	for _, op := range ops {
 		if op.Op != "test" && op.Op != "remove" {
-			c.edits = append(c.edits, fleet.Edit{Object: id, Field: prefix + patch.Concrete(doc, op.Path), File: op.File, Line: op.Line})
+			c.edits = append(c.edits, finding.Edit{Object: id, Field: prefix + patch.Concrete(doc, op.Path), File: op.File, Line: op.Line})
 		}
 	}
 }
 
 func newCustomizer(objects object.Set) *customizer {
-	c := &customizer{objects: objects, labels: map[int]labels.Set{}, owner: map[int]int{}, manifests: map[int][]*config.ManifestPatch{}}
+	c := &customizer{objects: objects, labels: map[int]labels.Set{}, owner: map[int]int{}, manifests: map[int][]*patch.ForFiles{}}
 	for i, o := range objects {
 		if providers.IsCluster(o.Kind()) {
 			c.labels[i] = providers.ClusterLabels(objects, o)

@@ -36,9 +36,9 @@ func (s *survey) lint(f *fleet.Folder) {
 			f.After.Provides = append(f.After.Provides, id)
 			continue
 		}
-		unmatched := finding.New(finding.PatchUnmatched, "the patch's target matches no object, so it does nothing").At(p.owner, p.ownerLine).
+		unmatched := finding.Warn(finding.PatchUnmatched, "the patch's target matches no object, so it does nothing").At(p.owner, p.ownerLine).
 			WithHint("the target is %s", bytes.ReplaceAll(yamltext.ToJSON(p.target), []byte(`"`), nil))
-		f.After.Links = append(f.After.Links, fleet.Link{Kind: fleet.Needs, To: id, Finding: unmatched, Local: tree.Inside(p.owner, f.Path)})
+		f.After.CrossChecks = append(f.After.CrossChecks, finding.CrossCheck{Kind: finding.Needs, To: id, Finding: unmatched, Local: tree.Inside(p.owner, f.Path)})
 	}
 }
 

@@ -125,7 +125,7 @@ func migrateClass(n *yamledit.Node, find lookup, m *masks) []finding.Finding {
 		return nil
 	}
 	if slices.ContainsFunc(old.Maps("spec", "patches"), func(p object.Object) bool { return p.Map("external") != nil }) {
-		return []finding.Finding{finding.New(finding.CAPIDeprecated, "the class still refers to its kubeadm templates at v1beta1, which is the version that its external patches are sent").
+		return []finding.Finding{finding.Warn(capi.RuleDeprecated, "the class still refers to its kubeadm templates at v1beta1, which is the version that its external patches are sent").
 			At("", n.Line(slots[0].path...)).WithHint("once the extension takes v1beta2, change those references and the selectors of any inline patches")}
 	}
 	c := &classEditor{editor: e, masks: m, lists: map[string][]argument{}}

@@ -165,7 +165,7 @@ func (m *migration) read(name string, editable bool) (*file, []finding.Finding, 
 	if !editable || !bytes.Contains(yamltext.Normalize(data), []byte(capi.Group+"/v1beta1")) {
 		return nil, nil, nil
 	}
-	return nil, []finding.Finding{finding.New(finding.CAPIManual, "it speaks of v1beta1, and cannot be read: %s", fault.Message).At(name, fault.Line).
+	return nil, []finding.Finding{finding.New(capi.RuleManual, "it speaks of v1beta1, and cannot be read: %s", fault.Message).At(name, fault.Line).
 		WithHint("mend it; migrate a Helm template by hand, with `helm template | slipway migrate -` to show the way")}, nil
 }
 

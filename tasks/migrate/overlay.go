@@ -55,7 +55,7 @@ func (m *migration) refuseForeignPatches(f *file, n *yamledit.Node) {
 			if !strings.Contains(text, capi.Group+"/v1beta1") && (oldKind(target) == "" || target.At("version") == nil) {
 				continue
 			}
-			f.report(finding.New(finding.CAPIManual, "%s patches v1beta1 objects, and slipway does not render it", english.A(n.At("kind").Text())).At("", item.Line).
+			f.report(finding.New(capi.RuleManual, "%s patches v1beta1 objects, and slipway does not render it", english.A(n.At("kind").Text())).At("", item.Line).
 				WithHint("move the patch into the folder's kustomization, and migrate again"))
 			folder := path.Clean(cmp.Or(n.At("spec", "path").Text(), n.At("spec", "source", "path").Text()))
 			for name := range m.files {

@@ -211,7 +211,7 @@ func refuseUnused(item *yamledit.Entry, kind string) []finding.Finding {
 		to.arg == "" && slices.Equal(to.path, path) && reflect.DeepEqual(value.Value.Value(), op.Value) {
 		return nil // it is v1beta2's already, or the same in both
 	}
-	return []finding.Finding{finding.New(finding.CAPIManual, "%s is another field in v1beta2, and no kustomization applies this patch to a v1beta1 object to prove it on", op.Path).
+	return []finding.Finding{finding.New(capi.RuleManual, "%s is another field in v1beta2, and no kustomization applies this patch to a v1beta1 object to prove it on", op.Path).
 		At("", item.Line).WithHint("use it in an overlay while you migrate, or rewrite or remove it")}
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func unprintable(err error) finding.Finding {
-	return finding.New(finding.CAPIManual, "it cannot be edited in place: %v", err).WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
+	return finding.New(capi.RuleManual, "it cannot be edited in place: %v", err).WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
 }
 
 // reads reports whether a render depends on a file. A folder among its inputs stands for its kustomization.
@@ -67,7 +67,7 @@ func (m *migration) prove(ctx context.Context, templates templates) (*Plan, erro
 	for folder, built := range after {
 		if why := m.disproof(folder, built, templates); why != "" {
 			own, _ := source.New(m.tree).Kustomizations(folder) // it has been read before
-			plan.Findings = append(plan.Findings, finding.New(finding.CAPIManual, "%s", why).At(append(own, folder)[0], 1).
+			plan.Findings = append(plan.Findings, finding.New(capi.RuleManual, "%s", why).At(append(own, folder)[0], 1).
 				WithHint("migrate this kustomization's files together, or by hand what it does to that field; then migrate again"))
 			for _, name := range names {
 				blocked[name] = blocked[name] || reads(m.before[folder], name)

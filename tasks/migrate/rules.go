@@ -46,11 +46,11 @@ type editor struct {
 }
 
 func (e *editor) lossy(line int, format string, args ...any) {
-	e.findings = append(e.findings, finding.New(finding.CAPILossy, format, args...).At("", line))
+	e.findings = append(e.findings, finding.Warn(capi.RuleLossy, format, args...).At("", line))
 }
 
 func (e *editor) manual(line int, hint, format string, args ...any) {
-	e.findings = append(e.findings, finding.New(finding.CAPIManual, format, args...).At("", line).WithHint("%s", hint))
+	e.findings = append(e.findings, finding.New(capi.RuleManual, format, args...).At("", line).WithHint("%s", hint))
 }
 
 func (e *editor) apply(n *yamledit.Node, rules []rule) {

@@ -15,7 +15,7 @@ import (
 // displaced holds the markers of destroyed clusters whose own folder is in use by something else.
 const displaced = "slipway.destroyed"
 
-// Trim lets go of a checked folder's objects, and of the files that the output has already.
+// Trim drops a checked folder's objects, and the files that the output has already.
 func Trim(f *fleet.Folder, output tree.Tree) error {
 	f.Objects, f.Edits = nil, nil
 	for name, data := range f.Files {
@@ -30,7 +30,7 @@ func Trim(f *fleet.Folder, output tree.Tree) error {
 	return nil
 }
 
-// Changes returns what to write and delete, and returns each folder its final state.
+// Changes returns what to write and delete, and sets each folder's final state.
 // Only files that the lock lists, and markers, are ever deleted.
 func Changes(run *fleet.Run, output tree.Tree) (tree.Changes, error) {
 	d := &delta{output: output, Changes: tree.Changes{Write: map[string][]byte{}}, markers: map[string]bool{}}
@@ -56,7 +56,7 @@ func Changes(run *fleet.Run, output tree.Tree) (tree.Changes, error) {
 func placeTombstones(run *fleet.Run) {
 	taken := map[string]bool{}
 	for _, f := range run.Folders {
-		taken[f.Path] = len(f.Outcome().Objects) > 0
+		taken[f.Path] = len(f.Final().Objects) > 0
 	}
 	run.Tombstones = slices.Clone(run.Tombstones)
 	for i := range run.Tombstones {
@@ -78,7 +78,7 @@ type delta struct {
 }
 
 func (d *delta) folder(f *fleet.Folder) {
-	if f.Keep {
+	if f.Kept() {
 		d.markers[f.Path] = d.markers[f.Path] || f.Before.App != ""
 		return
 	}
@@ -100,14 +100,7 @@ func (d *delta) folder(f *fleet.Folder) {
 	} else {
 		d.unmark(f.Path)
 	}
-	switch {
-	case f.Plan == fleet.Gone:
-		f.State = fleet.Removed
-	case len(d.Write)+len(d.Delete) > before:
-		f.State = fleet.Changed
-	default:
-		f.State = fleet.Unchanged
-	}
+	f.Finish(len(d.Write)+len(d.Delete) > before)
 }
 
 func (d *delta) mark(dir, app string, labels map[string]string) {
@@ -144,7 +137,7 @@ func lockOf(run *fleet.Run) *lock.Lock {
 		failures[f.Cluster] = append(failures[f.Cluster], f)
 	}
 	for _, f := range run.Folders {
-		record := *f.Outcome()
+		record := *f.Final()
 		if f.State == fleet.Failed {
 			record.Inputs, record.Fingerprint, record.Findings = nil, "", failures[f.Path]
 		}

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/style"
 )
 
@@ -50,24 +52,24 @@ type sarif = map[string]any
 
 // SARIF returns findings as a log in SARIF 2.1.0.
 func SARIF(findings []finding.Finding, dir, version string) map[string]any {
-	rules, results := []sarif{}, []sarif{}
-	for _, rule := range finding.Rules() {
-		rules = append(rules, sarif{
+	described, results := []sarif{}, []sarif{}
+	for _, rule := range rules.All() {
+		described = append(described, sarif{
 			"id": rule.ID, "shortDescription": sarif{"text": rule.Summary}, "defaultConfiguration": sarif{"level": rule.Severity},
-			"help": sarif{"text": rule.Explanation(), "markdown": rule.Explanation()},
+			"help": sarif{"text": rule.Explanation, "markdown": rule.Explanation},
 		})
 	}
 	for _, f := range Faults(findings) {
 		// Code scanning shows no result without a place.
 		uri := &url.URL{Path: path.Join(dir, cmp.Or(f.File, config.File))}
 		results = append(results, sarif{
-			"ruleId": f.Rule, "ruleIndex": slices.IndexFunc(finding.Rules(), func(r finding.Rule) bool { return r.ID == f.Rule }),
+			"ruleId": f.Rule, "ruleIndex": slices.IndexFunc(rules.All(), func(r provider.Rule) bool { return r.ID == f.Rule }),
 			"level": f.level(), "message": sarif{"text": strings.NewReplacer("[", `\[`, "]", `\]`).Replace(f.text())}, // brackets would make links
 			"locations": []sarif{{"physicalLocation": sarif{"artifactLocation": sarif{"uri": uri.String()}, "region": sarif{"startLine": max(f.Line, 1)}}}},
 		})
 	}
 	return sarif{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
-		"runs": []sarif{{"tool": sarif{"driver": sarif{"name": "slipway", "version": version, "rules": rules}}, "results": results}},
+		"runs": []sarif{{"tool": sarif{"driver": sarif{"name": "slipway", "version": version, "rules": described}}, "results": results}},
 	}
 }

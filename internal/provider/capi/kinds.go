@@ -36,7 +36,7 @@ func (Provider) Kinds() []provider.Kind {
 	pool := func(kind object.Kind) provider.Kind {
 		return provider.Kind{
 			Kind: kind, Role: provider.Pool, ClusterRef: clusterRef, Generated: madeByHyperShift,
-			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates,
+			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates, Frozen: frozenClusterName,
 		}
 	}
 	vital := func(group, name string) provider.Kind {
@@ -44,6 +44,8 @@ func (Provider) Kinds() []provider.Kind {
 	}
 	controlPlane := vital(GroupControlPlane, "*ControlPlane")
 	controlPlane.RunningVersion = versionAt("spec", "version")
+	kubeadm := controlPlane
+	kubeadm.Kind, kubeadm.CheckUpgrade = KubeadmControlPlane, skippedMinor
 	return []provider.Kind{
 		{
 			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
@@ -51,10 +53,14 @@ func (Provider) Kinds() []provider.Kind {
 		},
 		pool(MachineDeployment),
 		pool(MachinePool),
+		kubeadm,
 		controlPlane,
 		vital(GroupInfrastructure, "*Cluster"),
 		vital(GroupInfrastructure, "*ControlPlane"),
 		vital(GroupInfrastructure, "*MachinePool"),
+		{Kind: object.Kind{Group: Group, Name: "*"}, Frozen: frozenClusterName},
+		{Kind: object.Kind{Group: GroupControlPlane, Name: "*Template"}, Frozen: frozenTemplate},
+		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Template"}, Frozen: frozenTemplate},
 	}
 }
 

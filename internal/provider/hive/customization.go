@@ -41,7 +41,7 @@ type ManifestPatch struct {
 
 // Invalid makes a finding on the entry's glob.
 func (p *ManifestPatch) Invalid(format string, args ...any) finding.Finding {
-	f := finding.New(finding.CustomizationInvalid, format, args...).Of(p.At)
+	f := finding.New(RuleCustomizationInvalid, format, args...).Of(p.At)
 	f.Message = "the glob " + strconv.Quote(p.Glob) + " " + f.Message
 	return f
 }
@@ -50,7 +50,7 @@ func (p *ManifestPatch) Invalid(format string, args ...any) finding.Finding {
 func ReadCustomization(o object.Object) *Customization {
 	c := &Customization{ID: o.ID()}
 	if len(o.Name()) > MaxName {
-		c.Findings = append(c.Findings, finding.New(finding.CustomizationInvalid, "the name is over Hive's limit of %d characters", MaxName).
+		c.Findings = append(c.Findings, finding.New(RuleCustomizationInvalid, "the name is over Hive's limit of %d characters", MaxName).
 			On(c.ID, "metadata", "name"))
 	}
 	c.InstallConfig = c.entities(o.Maps("spec", InstallConfigPatches), "spec", InstallConfigPatches)

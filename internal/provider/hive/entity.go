@@ -38,7 +38,7 @@ func EntityFor(op patch.Op) map[string]any {
 
 // Invalid makes a finding on the operation.
 func (e *Entity) Invalid(format string, args ...any) finding.Finding {
-	f := finding.New(finding.CustomizationInvalid, format, args...).Of(e.At)
+	f := finding.New(RuleCustomizationInvalid, format, args...).Of(e.At)
 	f.Message = strings.TrimSpace(e.Op.Op+" "+e.Path) + ": " + f.Message
 	return f
 }
@@ -47,7 +47,7 @@ func (e *Entity) report(f finding.Finding) { e.Findings = append(e.Findings, f) 
 
 func (e *Entity) ignored(format string, args ...any) {
 	f := e.Invalid(format, args...).AsWarning()
-	f.Rule = finding.CustomizationIgnored
+	f.Rule = RuleCustomizationIgnored
 	e.report(f)
 }
 

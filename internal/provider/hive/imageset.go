@@ -4,6 +4,9 @@ import (
 	"cmp"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/english"
 )
 
 // ImageSetOf returns the ClusterImageSet that a Hive cluster or pool installs from, if any.
@@ -16,4 +19,32 @@ func ImageSetOf(o object.Object) (object.ID, bool) {
 // UsedBy is the fact, in a folder's summary, that one of its cluster objects of a kind installs from an image set.
 func UsedBy(imageSet object.ID, kind object.Kind) object.ID {
 	return imageSet.Fact("usedBy" + kind.Name)
+}
+
+// clusterFacts returns the image set that a cluster uses, and the customization that it takes from another folder.
+func clusterFacts(f *provider.Folder, o object.Object) []object.ID {
+	var facts []object.ID
+	if imageSet, ok := ImageSetOf(o); ok {
+		facts = append(facts, UsedBy(imageSet, o.Kind()))
+	}
+	if ref := CustomizationRef(o).To; ref.Name != "" && f.Objects.Find(ref) == nil {
+		facts = append(facts, ref.Fact(UsedElsewhere))
+	}
+	return facts
+}
+
+// imageSetRemoved reports the removal of an image set that clusters refer to. An image set that was never in the repo
+// is not an error, because the hub may have its own.
+func imageSetRemoved(id object.ID, fleet provider.Fleet) []finding.Finding {
+	users := fleet.FoldersWith(UsedBy(id, ClusterPool), UsedBy(id, ClusterDeployment))
+	if len(users) == 0 {
+		return nil
+	}
+	f := finding.New(finding.ReferenceMissing, "%s is removed, but %s cannot install without it", id, english.List(users)).
+		On(id).WithHint("keep it while a ClusterPool, or a cluster that is not yet installed, refers to it")
+	// A ClusterDeployment may be installed already, and the image set may have moved to a folder whose content is unknown.
+	if len(fleet.FoldersWith(UsedBy(id, ClusterPool))) == 0 || fleet.Partial() {
+		f = f.AsWarning()
+	}
+	return []finding.Finding{f}
 }

@@ -34,12 +34,15 @@ func (Provider) Kinds() []provider.Kind {
 			Kind: ClusterDeployment, Role: provider.Cluster, References: clusterRefs,
 			Version: installVersion, DeclareCluster: declareCredentials,
 			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
+			Facts:     clusterFacts, Validate: validateInstalled, Frozen: frozenDeployment, Deletion: deploymentDeletion,
 		},
 		{
-			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs,
+			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs, Facts: clusterFacts, SizeField: "size",
 			Version: installVersion, DeclareCluster: declareCredentials,
 		},
-		{Kind: MachinePool, Role: provider.Pool, ClusterRef: func(o object.Object) object.Reference {
+		{Kind: ClusterImageSet, Removed: imageSetRemoved},
+		{Kind: CustomizationKind, Facts: customizationFacts, PatchesReferrer: true},
+		{Kind: MachinePool, Role: provider.Pool, Frozen: frozenPool, ClusterRef: func(o object.Object) object.Reference {
 			return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
 		}},
 		{Kind: ClusterClaim, Role: provider.Vital, References: func(o object.Object) []object.Reference {

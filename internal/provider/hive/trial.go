@@ -28,7 +28,7 @@ type Trial struct {
 
 // NewTrial starts from the sample, if there is one, and the install's own manifests, if there is an install.
 func NewTrial(sample workdir.Dir, in *Install) *Trial {
-	t := &Trial{sampled: sample != nil && (in == nil || suits(sample, in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
+	t := &Trial{sampled: sample != nil && (in == nil || matchesPlatform(sample, in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
 	if t.dir = skeleton(); t.sampled {
 		t.dir = secrets()
 		maps.Copy(t.dir, sample)
@@ -62,8 +62,8 @@ func secrets() workdir.Dir {
 	return dir
 }
 
-// suits reports whether a sample is of an install's platform, or does not say which it is of.
-func suits(w workdir.Dir, in *Install) bool {
+// matchesPlatform reports whether a sample is of an install's platform, or does not say which it is of.
+func matchesPlatform(w workdir.Dir, in *Install) bool {
 	file := w["manifests/cluster-infrastructure-02-config.yml"]
 	if file == nil {
 		return true
@@ -112,7 +112,7 @@ func (t *Trial) Run(patches []ManifestPatch) []finding.Finding {
 			break
 		}
 		for j := 0; j < len(p.Entities) && !tried; j++ {
-			findings = append(findings, p.Entities[j].Untried()...)
+			findings = append(findings, p.Entities[j].CheckByPath()...)
 		}
 	}
 	return findings
@@ -128,7 +128,7 @@ func (t *Trial) checkGlob(p *ManifestPatch, matches []string) []finding.Finding 
 	if stem, ok := strings.CutSuffix(p.Pattern, ".yaml"); ok {
 		missed = t.dir.Glob(stem + ".yml")
 	}
-	if len(matches) == 0 && t.surelyNothing(p.Pattern, missed) {
+	if len(matches) == 0 && t.cannotMatch(p.Pattern, missed) {
 		f := p.Invalid("matches no file, so Hive would fail").WithHint("%s", workdir.GlobHint(p.Pattern))
 		if t.sampled {
 			f.Hint += "; or installerSample lacks the file"
@@ -139,7 +139,7 @@ func (t *Trial) checkGlob(p *ManifestPatch, matches []string) []finding.Finding 
 		return []finding.Finding{f}
 	}
 	ignored := func(f finding.Finding) []finding.Finding {
-		f.Rule = finding.CustomizationIgnored
+		f.Rule = RuleCustomizationIgnored
 		return []finding.Finding{f.AsWarning()}
 	}
 	if len(missed) > 0 {
@@ -151,8 +151,8 @@ func (t *Trial) checkGlob(p *ManifestPatch, matches []string) []finding.Finding 
 	return nil
 }
 
-// surelyNothing reports whether a glob that matches nothing here matches nothing in the real install either.
-func (t *Trial) surelyNothing(pattern string, missed []string) bool {
+// cannotMatch reports whether a glob that matches nothing here matches nothing in the real install either.
+func (t *Trial) cannotMatch(pattern string, missed []string) bool {
 	dir, base := path.Split(pattern)
 	if strings.ContainsAny(pattern, "{}") || strings.HasSuffix(base, ".ign") {
 		return true // ignition files are made after the patches
@@ -182,7 +182,7 @@ func (t *Trial) patchFile(p *ManifestPatch, name string) []finding.Finding {
 			return findings
 		}
 	}
-	doc, more, _ := Try(doc, p.Entities, name)
+	doc, more, _ := Try(doc, p.Entities, name, RuleCustomizationInvalid)
 	t.patched[name] = doc
 	return append(findings, more...)
 }

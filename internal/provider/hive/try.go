@@ -13,12 +13,10 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// WouldFail ends the message of an operation that Hive refuses, as opposed to one that it gets wrong.
-const WouldFail = "Hive would fail"
-
-// Try applies entities to a document, named by what, and says where Hive would fail or do the wrong thing. It applies
-// them strictly, so whatever Hive lets through against RFC 6902 shows too. It stops at the first error, with ok false.
-func Try(doc any, entities []Entity, what string) (result any, findings []finding.Finding, ok bool) {
+// Try applies entities to a document, named by what, and reports where Hive would fail or do the wrong thing.
+// An operation that makes Hive fail is reported under the rule failed. Try applies the operations strictly, so it also
+// reports what Hive allows against RFC 6902. It stops at the first error, with ok false.
+func Try(doc any, entities []Entity, what string, failed finding.RuleID) (result any, findings []finding.Finding, ok bool) {
 	budget := int64(limit.HubOutput)
 	for i := range entities {
 		e := &entities[i]
@@ -28,14 +26,14 @@ func Try(doc any, entities []Entity, what string) (result any, findings []findin
 		old, absent := patch.Get(doc, e.Path)
 		next, err := patch.Apply(doc, []patch.Op{e.Op}, budget)
 		if err != nil {
-			return doc, append(findings, e.failure(doc, err, what)), false
+			return doc, append(findings, e.failure(doc, err, what, failed)), false
 		}
 		if e.Op.Op == "copy" {
 			copied, _ := patch.Get(doc, e.From)
 			budget -= int64(len(yamltext.ToJSON(copied)))
 		}
 		if absent != nil || old == nil {
-			findings = append(findings, e.Untried()...)
+			findings = append(findings, e.CheckByPath()...)
 		} else if f, found := e.overwrites(old); found {
 			findings = append(findings, f)
 		}
@@ -44,13 +42,13 @@ func Try(doc any, entities []Entity, what string) (result any, findings []findin
 	return doc, findings, !finding.HasError(findings)
 }
 
-func (e *Entity) failure(doc any, err *patch.Error, what string) finding.Finding {
+func (e *Entity) failure(doc any, err *patch.Error, what string, failed finding.RuleID) finding.Finding {
 	if err.TooLarge { // err names only what was left of the limit
 		f := e.Invalid("in %s, the copies add more than %d MB", what, limit.HubOutput/1_000_000)
 		f.Rule = finding.LimitExceeded
 		return f
 	}
-	outcome := WouldFail
+	outcome, rule := "Hive would fail", failed
 	lastKeyMissing := func(pointer string) bool {
 		steps := object.Steps(pointer)
 		parent, _ := patch.Get(doc, object.Pointer(steps[:max(len(steps)-1, 0)]...))
@@ -60,17 +58,19 @@ func (e *Entity) failure(doc any, err *patch.Error, what string) finding.Finding
 	}
 	switch {
 	case e.Op.Op == "replace" && lastKeyMissing(e.Path):
-		outcome = "Hive would add the key"
+		outcome, rule = "Hive would add the key", RuleCustomizationInvalid
 	case e.Op.Op == "copy" && lastKeyMissing(e.From):
-		outcome = "Hive would copy null"
+		outcome, rule = "Hive would copy null", RuleCustomizationInvalid
 	case e.Op.Op == "test" && e.Value == nil && lastKeyMissing(e.Path):
-		outcome = "Hive would let the test pass"
+		outcome, rule = "Hive would let the test pass", RuleCustomizationInvalid
 	}
-	return e.Invalid("in %s, %s; %s", what, err.Message, outcome).WithHint("%s", err.Hint)
+	f := e.Invalid("in %s, %s; %s", what, err.Message, outcome).WithHint("%s", err.Hint)
+	f.Rule = rule
+	return f
 }
 
-// Doubts returns warnings on operations that apply, but probably not as they were meant.
-func Doubts(doc any, ops []patch.Op) []finding.Finding {
+// Lint returns warnings on operations that apply, but probably not as intended.
+func Lint(doc any, ops []patch.Op) []finding.Finding {
 	var findings []finding.Finding
 	for _, op := range ops {
 		old, _ := patch.Get(doc, op.Path)
@@ -81,8 +81,8 @@ func Doubts(doc any, ops []patch.Op) []finding.Finding {
 	return findings
 }
 
-// disguised returns the number, boolean, list or map that a string value spells out.
-func (e *Entity) disguised() (any, bool) {
+// quotedValue returns the number, boolean, list or map that a string value spells out.
+func (e *Entity) quotedValue() (any, bool) {
 	text, isText := e.Value.(string)
 	if !isText || e.Op.Op != "add" && e.Op.Op != "replace" {
 		return nil, false
@@ -97,7 +97,7 @@ const typeHint = "in a slipway Customization, leave out the quotes; in Hive's ow
 // overwrites compares an operation's value with the one that it replaces.
 func (e *Entity) overwrites(old any) (finding.Finding, bool) {
 	was, is := yamltext.TypeName(old), yamltext.TypeName(e.Value)
-	if meant, ok := e.disguised(); ok && yamltext.TypeName(meant) == was {
+	if meant, ok := e.quotedValue(); ok && yamltext.TypeName(meant) == was {
 		return e.Invalid("this turns %s into a string", was).WithHint(typeHint), true
 	}
 	if e.Op.Op == "replace" && was == "a string" && (is == "a number" || is == "a boolean") {
@@ -121,9 +121,9 @@ var (
 	textField = regexp.MustCompile(`(?i)/(\w*labels|annotations|\w*data|\w*tags|nodeSelector|zones)/[^/]+$|(name|id|version|value|zone)$`)
 )
 
-// Untried judges an operation's value by its path alone, where there is no old value to compare it with.
-func (e *Entity) Untried() []finding.Finding {
-	meant, ok := e.disguised()
+// CheckByPath checks an operation's value by its path alone, for when there is no old value to compare with.
+func (e *Entity) CheckByPath() []finding.Finding {
+	meant, ok := e.quotedValue()
 	switch {
 	case !ok || finding.HasError(e.Findings) || textField.MatchString(e.Path):
 		return nil

@@ -21,10 +21,13 @@ type Provider struct{}
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
 	return []provider.Kind{
-		{Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, RunningVersion: release},
+		{Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, RunningVersion: release, HostsControlPlane: true},
 		{Kind: NodePool, Role: provider.Pool, ClusterRef: clusterRef, RunningVersion: release},
 	}
 }
+
+// Rules implements provider.Provider.
+func (Provider) Rules() []provider.Rule { return nil }
 
 func clusterRef(pool object.Object) object.Reference {
 	return provider.RefByName(pool, HostedCluster, "spec", "clusterName")

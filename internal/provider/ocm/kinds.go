@@ -5,6 +5,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // Group is the API group of a ManagedCluster.
@@ -22,8 +23,14 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
-	return []provider.Kind{{Kind: ManagedCluster, Role: provider.Vital}}
+	return []provider.Kind{{
+		Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
+		Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
+	}}
 }
+
+// Effects implements provider.Provider.
+func (Provider) Effects(*provider.Change) []review.Effect { return nil }
 
 // NameOf returns the name under which a cluster is registered.
 func NameOf(cluster object.Object) string {

@@ -5,6 +5,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
 
@@ -126,3 +127,6 @@ func Declare(objects object.Set) (spec v1alpha1.FleetClusterSpec) {
 	}
 	return spec
 }
+
+// Like returns old as the hub serves it at the API version of its successor, or unchanged if it cannot be converted.
+func Like(old, successor object.Object) object.Object { return capi.Like(old, successor) }

@@ -49,10 +49,15 @@ func IsVital(kind object.Kind) bool { return Lookup(kind).Role != provider.None 
 
 // ClusterKinds returns the kinds of cluster objects.
 func ClusterKinds() []object.Kind {
+	return KindsWhere(func(kind provider.Kind) bool { return kind.Role == provider.Cluster })
+}
+
+// KindsWhere returns the kinds whose description passes a test.
+func KindsWhere(test func(provider.Kind) bool) []object.Kind {
 	var found []object.Kind
 	for _, p := range All() {
 		for _, kind := range p.Kinds() {
-			if kind.Role == provider.Cluster {
+			if test(kind) {
 				found = append(found, kind.Kind)
 			}
 		}

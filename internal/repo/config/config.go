@@ -14,10 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -180,10 +182,10 @@ func (c *Config) validatePolicy(d *document) {
 	}
 }
 
-func (d *document) knownRule(at field, id string) finding.Rule {
-	rule, ok := finding.Lookup(finding.RuleID(id))
+func (d *document) knownRule(at field, id string) provider.Rule {
+	rule, ok := rules.Lookup(finding.RuleID(id))
 	if !ok {
-		d.report(at, invalid("there is no rule %q", id).WithHint("%s", suggest.DidYouMean(id, finding.RuleIDs())))
+		d.report(at, invalid("there is no rule %q", id).WithHint("%s", suggest.DidYouMean(id, rules.IDs())))
 	}
 	return rule
 }

@@ -30,15 +30,7 @@ type Customization struct {
 	Selector      labels.Selector
 	Resources     []ResourcePatch
 	InstallConfig []patch.Op
-	Manifests     []*ManifestPatch
-}
-
-// ManifestPatch is a list of operations for the installer's files that match a glob.
-type ManifestPatch struct {
-	Glob string
-	File string
-	Line int
-	Ops  []patch.Op
+	Manifests     []*patch.ForFiles
 }
 
 // ResourcePatch is a list of operations for the objects that match a target.
@@ -139,7 +131,7 @@ func (d *document) customization(in v1alpha1.Customization) Customization {
 		if p.ManifestSelector.Glob == "" {
 			d.report(at, invalid("the entry needs manifestSelector.glob"))
 		}
-		c.Manifests = append(c.Manifests, &ManifestPatch{
+		c.Manifests = append(c.Manifests, &patch.ForFiles{
 			Glob: p.ManifestSelector.Glob, File: d.file, Line: d.line(at.key("manifestSelector", "glob")), Ops: d.operations(at.key("patches"), p.Patches),
 		})
 	}

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
-// Policy applies a repo's severities and waivers to findings, and remembers which waivers were of use.
+// Policy applies a repo's severities and waivers to findings, and records which waivers were used.
 type Policy struct {
 	config *Config
 	used   []bool
@@ -20,16 +22,16 @@ type Policy struct {
 	skip bool
 }
 
-// Policy starts a pass over a run's findings.
+// Policy returns a policy for the findings of one run.
 func (c *Config) Policy(skipChecks bool) *Policy {
 	return &Policy{config: c, used: make([]bool, len(c.Waivers)), skip: skipChecks}
 }
 
-// Apply returns the findings that stand.
+// Apply returns the findings that are not waived or switched off, with their configured severities.
 func (p *Policy) Apply(findings []finding.Finding) []finding.Finding {
-	var standing []finding.Finding
+	var remaining []finding.Finding
 	for _, f := range findings {
-		if rule, _ := finding.Lookup(f.Rule); !rule.Fixed {
+		if rule, _ := rules.Lookup(f.Rule); !rule.Fixed {
 			if severity, set := p.config.Rules[string(f.Rule)]; set {
 				f.Severity = finding.Severity(severity)
 			}
@@ -37,9 +39,9 @@ func (p *Policy) Apply(findings []finding.Finding) []finding.Finding {
 				continue
 			}
 		}
-		standing = append(standing, f)
+		remaining = append(remaining, f)
 	}
-	return standing
+	return remaining
 }
 
 func (p *Policy) waived(f finding.Finding) bool {
@@ -57,14 +59,14 @@ func waives(w v1alpha1.Waiver, f finding.Finding) bool {
 		(w.Field == "" || strings.HasPrefix(f.Field+"/", strings.TrimSuffix(w.Field, "/")+"/"))
 }
 
-// Unused warns of the waivers that waived nothing. It passes over those that may be meant for an unchecked
-// folder, or for a rule on changes in a run that has none to look at.
+// Unused warns of the waivers that waived nothing. It skips those that may apply to an unchecked
+// folder, or to an update in a run that compares nothing.
 func (p *Policy) Unused(unchecked []string, changes bool) []finding.Finding {
 	var findings []finding.Finding
 	for i, w := range p.config.Waivers {
 		mayApply := func(folder string) bool { return source.Matches([]string{w.Cluster}, folder) }
-		unseen := !changes && slices.Contains([]finding.RuleID{finding.ImmutableField, finding.VersionDowngrade, finding.InstallOnly}, finding.RuleID(w.Rule)) ||
-			len(unchecked) > 0 && w.Rule == string(finding.PatchUnmatched)
+		rule, _ := rules.Lookup(finding.RuleID(w.Rule))
+		unseen := rule.Scope == provider.Update && !changes || rule.Scope == provider.Repo && len(unchecked) > 0
 		if !p.used[i] && !p.skip && !unseen && !slices.ContainsFunc(unchecked, mayApply) {
 			findings = append(findings, invalid("the waiver of %s for %s waives nothing", w.Rule, w.Cluster).AsWarning().
 				At(File, p.config.Line("waivers", strconv.Itoa(i))).WithHint("remove it"))

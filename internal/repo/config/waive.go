@@ -15,6 +15,7 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -23,7 +24,7 @@ import (
 func WriteWaivers(dir tree.Folder, findings []finding.Finding) (int, error) {
 	var waivers []string
 	for _, f := range findings {
-		if rule, _ := finding.Lookup(f.Rule); !rule.Fixed {
+		if rule, _ := rules.Lookup(f.Rule); !rule.Fixed {
 			waivers = append(waivers, finding.Waiver(f.Rule, cmp.Or(f.Cluster, f.File), f.Field))
 		}
 	}

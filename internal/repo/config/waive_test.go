@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -25,7 +26,7 @@ func FuzzWaivers(f *testing.F) {
 		if !utf8.ValidString(cluster) || !utf8.ValidString(field) {
 			return
 		}
-		edited, fault := withWaivers([]byte(text), []string{finding.Waiver(finding.InstallOnly, cluster, field)})
+		edited, fault := withWaivers([]byte(text), []string{finding.Waiver(hive.RuleInstallOnly, cluster, field)})
 		if fault != nil {
 			return
 		}

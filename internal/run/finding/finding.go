@@ -1,4 +1,4 @@
-// Package finding holds what slipway reports about a config repo, the catalog of rules, and the repo's policy on them.
+// Package finding defines the errors and warnings that slipway reports about a config repo.
 package finding
 
 import (
@@ -10,10 +10,10 @@ import (
 	"slipway.dev/slipway/internal/object"
 )
 
-// Severity reports whether a finding stops a cluster from being published.
+// Severity determines whether a finding stops a cluster from being published.
 type Severity string
 
-// The severities. No finding is Off: it is a setting.
+// The severities. Off is only a setting in slipway.yaml.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -35,14 +35,18 @@ type Finding struct {
 	// The pointer may go on into YAML that a Secret or ConfigMap holds.
 	Object object.ID `json:"object,omitzero"`
 	Field  string    `json:"field,omitempty"`
-	// Preexisting says that the base of a review has the finding too, so that it does not fail the change.
+	// Preexisting is set if the base of a review has the finding too. It then does not fail the change.
 	Preexisting bool `json:"preexisting,omitempty"`
 }
 
-// New makes a finding with the rule's default severity.
+// New returns an error finding.
 func New(rule RuleID, format string, args ...any) Finding {
-	info, _ := Lookup(rule)
-	return Finding{Rule: rule, Severity: info.Severity, Message: fmt.Sprintf(format, args...)}
+	return Finding{Rule: rule, Severity: Error, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warn returns a warning.
+func Warn(rule RuleID, format string, args ...any) Finding {
+	return New(rule, format, args...).AsWarning()
 }
 
 // At sets the source file and line.
@@ -57,16 +61,16 @@ func (f Finding) On(id object.ID, path ...string) Finding {
 	return f
 }
 
-// Of is On for a reference.
+// Of is like On, but takes a reference.
 func (f Finding) Of(at object.Reference) Finding { return f.On(at.To, at.Path...) }
 
-// WithHint says what to do.
+// WithHint sets the advice on how to fix the fault.
 func (f Finding) WithHint(format string, args ...any) Finding {
 	f.Hint = fmt.Sprintf(format, args...)
 	return f
 }
 
-// AsWarning is for the milder cases of a rule that is otherwise an error.
+// AsWarning lowers the finding to a warning.
 func (f Finding) AsWarning() Finding {
 	f.Severity = Warning
 	return f
@@ -78,7 +82,7 @@ func (f Finding) IsError() bool { return f.Severity == Error && !f.Preexisting }
 // HasError reports whether any finding is an error.
 func HasError(findings []Finding) bool { return slices.ContainsFunc(findings, Finding.IsError) }
 
-// Identity is what stays the same about a finding while lines are added above it.
+// Identity returns the finding without the fields that change when lines are added above it.
 func (f Finding) Identity() Finding {
 	f.Line, f.Hint, f.Preexisting = 0, "", false
 	return f

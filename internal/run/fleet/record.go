@@ -15,9 +15,9 @@ import (
 type Record struct {
 	// Inputs are the paths that the render read or looked for.
 	Inputs []string `json:"inputs,omitempty"`
-	// Fingerprint covers the inputs, the configuration and slipway itself. Empty, it never matches.
+	// Fingerprint covers the inputs, the configuration and slipway itself. An empty one never matches.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Output covers the files, to notice an edit by hand.
+	// Output is a digest of the files, which detects an edit by hand.
 	Output string `json:"output,omitempty"`
 	// Findings are those of the folder alone, before severities and waivers.
 	Findings []finding.Finding `json:"findings,omitempty"`
@@ -30,36 +30,17 @@ type Summary struct {
 	App     string            `json:"app,omitempty"`
 	Labels  map[string]string `json:"labels,omitempty"`
 	Objects []Item            `json:"objects,omitempty"`
-	// Provides are the things beside its objects that a link may name, such as the Secrets that its ExternalSecrets make.
-	Provides []object.ID `json:"provides,omitempty"`
-	Links    []Link      `json:"links,omitempty"`
+	// Provides lists what else a cross-check may name, such as the Secrets that the folder's ExternalSecrets create.
+	Provides    []object.ID          `json:"provides,omitempty"`
+	CrossChecks []finding.CrossCheck `json:"links,omitempty"`
 	// Unchecked are the kinds that have no schema.
 	Unchecked []string `json:"unchecked,omitempty"`
 }
 
-// Link is a finding that stands or falls with the rest of the fleet.
-type Link struct {
-	Kind    LinkKind        `json:"kind"`
-	To      object.ID       `json:"to"`
-	Finding finding.Finding `json:"finding"`
-	// Local says that only this folder could meet the need, so that it can be judged with part of the fleet unseen.
-	Local bool `json:"local,omitempty"`
-}
-
-// PatchID stands for the fact that the selector or target at a place in the source has matched something.
+// PatchID returns the fact that the selector or target at a line of the source has matched something.
 func PatchID(file string, line int) object.ID {
 	return object.ID{Name: ShortHash([]byte(file + ":" + strconv.Itoa(line)))}
 }
-
-// LinkKind says when a link's finding stands.
-type LinkKind string
-
-// The kinds of link.
-const (
-	Needs    LinkKind = "needs"    // unless some folder has the thing
-	Avoids   LinkKind = "avoids"   // if some folder has the thing
-	Reserves LinkKind = "reserves" // if another link reserves it too
-)
 
 // Item is one rendered object.
 type Item struct {
@@ -80,7 +61,7 @@ func (s *Summary) OnHub() []Item {
 	return s.Objects
 }
 
-// OutputDigest sums up the files of a summary, given their Git blob ids.
+// OutputDigest returns a digest of the summary's files, given their Git blob ids.
 func (s *Summary) OutputDigest(hashOf func(file string) (plumbing.Hash, error)) (string, error) {
 	sum := sha256.New()
 	for _, item := range s.Objects {

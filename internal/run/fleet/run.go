@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -17,14 +18,14 @@ type Run struct {
 	// Version is slipway's. Settings is a fingerprint of it and of all that every cluster depends on.
 	Version  string `json:"version"`
 	Settings string `json:"settings"`
-	// Globs selected the folders. Override says that they came from the command line.
+	// Globs selected the folders. Override is set if they came from the command line.
 	Globs    []string `json:"globs"`
 	Override bool     `json:"override,omitempty"`
-	// Guarded says that the run starts from output that is, or stands for, what the hub has.
+	// Guarded is set if the run starts from output that is, or represents, what the hub has.
 	// Only then do holds and the rules on changes apply.
 	Guarded    bool `json:"guarded,omitempty"`
 	SkipChecks bool `json:"skipChecks,omitempty"`
-	// Halted says that a fault of the repo as a whole keeps every folder as it was.
+	// Halted is set if an error in the repo as a whole keeps every folder as it was.
 	Halted bool `json:"halted,omitempty"`
 
 	// Folders are sorted by path.
@@ -32,7 +33,7 @@ type Run struct {
 	// TombstonesBefore are those in the output that the run starts from.
 	TombstonesBefore []Tombstone `json:"tombstonesBefore,omitempty"`
 	Tombstones       []Tombstone `json:"tombstones,omitempty"`
-	// Findings are at first those of the repo as a whole. The fleet-wide check makes them all that stand.
+	// Findings are at first those of the repo as a whole. check.Fleet adds those of the folders.
 	Findings []finding.Finding `json:"findings,omitempty"`
 
 	// Known are the identities of the findings that the base of a review has.
@@ -52,7 +53,7 @@ type Commit struct {
 	Message string    `json:"message"`
 }
 
-// SortFolders restores their order.
+// SortFolders sorts the folders by path.
 func (r *Run) SortFolders() {
 	slices.SortFunc(r.Folders, func(a, b *Folder) int { return strings.Compare(a.Path, b.Path) })
 }
@@ -70,22 +71,7 @@ func (r *Run) Planned(plan Plan) []*Folder {
 
 // Partial reports whether there is a part of the fleet of which the run knows nothing.
 func (r *Run) Partial() bool {
-	return r.Override || slices.ContainsFunc(r.Folders, func(f *Folder) bool { return len(f.Intent().Objects) == 0 && f.Plan != Gone })
-}
-
-// Settle returns the folders of a review, which has no output to compare with, their final states.
-func (r *Run) Settle() {
-	for _, f := range r.Folders {
-		switch {
-		case f.Keep:
-		case f.Plan == Gone:
-			f.State = Removed
-		case f.Before.Output == f.After.Output && f.Before.App == f.After.App:
-			f.State = Unchanged
-		default:
-			f.State = Changed
-		}
-	}
+	return r.Override || slices.ContainsFunc(r.Folders, func(f *Folder) bool { return len(f.Desired().Objects) == 0 && f.Plan != Gone })
 }
 
 // Paths returns the paths of the folders in a state.
@@ -93,6 +79,17 @@ func (r *Run) Paths(state State) []string {
 	var paths []string
 	for _, f := range r.Folders {
 		if f.State == state {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// FoldersWith returns the paths of the folders that provide any of the facts.
+func (r *Run) FoldersWith(facts ...object.ID) []string {
+	var paths []string
+	for _, f := range r.Folders {
+		if slices.ContainsFunc(f.Desired().Provides, func(id object.ID) bool { return slices.Contains(facts, id) }) {
 			paths = append(paths, f.Path)
 		}
 	}

@@ -36,13 +36,14 @@ func digest(o object.Object) string {
 	return ShortHash(yamltext.ToJSON(o))
 }
 
-// ShortHash tells two texts apart.
+// ShortHash returns a 12-digit hash of data.
 func ShortHash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:6])
 }
 
-// fileNames returns kind-name.yaml. Where two objects would share that, they get their namespace, then their group, then a number.
+// fileNames returns kind-name.yaml for each object. To keep two names apart it adds the namespace,
+// then the group, then a number.
 func fileNames(objects object.Set) []string {
 	names := make([]string, len(objects))
 	for i, o := range objects {

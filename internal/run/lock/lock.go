@@ -35,7 +35,7 @@ type Header struct {
 	Version int `json:"version"`
 	// Slipway is the release that wrote the lock.
 	Slipway string `json:"slipway"`
-	// Globs selected the folders. Override says that they came from the command line.
+	// Globs selected the folders. Override is set if they came from the command line.
 	Globs      []string          `json:"globs"`
 	Override   bool              `json:"override,omitempty"`
 	Tombstones []fleet.Tombstone `json:"destroyed,omitempty"`
@@ -47,7 +47,7 @@ type Entry struct {
 	fleet.Record
 }
 
-// Read returns the lock of an output tree. Unless the file is as slipway wrote it, it is mended
+// Read returns the lock of an output tree. Unless the file is as slipway wrote it, it is repaired
 // from the folders that have a marker, so that no damage to it is a way round the teardown guard.
 func Read(output tree.Tree) (*Lock, error) {
 	var data []byte
@@ -59,13 +59,13 @@ func Read(output tree.Tree) (*Lock, error) {
 		return nil, err
 	}
 	l, err := parse(data)
-	if err != nil || l != nil && intact(data) {
+	if err != nil || l != nil && checksumMatches(data) {
 		return l, err
 	}
 	if l == nil {
 		l = &Lock{Header: Header{Version: Version}}
 	}
-	return l, l.mend(output)
+	return l, l.repair(output)
 }
 
 // parse returns nil for a lock that cannot be used, and an error for one of a later format.
@@ -75,14 +75,14 @@ func parse(data []byte) (*Lock, error) {
 	if l.Version > Version {
 		return nil, exit.Usagef("%s has format %d, and this slipway reads up to %d: use slipway %s or later", File, l.Version, Version, l.Slipway)
 	}
-	if !readable || !l.sound() {
+	if !readable || !l.valid() {
 		return nil, nil //nolint:nilnil // damage is an expected case, with a way out
 	}
 	return &l, nil
 }
 
-// sound checks the paths, since files are deleted by them.
-func (l *Lock) sound() bool {
+// valid reports whether the version and the paths are well formed. A publish deletes files by these paths.
+func (l *Lock) valid() bool {
 	for i, e := range l.Clusters {
 		badFile := func(item fleet.Item) bool { return path.Base(item.File) != item.File || path.Ext(item.File) != ".yaml" }
 		if !isFolder(e.Path) || i > 0 && l.Clusters[i-1].Path >= e.Path || slices.ContainsFunc(e.Objects, badFile) {
@@ -114,7 +114,7 @@ func lastLine(text []byte) string {
 	return fmt.Sprintf("\n],\"sum\":\"%08x\"}\n", crc32.ChecksumIEEE(text))
 }
 
-func intact(data []byte) bool {
+func checksumMatches(data []byte) bool {
 	end := max(0, len(data)-len(lastLine(nil)))
 	return string(data[end:]) == lastLine(data[:end])
 }

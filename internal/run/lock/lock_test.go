@@ -60,7 +60,7 @@ func FuzzRead(f *testing.F) {
 		})
 		marked := slices.ContainsFunc(l.Tombstones, func(t fleet.Tombstone) bool { return t.Path == "c/z" })
 		trusted := slices.ContainsFunc(l.Clusters, func(e Entry) bool { return e.Fingerprint != "" })
-		if !guarded || !marked || !l.sound() || trusted != bytes.Equal(data, text) {
+		if !guarded || !marked || !l.valid() || trusted != bytes.Equal(data, text) {
 			t.Fatalf("guarded %t, marked %t, trusted %t: it is read as\n%s", guarded, marked, trusted, l.Text())
 		}
 		if again, err := parse(l.Text()); again == nil || !bytes.Equal(again.Text(), l.Text()) {

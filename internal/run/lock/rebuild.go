@@ -14,9 +14,9 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// mend makes a lock that may be damaged agree with the folders that have a marker, in all that the teardown guard goes by.
-// The rest of it stays, as the files cannot tell that, but not the fingerprints: everything is rendered again.
-func (l *Lock) mend(output tree.Tree) error {
+// repair makes a lock that may be damaged agree with the folders that have a marker, in all that the teardown
+// guard reads. It keeps the rest, but clears the fingerprints, so that every folder is rendered again.
+func (l *Lock) repair(output tree.Tree) error {
 	found, err := rebuild(output)
 	if err != nil {
 		return err
@@ -27,7 +27,7 @@ func (l *Lock) mend(output tree.Tree) error {
 		entries[e.Path] = e
 	}
 	for _, e := range found.Clusters {
-		if !guardsAlike(entries[e.Path].Summary, e.Summary) {
+		if !matchesFiles(entries[e.Path].Summary, e.Summary) {
 			entries[e.Path] = e
 		}
 	}
@@ -41,8 +41,8 @@ func (l *Lock) mend(output tree.Tree) error {
 	return nil
 }
 
-// guardsAlike reports whether a summary is true of a folder's files. It may leave out one that is not vital, which may be the user's.
-func guardsAlike(listed, found fleet.Summary) bool {
+// matchesFiles reports whether a summary is true of a folder's files. It may leave out one that is not vital, which may be the user's.
+func matchesFiles(listed, found fleet.Summary) bool {
 	byFile := map[string]fleet.Item{}
 	for _, item := range listed.Objects {
 		item.Digest = ""

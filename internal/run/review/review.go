@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Kind sorts effects.
+// Kind is the kind of an effect.
 type Kind string
 
 // The kinds of effect.
@@ -25,7 +25,7 @@ const (
 	Unknown     Kind = "unknown"
 )
 
-// Rank is 0 for the worst.
+// Rank returns the kind's place in order of severity, 0 for the worst.
 func (k Kind) Rank() int {
 	return slices.Index([]Kind{Destroy, Refused, Replace, Upgrade, Stale, Scale, Power, Create, Release, NewMachines, NextInstall, Unknown}, k)
 }
@@ -46,7 +46,13 @@ func NewEffect(kind Kind, path, format string, args ...any) Effect {
 	return Effect{Kind: kind, Text: fmt.Sprintf(format, args...), Clusters: []string{path}}
 }
 
-// Action says what happens to an object.
+// WithMachines sets the number of machines concerned.
+func (e Effect) WithMachines(n int64) Effect {
+	e.Machines = n
+	return e
+}
+
+// Action is what happens to an object.
 type Action string
 
 // The actions.
@@ -80,7 +86,7 @@ type Diff struct {
 	Changes []Change `json:"changes"`
 }
 
-// About notes the name of the cluster that a diff is of.
+// About records the name of the cluster that the diff describes.
 func (d Diff) About(name string) Diff {
 	for i := range d.Effects {
 		d.Effects[i].cluster = name

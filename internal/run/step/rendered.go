@@ -20,7 +20,7 @@ import (
 // rendered holds the folders that this run renders, under their paths in the source, one file for each object.
 const rendered = "rendered"
 
-// Put replaces a folder's files by those that it has now, and lets go of them.
+// Put replaces a folder's files by those that it has now, and drops them from memory.
 func (w Workspace) Put(f *fleet.Folder) error {
 	dir, files := w.Path(rendered, f.Path), f.Files
 	f.Objects, f.Files = nil, nil
@@ -38,7 +38,7 @@ func (w Workspace) Put(f *fleet.Folder) error {
 	return nil
 }
 
-// Objects returns a folder the objects in its YAML files, which a task of the user's may have edited since kustomize.
+// Objects loads a folder's objects from its YAML files, which a task of the user's may have edited since kustomize.
 func (w Workspace) Objects(f *fleet.Folder) error {
 	files := source.New(tree.Folder(string(w)))
 	entries, err := files.List(path.Join(rendered, f.Path))
@@ -67,7 +67,7 @@ func (w Workspace) Objects(f *fleet.Folder) error {
 	return err
 }
 
-// Files returns a folder its final files. Nothing is published but what was checked, so it refuses any that have changed.
+// Files loads a folder's final files. Nothing is published but what was checked, so it refuses any that have changed.
 func (w Workspace) Files(f *fleet.Folder) error {
 	if len(f.After.Objects) == 0 {
 		return nil

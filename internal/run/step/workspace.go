@@ -107,7 +107,7 @@ func (w Workspace) SaveWhole(s *State, stage Stage) error {
 	return errors.Join(Write(w, restFile, rest), w.Save(&part, stage))
 }
 
-// Whole returns the run its other folders back.
+// Whole adds the folders that are not rendered to the run.
 func (w Workspace) Whole(s *State) error {
 	rest, err := Read[[]*fleet.Folder](w, restFile)
 	for _, f := range rest {

@@ -70,7 +70,7 @@ func fromHive(file string, docs []*yaml.Node) ([]config.Customization, []finding
 	in := hive.ReadCustomization(value.(map[string]any))
 	out := config.Customization{Name: in.ID.Name, File: file, InstallConfig: opsOf(in.InstallConfig)}
 	for _, p := range in.Manifests {
-		out.Manifests = append(out.Manifests, &config.ManifestPatch{Glob: p.Glob, File: file, Line: lineOf(p.At.Path), Ops: opsOf(p.Entities)})
+		out.Manifests = append(out.Manifests, &patch.ForFiles{Glob: p.Glob, File: file, Line: lineOf(p.At.Path), Ops: opsOf(p.Entities)})
 	}
 	for i, f := range in.Findings {
 		in.Findings[i] = f.At(file, lineOf(object.Steps(f.Field)))

@@ -74,7 +74,7 @@ func (p *Plan) fail(file string, line int, f finding.Finding) {
 	p.Findings = append(p.Findings, f.At(file, line))
 }
 
-func (p *Plan) glob(entry *config.ManifestPatch) []string {
+func (p *Plan) glob(entry *patch.ForFiles) []string {
 	if p.stopped() {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (p *Plan) glob(entry *config.ManifestPatch) []string {
 	} else if len(matches) == 0 {
 		p.fail(entry.File, entry.Line, finding.New(finding.PatchFailed, "the glob %q matches no file", entry.Glob).WithHint("%s", p.globHint(pattern)))
 	} else if missed, _ := fs.Glob(os.DirFS(string(p.dir)), strings.TrimSuffix(pattern, ".yaml")+".yml"); len(missed) > 0 && path.Ext(pattern) == ".yaml" {
-		p.fail(entry.File, entry.Line, finding.New(finding.CustomizationIgnored, "the glob %q misses %s", entry.Glob, english.List(missed)))
+		p.fail(entry.File, entry.Line, finding.Warn(hive.RuleCustomizationIgnored, "the glob %q misses %s", entry.Glob, english.List(missed)))
 	}
 	return matches
 }
@@ -121,7 +121,7 @@ func (p *Plan) patch(m Match, ops []patch.Op, from string, line int) {
 		p.Findings = append(p.Findings, err.Finding(m.File))
 		return
 	}
-	p.Findings = finding.Sorted(append(p.Findings, hive.Doubts(f.after, ops)...))
+	p.Findings = finding.Sorted(append(p.Findings, hive.Lint(f.after, ops)...))
 	f.after, p.Matches = after, append(p.Matches, m)
 }
 

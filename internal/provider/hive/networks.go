@@ -1,10 +1,9 @@
-package check
+package hive
 
 import (
 	"net/netip"
 	"strconv"
 
-	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -22,7 +21,7 @@ func (n network) String() string {
 	return n.role + " " + n.prefix.String()
 }
 
-func configNetworks(in *hive.Install) []finding.Finding {
+func configNetworks(in *Install) []finding.Finding {
 	networks, findings := networksOf(in)
 	for i, a := range networks {
 		for _, b := range networks[i+1:] {
@@ -39,7 +38,7 @@ func configNetworks(in *hive.Install) []finding.Finding {
 	return findings
 }
 
-func networksOf(in *hive.Install) (networks []network, findings []finding.Finding) {
+func networksOf(in *Install) (networks []network, findings []finding.Finding) {
 	for _, n := range []struct{ role, older, standard string }{
 		{"machineNetwork", "machineCIDR", "10.0.0.0/16"}, {"clusterNetwork", "clusterNetworks", "10.128.0.0/14"}, {"serviceNetwork", "serviceCIDR", "172.30.0.0/16"},
 	} {

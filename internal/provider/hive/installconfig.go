@@ -1,4 +1,4 @@
-package check
+package hive
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/suggest"
@@ -17,21 +16,21 @@ import (
 )
 
 func invalidConfig(format string, args ...any) finding.Finding {
-	return finding.New(finding.InstallConfigInvalid, format, args...)
+	return finding.New(RuleInstallConfigInvalid, format, args...)
 }
 
-func installConfig(s *subject, in *hive.Install) []finding.Finding {
-	id, named := hive.InstallConfigRef(in.Cluster)
-	if !named && in.Cluster.Kind() == hive.ClusterDeployment {
+func installConfig(s *folder, in *Install) []finding.Finding {
+	id, named := InstallConfigRef(in.Cluster)
+	if !named && in.Cluster.Kind() == ClusterDeployment {
 		return []finding.Finding{invalidConfig("provisioning has no installConfigSecretRef, so no install starts").Of(in.InCluster("spec", "provisioning"))}
 	}
-	provider := s.objects.Provider(id)
-	if keys, known := provider.ProvidedKeys(); known && !slices.Contains(keys, object.InstallConfigKey) {
-		return []finding.Finding{invalidConfig("the install-config's Secret has no key %s", object.InstallConfigKey).On(provider.ID()).
+	holder := s.Objects.Provider(id)
+	if keys, known := holder.ProvidedKeys(); known && !slices.Contains(keys, object.InstallConfigKey) {
+		return []finding.Finding{invalidConfig("the install-config's Secret has no key %s", object.InstallConfigKey).On(holder.ID()).
 			WithHint("its keys are [%s]; in a secretGenerator write %s=FILE", english.List(keys), object.InstallConfigKey)}
 	}
 	if in.ConfigFault != nil {
-		f := finding.FromYAML(finding.InstallConfigInvalid, "", in.ConfigFault)
+		f := finding.FromYAML(RuleInstallConfigInvalid, "", in.ConfigFault)
 		f.Message = fmt.Sprintf("the install-config does not parse: %v", in.ConfigFault)
 		return []finding.Finding{f.Of(in.InConfig()).At("", in.ConfigFault.Line)}
 	}
@@ -39,16 +38,16 @@ func installConfig(s *subject, in *hive.Install) []finding.Finding {
 		return nil
 	}
 	findings := configContent(in)
-	if entries := hive.Inventory(in.Cluster); len(entries) > 0 {
+	if entries := Inventory(in.Cluster); len(entries) > 0 {
 		// A template need not be whole: only what every entry leaves wrong is the template's fault.
-		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return mendedByEveryEntry(s, in, f) })
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return fixedByEveryEntry(s, in, f) })
 	}
 	return findings
 }
 
-func mendedByEveryEntry(s *subject, in *hive.Install, f finding.Finding) bool {
-	for _, entry := range hive.Inventory(in.Cluster) {
-		// An entry of another folder may mend anything.
+func fixedByEveryEntry(s *folder, in *Install, f finding.Finding) bool {
+	for _, entry := range Inventory(in.Cluster) {
+		// An entry of another folder may fix anything.
 		if c := s.customizations[entry.To]; c != nil {
 			if patched, _, ok := withEntry(in, c); !ok || slices.Contains(configContent(patched), f) {
 				return false
@@ -58,19 +57,19 @@ func mendedByEveryEntry(s *subject, in *hive.Install, f finding.Finding) bool {
 	return true
 }
 
-func configContent(in *hive.Install) []finding.Finding {
+func configContent(in *Install) []finding.Finding {
 	return slices.Concat(configPlatform(in), configMachinePools(in), configNetworks(in), configKeys(in))
 }
 
 // configPlatform has Hive's own checks before an install.
-func configPlatform(in *hive.Install) []finding.Finding {
-	platform, kind := hive.Platform(in.Cluster.Map("spec", "platform")), in.Cluster.Kind().Name
+func configPlatform(in *Install) []finding.Finding {
+	platform, kind := Platform(in.Cluster.Map("spec", "platform")), in.Cluster.Kind().Name
 	if !slices.Contains([]string{"aws", "gcp", "azure", "vsphere", "nutanix", "ibmcloud", "openstack"}, platform) {
 		return nil
 	}
 	own := in.Config.Map("platform", platform)
 	if own == nil {
-		return []finding.Finding{invalidConfig("the install-config's platform is %q, and the %s's is %s", hive.Platform(in.Config.Map("platform")), kind, platform).
+		return []finding.Finding{invalidConfig("the install-config's platform is %q, and the %s's is %s", Platform(in.Config.Map("platform")), kind, platform).
 			Of(in.InConfig("platform"))}
 	}
 	if want := in.Cluster.String("spec", "platform", platform, "region"); want != "" && own.String("region") != want {
@@ -85,8 +84,8 @@ func configPlatform(in *hive.Install) []finding.Finding {
 	return nil
 }
 
-func configMachinePools(in *hive.Install) []finding.Finding {
-	platform := hive.Platform(in.Config.Map("platform"))
+func configMachinePools(in *Install) []finding.Finding {
+	platform := Platform(in.Config.Map("platform"))
 	findings := zones(in, platform, in.Config.Map("platform", platform, "defaultMachinePlatform"), "platform", platform, "defaultMachinePlatform")
 	check := func(pool object.Object, at ...string) {
 		if _, isNumber := pool.Int("replicas"); !isNumber && pool["replicas"] != nil {
@@ -110,7 +109,7 @@ var zoneSuffixes = map[string]*regexp.Regexp{
 	"aws": regexp.MustCompile(`^([a-z]|-[a-z].+)$`), "gcp": regexp.MustCompile(`^-[a-z].*$`), "ibmcloud": regexp.MustCompile(`^-[0-9]$`),
 }
 
-func zones(in *hive.Install, platform string, machines object.Object, at ...string) []finding.Finding {
+func zones(in *Install, platform string, machines object.Object, at ...string) []finding.Finding {
 	var findings []finding.Finding
 	region, suffix := in.Config.String("platform", platform, "region"), zoneSuffixes[platform]
 	for i, value := range machines.List("zones") {
@@ -127,7 +126,7 @@ func zones(in *hive.Install, platform string, machines object.Object, at ...stri
 }
 
 // configKeys warns of near misses only, since every release adds keys.
-func configKeys(in *hive.Install) []finding.Finding {
+func configKeys(in *Install) []finding.Finding {
 	known := strings.Fields("additionalTrustBundle additionalTrustBundlePolicy apiVersion arbiter baseDomain bootstrapInPlace capabilities compute " +
 		"controlPlane cpuPartitioningMode credentialsMode featureGates featureSet fips imageContentSources imageDigestSources kind metadata " +
 		"networking operatorPublishingStrategy platform proxy publish pullSecret sshKey")

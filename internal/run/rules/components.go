@@ -1,4 +1,4 @@
-package check
+package rules
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/argocd/component"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hypershift"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
@@ -18,10 +18,10 @@ import (
 )
 
 // components finds what would make Argo CD wait for ever, or not wait at all.
-func components(s *subject) []finding.Finding {
+func components(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	all := component.Of(s.objects)
-	for _, o := range s.objects {
+	all := component.Of(s.Objects)
+	for _, o := range s.Objects {
 		if _, in := component.NameOf(o); !in && len(component.DependenciesOf(o)) > 0 {
 			findings = append(findings, onDependencies(o, "%s has dependencies, and is in no component", english.A(o.Kind().Name)).
 				WithHint("give it the label %s; a hook is never in a component", v1alpha1.LabelComponent))
@@ -45,11 +45,13 @@ func components(s *subject) []finding.Finding {
 	return findings
 }
 
+func hostsControlPlane(kind object.Kind) bool { return providers.Lookup(kind).HostsControlPlane }
+
 func onDependencies(o object.Object, format string, args ...any) finding.Finding {
 	return finding.New(finding.ComponentInvalid, format, args...).On(o.ID(), "metadata", "annotations", v1alpha1.AnnotationDependsOn)
 }
 
-func dependencies(s *subject, all []*component.Component, c *component.Component, o object.Object) []finding.Finding {
+func dependencies(s *provider.Folder, all []*component.Component, c *component.Component, o object.Object) []finding.Finding {
 	var findings []finding.Finding
 	known := []string{v1alpha1.DependencyCluster}
 	for _, other := range all {
@@ -57,9 +59,9 @@ func dependencies(s *subject, all []*component.Component, c *component.Component
 	}
 	for _, name := range component.DependenciesOf(o) {
 		switch part, ofControlPlane := strings.CutPrefix(name, v1alpha1.DependencyControlPlane); {
-		case ofControlPlane && len(s.objects.OfKind(hypershift.HostedCluster)) == 0:
-			findings = append(findings, onDependencies(o, "%s depends on %s, and the folder has no HostedCluster", c.Name, name))
-		case name == v1alpha1.DependencyCluster && len(providers.Clusters(s.objects)) == 0:
+		case ofControlPlane && len(s.Clusters.Where(hostsControlPlane)) == 0:
+			findings = append(findings, onDependencies(o, "%s depends on %s, and the folder has no cluster with a hosted control plane", c.Name, name))
+		case name == v1alpha1.DependencyCluster && len(s.Clusters) == 0:
 			findings = append(findings, onDependencies(o, "%s depends on the cluster, and the folder has none", c.Name))
 		case ofControlPlane && len(validation.IsDNS1123Subdomain(part)) > 0 || !ofControlPlane && !slices.Contains(known, name):
 			findings = append(findings, onDependencies(o, "%s depends on %q, which is no component of this folder", c.Name, name).
@@ -71,13 +73,13 @@ func dependencies(s *subject, all []*component.Component, c *component.Component
 	return findings
 }
 
-func ordering(s *subject, c *component.Component) []finding.Finding {
-	asker := c.Objects[slices.IndexFunc(c.Objects, func(o object.Object) bool { return len(component.DependenciesOf(o)) > 0 })]
-	if s.ownWaves {
-		return []finding.Finding{onDependencies(asker, "%s has dependencies, which take sync waves, and the folder sets waves of its own", c.Name).
+func ordering(s *provider.Folder, c *component.Component) []finding.Finding {
+	dependent := c.Objects[slices.IndexFunc(c.Objects, func(o object.Object) bool { return len(component.DependenciesOf(o)) > 0 })]
+	if s.OwnWaves {
+		return []finding.Finding{onDependencies(dependent, "%s has dependencies, which take sync waves, and the folder sets waves of its own", c.Name).
 			WithHint("remove either the %s annotations or %s", argocd.SyncWave, v1alpha1.AnnotationDependsOn)}
 	}
-	needed := argocd.ClusterNeeds(s.objects)
+	needed := argocd.ClusterNeeds(s.Objects)
 	for _, o := range c.Objects {
 		if needed[o.ID()] {
 			return []finding.Finding{finding.New(finding.ComponentInvalid, "the component %s has dependencies, and holds %s that the cluster is made of", c.Name, english.A(o.Kind().Name)).

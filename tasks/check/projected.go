@@ -5,8 +5,8 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// outlook is what the hub would be told if the run ended with the folders that are kept so far.
-type outlook struct {
+// projectedHub is what the hub would have if the run ended with the folders that are kept so far.
+type projectedHub struct {
 	// stays has every hub object and Application.
 	stays map[object.ID]bool
 	// leaving has what a kept folder would give up if it could be published, and arriving what it would gain.
@@ -24,24 +24,25 @@ type resident struct {
 	id     object.ID
 }
 
-func newOutlook(folders []*fleet.Folder) *outlook {
-	o := &outlook{stays: map[object.ID]bool{}, leaving: map[object.ID]*fleet.Folder{},
+func project(folders []*fleet.Folder) *projectedHub {
+	o := &projectedHub{stays: map[object.ID]bool{}, leaving: map[object.ID]*fleet.Folder{},
 		arriving: map[object.ID]*fleet.Folder{}, residents: map[string][]resident{}}
 	for _, f := range folders {
-		outcome := f.Outcome()
-		o.stays[application(outcome.App)] = true
-		for _, item := range outcome.OnHub() {
-			if o.stays[item.ID] = true; item.Vital {
+		final := f.Final()
+		o.stays[application(final.App)] = true
+		for _, item := range final.OnHub() {
+			o.stays[item.ID] = true
+			if item.Vital {
 				o.residents[item.ID.Namespace] = append(o.residents[item.ID.Namespace], resident{f, item.ID})
 			}
 		}
-		if !f.Keep {
+		if !f.Kept() {
 			continue
 		}
-		for _, id := range missingFrom(f.Intent(), &f.Before) {
+		for _, id := range missingFrom(f.Desired(), &f.Before) {
 			o.leaving[id] = f
 		}
-		for _, id := range missingFrom(&f.Before, f.Intent()) {
+		for _, id := range missingFrom(&f.Before, f.Desired()) {
 			o.arriving[id] = f
 		}
 		if f.Plan != fleet.Ignore && len(f.Before.Objects) == 0 && len(f.After.OnHub()) == 0 && (o.unbuilt == nil || f.Hub) {
@@ -73,7 +74,7 @@ func missingFrom(a, b *fleet.Record) []object.ID {
 }
 
 // lost returns what would leave the hub with the folder's last output.
-func (o *outlook) lost(f *fleet.Folder) []fleet.Item {
+func (o *projectedHub) lost(f *fleet.Folder) []fleet.Item {
 	var lost []fleet.Item
 	for _, item := range f.Before.OnHub() {
 		if !o.stays[item.ID] {
@@ -84,7 +85,7 @@ func (o *outlook) lost(f *fleet.Folder) []fleet.Item {
 }
 
 // waitsFor says why a folder must not be published without another, which is kept: a move publishes both ends or neither.
-func (o *outlook) waitsFor(f *fleet.Folder) string {
+func (o *projectedHub) waitsFor(f *fleet.Folder) string {
 	for _, item := range o.lost(f) {
 		if to := o.arriving[item.ID]; to != nil {
 			return item.ID.String() + " moves to " + to.Path + ", which cannot be published"

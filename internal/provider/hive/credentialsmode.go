@@ -1,4 +1,4 @@
-package check
+package hive
 
 import (
 	"slices"
@@ -6,21 +6,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/provider/hive/credentials"
-	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
 func badMode(format string, args ...any) finding.Finding {
-	return finding.New(finding.CredentialsMode, format, args...)
+	return finding.New(RuleCredentialsMode, format, args...)
 }
 
 // credentialsModes checks the mode. HyperShift clusters have no install, and are exempt.
-func credentialsModes(s *subject, in *hive.Install) []finding.Finding {
-	inputs := hive.CredentialsOf(in)
+func credentialsModes(s *folder, in *Install) []finding.Finding {
+	inputs := CredentialsOf(in)
 	result := credentials.Effective(inputs)
 	var findings []finding.Finding
 	for _, set := range []credentials.Setting{inputs.Config, inputs.Override, inputs.Manifest} {
@@ -40,7 +38,7 @@ func credentialsModes(s *subject, in *hive.Install) []finding.Finding {
 }
 
 // modeForPlatform has the installer's rules, which see the install-config's mode and not the override.
-func modeForPlatform(in *hive.Install, inputs credentials.Inputs, result credentials.Result) []finding.Finding {
+func modeForPlatform(in *Install, inputs credentials.Inputs, result credentials.Result) []finding.Finding {
 	platform, mode, at := credentials.PlatformOf(in.Config), inputs.Config.Value, inputs.Config.At
 	aws := in.Cluster.Map("spec", "platform", "aws")
 	var f finding.Finding
@@ -65,14 +63,14 @@ func modeForPlatform(in *hive.Install, inputs credentials.Inputs, result credent
 }
 
 // capability applies from installer 4.15, so it is not checked where the release is unknown.
-func capability(s *subject, in *hive.Install) []finding.Finding {
-	capabilities, platform := in.Config.Map("capabilities"), hive.Platform(in.Config.Map("platform"))
+func capability(s *folder, in *Install) []finding.Finding {
+	capabilities, platform := in.Config.Map("capabilities"), Platform(in.Config.Map("platform"))
 	baseline := capabilities.String("baselineCapabilitySet")
 	if !slices.Contains([]string{"None", "v4.11", "v4.12", "v4.13", "v4.14"}, baseline) || platform == "none" || platform == "baremetal" ||
 		slices.Contains(capabilities.List("additionalEnabledCapabilities"), any("CloudCredential")) {
 		return nil
 	}
-	if release, err := version.ParseGeneric(providers.Version(s.objects, in.Cluster)); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
+	if release, err := version.ParseGeneric(installVersion(s.Objects, in.Cluster)); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
 		return nil
 	}
 	return []finding.Finding{badMode("the baseline %s lacks the CloudCredential capability, which %s needs even in Manual mode", baseline, platform).
@@ -82,7 +80,7 @@ func capability(s *subject, in *hive.Install) []finding.Finding {
 func modeConflicts(inputs credentials.Inputs, result credentials.Result) []finding.Finding {
 	var findings []finding.Finding
 	conflict := func(format string, args ...any) finding.Finding {
-		return finding.New(finding.CredentialsConflict, format, args...)
+		return finding.New(RuleCredentialsConflict, format, args...)
 	}
 	const modern = "remove the ConfigMap; credentialsMode: Manual in the install-config disables the operator"
 	switch legacy := inputs.Legacy.At; {
@@ -91,7 +89,7 @@ func modeConflicts(inputs credentials.Inputs, result credentials.Result) []findi
 	case result.LegacyConflict:
 		findings = append(findings, conflict("the legacy ConfigMap disables the operator, but the mode is %s: the bootstrap would fail", result.Mode).Of(legacy).WithHint(modern))
 	case inputs.Legacy.Set:
-		findings = append(findings, finding.New(finding.CredentialsLegacy, "the ConfigMap cloud-credential-operator-config is deprecated").Of(legacy).WithHint(modern))
+		findings = append(findings, finding.Warn(RuleCredentialsLegacy, "the ConfigMap cloud-credential-operator-config is deprecated").Of(legacy).WithHint(modern))
 	}
 	const onePlace = "set the mode in the install-config alone"
 	if result.ManifestConflict {

@@ -1,20 +1,24 @@
-package check
+package rules
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"slipway.dev/slipway/internal/argocd"
+	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/secret"
 	"slipway.dev/slipway/internal/text/english"
 )
 
 // duplicateObjects finds what kustomize takes for two objects and the hub for one, such as one at two API versions.
-func duplicateObjects(s *subject) []finding.Finding {
+func duplicateObjects(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for i := 1; i < len(s.objects); i++ {
-		if id := s.objects[i].ID(); id == s.objects[i-1].ID() {
+	for i := 1; i < len(s.Objects); i++ {
+		if id := s.Objects[i].ID(); id == s.Objects[i-1].ID() {
 			findings = append(findings, finding.New(finding.ObjectConflict, "the folder renders %s twice", id).On(id).
 				WithHint("on the hub, the API version and the namespace of a cluster-scoped kind do not tell objects apart"))
 		}
@@ -22,9 +26,9 @@ func duplicateObjects(s *subject) []finding.Finding {
 	return findings
 }
 
-func namespaceMissing(s *subject) []finding.Finding {
+func namespaceMissing(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range providers.Clusters(s.objects) {
+	for _, o := range s.Clusters {
 		if o.Namespace() == "" {
 			findings = append(findings, finding.New(finding.NamespaceMissing, "the %s has no namespace", o.Kind().Name).
 				On(o.ID(), "metadata", "namespace").WithHint("set namespace in the folder's kustomization"))
@@ -33,12 +37,12 @@ func namespaceMissing(s *subject) []finding.Finding {
 	return findings
 }
 
-func argoCDUnsafe(s *subject) []finding.Finding {
+func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	vital := providers.Vital(s.objects)
-	for i, o := range s.objects {
+	vital := providers.Vital(s.Objects)
+	for i, o := range s.Objects {
 		kind := o.Kind().Name
-		if bytes.Contains(s.files[i], []byte(argocd.SkipMarker)) {
+		if bytes.Contains(s.Files[i], []byte(argocd.SkipMarker)) {
 			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s holds the text %s, so Argo CD would skip its file and prune it",
 				english.A(kind), argocd.SkipMarker).On(o.ID()).WithHint("remove the text"))
 		}
@@ -57,4 +61,35 @@ func argoCDUnsafe(s *subject) []finding.Finding {
 		}
 	}
 	return findings
+}
+
+// plaintext applies to every folder, because a credential is in Git whether or not it goes to the hub.
+func plaintext(s *provider.Folder) []finding.Finding {
+	var findings []finding.Finding
+	for _, o := range s.Objects {
+		for _, exposed := range secret.Exposed(o) {
+			findings = append(findings, finding.New(finding.SecretPlaintext, "%s holds %s in the clear", english.A(o.Kind().Name), exposed.What).
+				On(o.ID(), exposed.Path...).WithHint("rotate it, and supply it through an ExternalSecret or SealedSecret"))
+		}
+	}
+	return findings
+}
+
+// references returns a cross-check for each reference that the folder does not resolve itself. A hub folder may.
+func references(s *provider.Folder) []finding.CrossCheck {
+	var checks []finding.CrossCheck
+	for _, o := range s.Objects {
+		for _, ref := range providers.References(o) {
+			if ref.To.Name == "" || s.Objects.Provider(ref.To) != nil {
+				continue
+			}
+			f := s.Dangling(finding.ReferenceMissing, o, ref)
+			if ref.To.Kind == object.Secret || ref.To.Kind == object.ConfigMap {
+				f = f.AsWarning()
+				f.Hint = cmp.Or(f.Hint, "add it, or an ExternalSecret or SealedSecret that makes it; waive this if it reaches the hub some other way")
+			}
+			checks = append(checks, finding.CrossCheck{Kind: finding.Needs, To: ref.To, Finding: f})
+		}
+	}
+	return checks
 }

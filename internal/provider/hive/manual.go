@@ -1,11 +1,10 @@
-package check
+package hive
 
 import (
 	"bytes"
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/provider/hive/credentials"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
@@ -19,16 +18,16 @@ const (
 )
 
 func incomplete(format string, args ...any) finding.Finding {
-	return finding.New(finding.CredentialsIncomplete, format, args...)
+	return finding.New(RuleCredentialsIncomplete, format, args...)
 }
 
 // credentialsIncomplete checks what Manual mode and short-lived tokens need. Manual with long-lived keys needs no signing key or issuer.
-func credentialsIncomplete(s *subject, in *hive.Install) []finding.Finding {
-	result, supplied := credentials.Effective(hive.CredentialsOf(in)), suppliedBy(in)
+func credentialsIncomplete(s *folder, in *Install) []finding.Finding {
+	result, supplied := credentials.Effective(CredentialsOf(in)), suppliedBy(in)
 	manual, hasManifests := result.Mode == credentials.Manual, in.ManifestsRef.To.Name != ""
 	var findings []finding.Finding
 	switch {
-	case manual && in.Cluster.Kind() == hive.ClusterPool:
+	case manual && in.Cluster.Kind() == ClusterPool:
 		return []finding.Finding{incomplete("Manual mode needs the components' Secrets as manifests, which a ClusterPool cannot supply").Of(result.At)}
 	case manual && !hasManifests:
 		return []finding.Finding{incomplete("Manual mode needs the components' Secrets, but the cluster has no manifestsSecretRef: the install would time out with no workers").
@@ -59,7 +58,7 @@ type supplied struct {
 	longLivedIn string
 }
 
-func suppliedBy(in *hive.Install) supplied {
+func suppliedBy(in *Install) supplied {
 	var found supplied
 	for key, o := range in.ManifestObjects() {
 		switch o.Kind() {
@@ -85,7 +84,7 @@ func usesTokens(secret object.Object) bool {
 	})
 }
 
-func manualSecrets(in *hive.Install, found supplied) []finding.Finding {
+func manualSecrets(in *Install, found supplied) []finding.Finding {
 	var findings []finding.Finding
 	needed := object.ID{Kind: object.Secret, Namespace: "openshift-machine-api", Name: credentials.PlatformOf(in.Config).MachineAPISecret}
 	if needed.Name != "" && !slices.Contains(found.secrets, needed) {
@@ -97,20 +96,20 @@ func manualSecrets(in *hive.Install, found supplied) []finding.Finding {
 	return findings
 }
 
-func tokenKey(s *subject, in *hive.Install) []finding.Finding {
+func tokenKey(s *folder, in *Install) []finding.Finding {
 	name := in.Cluster.String("spec", signingKeyRef, "name")
 	if name == "" {
 		return []finding.Finding{incomplete("short-lived tokens need spec.%s: the cloud would reject tokens signed with a generated key", signingKeyRef).
 			Of(in.InCluster("spec", signingKeyRef))}
 	}
-	provider := s.objects.Provider(object.ID{Kind: object.Secret, Namespace: in.Cluster.Namespace(), Name: name})
-	if keys, known := provider.ProvidedKeys(); known && !slices.Contains(keys, signingKey) {
-		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).On(provider.ID()).WithHint("the keys are [%s]", english.List(keys))}
+	holder := s.Objects.Provider(object.ID{Kind: object.Secret, Namespace: in.Cluster.Namespace(), Name: name})
+	if keys, known := holder.ProvidedKeys(); known && !slices.Contains(keys, signingKey) {
+		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).On(holder.ID()).WithHint("the keys are [%s]", english.List(keys))}
 	}
 	return nil
 }
 
-func tokenIssuer(in *hive.Install, found supplied) []finding.Finding {
+func tokenIssuer(in *Install, found supplied) []finding.Finding {
 	const outcome = "the bootstrap would use its own issuer, and the install would time out"
 	keys, keysKnown := in.ManifestsHolder.ProvidedKeys()
 	switch {

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"slices"
+
+	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
+)
+
+// Fleet decides what is published. It runs the rules that span folders, applies the repo's severities and waivers,
+// and rejects or withholds the folders that must keep their last output. Afterwards run.Findings is complete.
+func Fleet(cfg *config.Config, run *fleet.Run) {
+	halt := finding.HasError(run.Findings)
+	d := decideAlone(cfg, run)
+	run.Tombstones = run.TombstonesBefore
+	if !run.Halted {
+		d.crossCheck(cfg)
+		if run.Guarded {
+			d.guardTeardown(cfg)
+		}
+		d.reportUnusedSettings(cfg)
+	}
+	if halt {
+		d.withholdAll()
+	}
+	run.Findings = finding.Sorted(run.Findings)
+}
+
+// Folders is like Fleet for a run that ends before the check step. It considers only the findings so far.
+func Folders(cfg *config.Config, run *fleet.Run) { decideAlone(cfg, run) }
+
+// decider records the findings of a run, and what follows from them for each folder.
+type decider struct {
+	run    *fleet.Run
+	policy *config.Policy
+}
+
+func decideAlone(cfg *config.Config, run *fleet.Run) *decider {
+	d := &decider{run: run, policy: cfg.Policy(run.SkipChecks)}
+	run.Findings = d.applyPolicy(run.Findings)
+	for _, f := range run.Folders {
+		if !f.Kept() {
+			d.add(f, slices.Concat(f.After.Findings, f.ChangeFindings))
+		}
+	}
+	return d
+}
+
+// add records a folder's findings, and rejects the folder if one is an error.
+func (d *decider) add(f *fleet.Folder, findings []finding.Finding) {
+	for i := range findings {
+		findings[i].Cluster = f.Path
+	}
+	findings = d.applyPolicy(findings)
+	d.run.Findings = append(d.run.Findings, findings...)
+	if finding.HasError(findings) {
+		f.Reject()
+	}
+}
+
+func (d *decider) applyPolicy(findings []finding.Finding) []finding.Finding {
+	findings = d.policy.Apply(findings)
+	// A run that checks nothing, for example from the wrong folder, must fail even if the base fails too.
+	checks := !d.run.Halted && len(d.run.Folders) > 0
+	for i, f := range findings {
+		findings[i].Preexisting = checks && d.run.Known[f.Identity()]
+	}
+	return findings
+}
+
+func (d *decider) crossCheck(cfg *config.Config) {
+	for f, findings := range conflicts(d.run.Folders) {
+		d.add(f, findings)
+	}
+	index := newFleetIndex(d.run)
+	for _, f := range d.run.Folders {
+		if f.Plan == fleet.Render && len(f.After.Objects) == 0 {
+			f.Reject() // even if the base of a review has the same error
+		}
+		d.add(f, index.resolve(f.After.CrossChecks))
+		if d.run.Guarded {
+			d.add(f, index.removed(f, d.run))
+		}
+	}
+	d.run.Findings = append(d.run.Findings, d.applyPolicy(index.unmatched(cfg))...)
+}
+
+func (d *decider) withholdAll() {
+	d.run.Halted, d.run.Tombstones = true, d.run.TombstonesBefore
+	for _, f := range d.run.Folders {
+		if !f.Kept() {
+			f.Withhold("the configuration has errors")
+		}
+	}
+}
+
+func (d *decider) reportUnusedSettings(cfg *config.Config) {
+	if d.run.Override {
+		return // they may be meant for another part of the repo
+	}
+	var all, unchecked []string
+	for _, f := range d.run.Folders {
+		all = append(all, f.Path)
+		if len(f.After.Objects) == 0 && f.Plan != fleet.Gone {
+			unchecked = append(unchecked, f.Path)
+		}
+	}
+	d.run.Findings = append(d.run.Findings, d.policy.Unused(unchecked, d.run.Guarded)...)
+	knowsTheBranch := d.run.Guarded && d.run.Base == ""
+	d.run.Findings = append(d.run.Findings, cfg.UnusedHolds(all, knowsTheBranch)...)
+}
