@@ -21,7 +21,7 @@ E2E_NEEDS = $(if $(E2E_KUBECONFIG),build,hub-parts) bin/e2e.test
 # The controller, the watches and the parallel render run under the race detector, and only there.
 RACE_PACKAGES := $(if $(RACE),./test/controller ./test/status ./tasks/kustomize)
 # These take longest and mostly wait for servers, so they start first.
-SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./test/states ./test/release
+SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./controller/internal/health/states ./test/release
 # A package that has only benchmarks is not worth linking.
 TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list $(SLOW_PACKAGES) ./...))
 # Since many mostly wait, more packages run at once than there are cores.
