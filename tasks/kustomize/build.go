@@ -3,10 +3,10 @@ package kustomize
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
+	"go.yaml.in/yaml/v3"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
@@ -14,10 +14,13 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // schemaLock guards kustomize's OpenAPI schema, which is one per process: ordinary builds share it,
@@ -31,46 +34,67 @@ func init() { //nolint:gochecknoinits // it has to be set before any build reads
 
 // Builder builds the folders of one repo. It is safe for concurrent use.
 type Builder struct {
+	*kustomization.Walker
 	repo *source.Repo
 	// settings is mixed into every fingerprint.
 	settings string
-	shared   sync.Map // path to *parsedFile, for the files that many folders read
 }
 
-// NewBuilder makes a Builder.
+// NewBuilder returns a Builder for repo.
 func NewBuilder(repo *source.Repo, settings string) *Builder {
-	return &Builder{repo: repo, settings: settings}
+	return &Builder{Walker: kustomization.NewWalker(repo), repo: repo, settings: settings}
 }
 
-// Build returns the folder its objects, or the findings that say why not. The error is for the environment.
+// Build sets the folder's objects, or fails the folder with findings. It returns an error only if the repo cannot be read.
 func (b *Builder) Build(f *fleet.Folder) error {
-	s := b.survey(f.Path, f.Hub)
-	if len(s.findings) == 0 && s.err == nil {
-		objects, err := run(s)
-		switch f.Objects = objects; {
-		case err != nil:
-			s.findings = append(s.findings, s.explain(err))
-		case len(objects) == 0:
-			s.findings = append(s.findings, finding.New(finding.BuildFailed, "kustomize gives no object").At(s.rootFile, 0).
-				WithHint("a patch with an empty target matches everything; to drop the folder, remove it"))
-		}
+	built := b.newBuild(f)
+	if len(built.Findings) == 0 && built.Err == nil {
+		f.Objects = built.run()
 	}
-	if s.err != nil {
-		return fmt.Errorf("reading the source of %s: %w", f.Path, s.err)
+	if built.Err != nil {
+		return fmt.Errorf("reading the source of %s: %w", f.Path, built.Err)
 	}
-	if len(s.findings) > 0 {
-		f.Fail(s.findings...)
+	if len(built.Findings) > 0 {
+		f.Fail(built.Findings...)
 		return nil
 	}
-	s.lint(f)
+	built.lint(f)
 	var err error
-	f.After.Inputs = slices.Sorted(maps.Keys(s.inputs))
+	f.After.Inputs = built.Inputs()
 	f.After.Fingerprint, err = b.repo.Fingerprint(b.settings, f.After.Inputs)
 	return err
 }
 
-func run(s *survey) (objects object.Set, err error) {
-	defer holdSchema(s.ownSchema)()
+// folderBuild is the build of one folder.
+type folderBuild struct {
+	*kustomization.Walk
+	repo *source.Repo
+}
+
+// newBuild walks a folder, and checks its size.
+func (b *Builder) newBuild(f *fleet.Folder) *folderBuild {
+	built := &folderBuild{Walk: b.Walk(f.Path), repo: b.repo}
+	if size := limit.Output(f.Hub || built.hasCluster()); built.ExpandsBeyond(size) {
+		built.Findings = append(built.Findings, finding.New(finding.LimitExceeded,
+			"with aliases and repeated bases expanded, the folder is over the limit of %d MB", size/1e6).At(built.RootFile, 0))
+	}
+	return built
+}
+
+// run returns the objects, or adds a finding that explains why there are none.
+func (b *folderBuild) run() object.Set {
+	objects, err := b.kustomize()
+	if err != nil {
+		b.Findings = append(b.Findings, b.explain(err))
+	} else if len(objects) == 0 {
+		b.Findings = append(b.Findings, finding.New(finding.BuildFailed, "kustomize gives no object").At(b.RootFile, 0).
+			WithHint("a patch with an empty target matches everything; to drop the folder, remove it"))
+	}
+	return objects
+}
+
+func (b *folderBuild) kustomize() (objects object.Set, err error) {
+	defer lockSchema(b.CustomSchema)()
 	defer func() {
 		if cause := recover(); cause != nil {
 			objects, err = nil, fmt.Errorf("kustomize panicked: %v", cause)
@@ -78,7 +102,7 @@ func run(s *survey) (objects object.Set, err error) {
 	}()
 	options := krusty.MakeDefaultOptions() // builtin plugins only, and no Helm
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{s}, mount+"/"+s.root)
+	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{b.Walk}, mount+"/"+b.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +117,9 @@ func run(s *survey) (objects object.Set, err error) {
 	return objects, nil
 }
 
-// holdSchema takes the lock, and returns the function that lets it go.
-func holdSchema(own bool) func() {
-	if own {
+// lockSchema takes schemaLock, and returns a function that releases it.
+func lockSchema(custom bool) func() {
+	if custom {
 		schemaLock.Lock()
 		openapi.ResetOpenAPI()
 		return func() {
@@ -107,4 +131,16 @@ func holdSchema(own bool) func() {
 	// kustomize loads the schema at first use, while other builds read it with no lock. Load it before they can.
 	openapi.SchemaForResourceType(kyaml.TypeMeta{})
 	return schemaLock.RUnlock
+}
+
+func kindOf(doc *yaml.Node) object.Kind {
+	return object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}
+}
+
+// hasCluster reports whether a resource file holds a cluster object.
+func (b *folderBuild) hasCluster() bool {
+	isCluster := func(doc *yaml.Node) bool { return providers.IsCluster(kindOf(doc)) }
+	return slices.ContainsFunc(b.Sources, func(p kustomization.Source) bool {
+		return p.Role == kustomization.Resource && slices.ContainsFunc(yamltext.Objects(p.Docs), isCluster)
+	})
 }

@@ -27,7 +27,7 @@ func TestDirectEqualsKustomizesOwnConversion(t *testing.T) {
 	for range 20000 {
 		inner := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar(), scalar()}, Style: []yaml.Style{0, yaml.FlowStyle}[random.IntN(2)]}
 		top := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "data"}, inner}}
-		got, ok := direct(top)
+		got, ok := yamltext.PlainValue(top)
 		if !ok {
 			continue
 		}

@@ -8,13 +8,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 var (
-	// wrapping is how kustomize tells the way down to a fault. The finding's file says it shorter.
+	// wrapping matches the chain of folders in kustomize's errors, which the finding's file replaces.
 	wrapping = regexp.MustCompile(`accumulating (resources|components): |accumulation err='accumulating resources from '.*?': not a file': |` +
 		`(recursed (accumulation of|merging from)|couldn't make target for) path '.*?': |accumulateDirectory: "|accumulation err='|` +
 		`': must build at directory: .*|(?s:merging from generator .*?\}: )(id )`)
@@ -26,31 +27,33 @@ var (
 )
 
 // explain turns an error of kustomize into a finding with the nearest file and line.
-func (s *survey) explain(err error) finding.Finding {
-	if f, found := s.malformed(); found {
+func (b *folderBuild) explain(err error) finding.Finding {
+	if f, found := b.malformed(); found {
 		return f
 	}
 	raw := err.Error()
-	file, line := s.culprit(raw)
+	file, line := b.errorPosition(raw)
 	if strings.Contains(raw, "accumulated size increase of copy") {
-		return finding.New(finding.LimitExceeded, "the copy operations of a patch add more than %d MB", limit.HubOutput/1_000_000).At(file, line)
+		return finding.New(finding.LimitExceeded, "the copy operations of a patch add more than %d MB", limit.HubOutput/1_000_000).
+			At(file, line)
 	}
 	message := resourceID.ReplaceAllString(wrapping.ReplaceAllString(raw, ""), "$1/$2")
 	if strings.Contains(raw, `accumulateDirectory: "`) { // the rest was quoted
 		message = strings.NewReplacer(`\"`, `"`, `\n`, "\n").Replace(strings.TrimRight(message, `\"`))
 	}
-	return finding.New(finding.BuildFailed, "%s", s.redact(message)).At(file, line)
+	message = strings.ReplaceAll(strings.ReplaceAll(message, mount+"/", ""), mount, ".")
+	return finding.New(finding.BuildFailed, "%s", b.Redact(message)).At(file, line)
 }
 
-// malformed looks for what kustomize refuses in a document without saying where.
-func (s *survey) malformed() (finding.Finding, bool) {
-	for _, p := range s.pieces {
-		if p.role != asResource && p.role != asPlugin {
+// malformed finds a document that kustomize rejects without naming its file.
+func (b *folderBuild) malformed() (finding.Finding, bool) {
+	for _, p := range b.Sources {
+		if p.Role != kustomization.Resource && p.Role != kustomization.Plugin {
 			continue
 		}
-		for _, doc := range yamltext.Objects(p.docs) {
-			if fault := checkDocument(doc); fault != nil {
-				return p.fault(fault), true
+		for _, doc := range yamltext.Objects(p.Docs) {
+			if err := checkDocument(doc); err != nil {
+				return p.Finding(err), true
 			}
 		}
 	}
@@ -58,9 +61,9 @@ func (s *survey) malformed() (finding.Finding, bool) {
 }
 
 func checkDocument(doc *yaml.Node) *yamltext.Error {
-	switch _, fault := yamltext.Value(doc); {
-	case fault != nil:
-		return fault
+	switch _, err := yamltext.Value(doc); {
+	case err != nil:
+		return err
 	case doc.Kind != yaml.MappingNode:
 		return &yamltext.Error{Line: doc.Line, Message: "the document is not a Kubernetes object"}
 	case len(doc.Content) == 0:
@@ -73,12 +76,12 @@ func checkDocument(doc *yaml.Node) *yamltext.Error {
 	return nil
 }
 
-// culprit finds the file that an error names, or the patch that it describes, or else the innermost kustomization.
-func (s *survey) culprit(message string) (string, int) {
-	file, dir := s.rootFile, path.Dir(s.rootFile)
+// errorPosition returns the file that an error names, or the patch that it describes, or else the innermost kustomization.
+func (b *folderBuild) errorPosition(message string) (string, int) {
+	file, dir := b.RootFile, path.Dir(b.RootFile)
 	if all := innerFolder.FindAllStringSubmatch(message, -1); all != nil {
 		dir = cmp.Or(all[len(all)-1][1], ".")
-		if names, _ := s.repo.Kustomizations(dir); len(names) > 0 {
+		if names, _ := b.repo.Kustomizations(dir); len(names) > 0 {
 			file = names[0]
 		}
 	}
@@ -87,10 +90,10 @@ func (s *survey) culprit(message string) (string, int) {
 			return path.Join(dir, m[1]), 0
 		}
 	}
-	for _, p := range s.pieces {
-		if p.role == asPatch && p.owner == file {
-			if line := describedPatch(p.docs, message); line > 0 {
-				return p.file, p.offset + line
+	for _, p := range b.Sources {
+		if p.Role == kustomization.Patch && p.Owner == file {
+			if line := describedPatch(p.Docs, message); line > 0 {
+				return p.File, p.Offset + line
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -22,15 +23,15 @@ var (
 	errNotAFile    = errors.New("not a file")
 )
 
-// fileSystem shows kustomize the repo and nothing else, and records what it asks for.
-type fileSystem struct{ *survey }
+// fileSystem gives kustomize access to the repo and nothing else, and records the paths that it asks for.
+type fileSystem struct{ walk *kustomization.Walk }
 
 func (fs fileSystem) find(name string) (string, tree.Kind, error) {
 	name, inside := strings.CutPrefix(path.Clean(filepath.ToSlash(name))+"/", mount+"/")
 	if !inside {
 		return "", tree.Missing, tree.ErrOutside
 	}
-	return fs.resolve(path.Clean(name))
+	return fs.walk.Resolve(path.Clean(name))
 }
 
 // CleanedAbs returns a path's folder, free of symlinks, and its file name if it is a file.
@@ -45,7 +46,7 @@ func (fs fileSystem) CleanedAbs(name string) (filesys.ConfirmedDir, string, erro
 	return filesys.ConfirmedDir(path.Join(mount, path.Dir(resolved))), path.Base(resolved), nil
 }
 
-// ReadFile returns the bytes that the survey prepared.
+// ReadFile returns the bytes that the walk prepared.
 func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	resolved, kind, err := fs.find(name)
 	if err != nil {
@@ -54,16 +55,16 @@ func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	if kind == tree.Dir {
 		return nil, errNotAFile
 	}
-	if data, prepared := fs.content[resolved]; prepared {
+	if data, prepared := fs.walk.Content[resolved]; prepared {
 		return data, nil
 	}
-	// Only a plugin's configuration that is itself kustomized can name a file that the survey has not met.
-	data, err := fs.repo.ReadFile(resolved)
-	if fs.failed(err) {
+	// Only a plugin's configuration that is itself kustomized can name a file that the walk has not seen.
+	data, err := fs.walk.ReadFile(resolved)
+	if err != nil {
 		return nil, err
 	}
-	if _, fault := yamltext.Parse(yamltext.Normalize(data), limit.HubOutput); fault != nil && !fault.Syntax {
-		return nil, fault
+	if _, err := yamltext.Parse(yamltext.Normalize(data), limit.HubOutput); err != nil && !err.Syntax {
+		return nil, err
 	}
 	if source.IsKustomization(path.Base(name)) {
 		return nil, errors.New("the kustomization has not been vetted")

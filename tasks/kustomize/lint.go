@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
@@ -22,30 +23,32 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// lint reports what kustomize does in silence. It needs the source, which the later steps do not have.
-func (s *survey) lint(f *fleet.Folder) {
+// lint reports mistakes that kustomize silently accepts. It needs the source, which the later steps do not have.
+func (b *folderBuild) lint(f *fleet.Folder) {
 	output := sync.OnceValue(func() []byte { return yamltext.ToJSON(f.Objects) })
-	for _, p := range s.pieces {
-		f.Report(s.mangled(p, output)...)
-		if p.target == nil {
+	for _, p := range b.Sources {
+		f.Report(b.mangled(p, output)...)
+		if p.Target == nil {
 			continue
 		}
 		// A shared patch has to match in only one of the clusters that use it.
-		id := fleet.PatchID(p.owner, p.ownerLine)
-		if s.targets(p.target, f.Objects) {
+		id := fleet.PatchID(p.Owner, p.OwnerLine)
+		if b.targets(p.Target, f.Objects) {
 			f.After.Provides = append(f.After.Provides, id)
 			continue
 		}
-		unmatched := finding.Warn(finding.PatchUnmatched, "the patch's target matches no object, so it does nothing").At(p.owner, p.ownerLine).
-			WithHint("the target is %s", bytes.ReplaceAll(yamltext.ToJSON(p.target), []byte(`"`), nil))
-		f.After.CrossChecks = append(f.After.CrossChecks, finding.CrossCheck{Kind: finding.Needs, To: id, Finding: unmatched, Local: tree.Inside(p.owner, f.Path)})
+		unmatched := finding.Warn(finding.PatchUnmatched, "the patch's target matches no object, so it does nothing").
+			At(p.Owner, p.OwnerLine).
+			WithHint("the target is %s", bytes.ReplaceAll(yamltext.ToJSON(p.Target), []byte(`"`), nil))
+		f.After.CrossChecks = append(f.After.CrossChecks,
+			finding.CrossCheck{Kind: finding.Needs, To: id, Finding: unmatched, Local: tree.Inside(p.Owner, f.Path)})
 	}
 }
 
 // targets reports whether a selector may have matched. kustomize has no hook to tell, and an object changes on its way
 // through the overlays, so each part of the selector may match a different stage of it.
-func (s *survey) targets(t *types.Selector, output object.Set) bool {
-	return matchesSome(t, output) || matchesSome(t, slices.Concat(output, s.sourceObjects()))
+func (b *folderBuild) targets(t *types.Selector, output object.Set) bool {
+	return matchesSome(t, output) || matchesSome(t, slices.Concat(output, b.sourceObjects()))
 }
 
 func matchesSome(t *types.Selector, objects object.Set) bool {
@@ -68,11 +71,11 @@ func selects(selector string, set labels.Set) bool {
 }
 
 // sourceObjects returns the objects as they are written, and stand-ins for those of generators.
-func (s *survey) sourceObjects() object.Set {
+func (b *folderBuild) sourceObjects() object.Set {
 	var objects object.Set
-	for _, p := range s.pieces {
-		for _, doc := range yamltext.Objects(p.docs) {
-			if value, _ := yamltext.Value(doc); p.role == asResource {
+	for _, p := range b.Sources {
+		for _, doc := range yamltext.Objects(p.Docs) {
+			if value, _ := yamltext.Value(doc); p.Role == kustomization.Resource {
 				o, _ := value.(map[string]any)
 				objects = append(objects, o)
 			}
@@ -91,10 +94,10 @@ func generatorKeys() map[object.Kind]string {
 }
 
 // mangled finds the unquoted scalars that reach the output as something else.
-func (s *survey) mangled(p piece, output func() []byte) []finding.Finding {
-	docs, embedded := p.docs, p.role == asBytes && p.key == object.InstallConfigKey
-	if embedded && suspectNumber.Match(s.content[p.file]) { // the installer's reader does the same to it
-		text, _ := yamltext.Parse(yamltext.Normalize(s.content[p.file]), limit.HubOutput)
+func (b *folderBuild) mangled(p kustomization.Source, output func() []byte) []finding.Finding {
+	docs, embedded := p.Docs, p.Role == kustomization.Bytes && p.Key == object.InstallConfigKey
+	if embedded && suspectNumber.Match(b.Content[p.File]) { // the installer's reader does the same to it
+		text, _ := yamltext.Parse(yamltext.Normalize(b.Content[p.File]), limit.HubOutput)
 		docs = text.Docs
 	}
 	var findings []finding.Finding
@@ -102,17 +105,18 @@ func (s *survey) mangled(p piece, output func() []byte) []finding.Finding {
 		for n := range yamltext.Scalars(doc) {
 			becomes := cmp.Or(yamltext.Mangled(n), rounded(n, output), patchBoolean(p, doc, n))
 			if becomes != "" && (embedded || bytes.Contains(output(), []byte(becomes))) {
-				findings = append(findings, secret.MangledFinding(doc, n, becomes).At(p.file, p.offset+n.Line))
+				findings = append(findings, secret.MangledFinding(doc, n, becomes).At(p.File, p.Offset+n.Line))
 			}
 		}
 	}
 	return findings
 }
 
-// suspectNumber spares parsing an install-config that has no number with a leading or trailing zero, or an exponent.
+// suspectNumber matches a number with a leading or trailing zero, or an exponent. An install-config with none is not
+// parsed.
 var suspectNumber = regexp.MustCompile(`(?m)[ \[,](0\d+|\d+\.\d*0|\d+e\d+)([ \],}\r]|$)`)
 
-// rounded returns what is left of a long integer that a JSON patch on its object has sent through a float.
+// rounded returns the value of a long integer after a JSON patch on its object has converted it to a float, or "".
 func rounded(n *yaml.Node, output func() []byte) string {
 	const exactDigits = 15
 	if n.Tag != "!!int" || len(n.Value) <= exactDigits || bytes.Contains(output(), []byte(n.Value)) {
@@ -122,9 +126,10 @@ func rounded(n *yaml.Node, output func() []byte) string {
 	return string(yamltext.ToJSON(f))
 }
 
-// patchBoolean covers the value of a JSON patch, which kustomize reads as YAML 1.1.
-func patchBoolean(p piece, doc, n *yaml.Node) string {
-	if p.role != asPatch || !yamltext.OldBoolean(n) || !slices.ContainsFunc(yamltext.Items(doc), func(op *yaml.Node) bool { return yamltext.At(op, "value") == n }) {
+// patchBoolean returns the boolean that a JSON patch's value becomes, or "". kustomize reads the patch as YAML 1.1.
+func patchBoolean(p kustomization.Source, doc, n *yaml.Node) string {
+	if p.Role != kustomization.Patch || !yamltext.OldBoolean(n) ||
+		!slices.ContainsFunc(yamltext.Items(doc), func(op *yaml.Node) bool { return yamltext.At(op, "value") == n }) {
 		return ""
 	}
 	return strconv.FormatBool(slices.Contains([]string{"y", "yes", "on"}, strings.ToLower(n.Value)))

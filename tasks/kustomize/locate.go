@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -17,26 +18,27 @@ import (
 //
 // kustomize's own origin annotations would slow every build, and know files but neither lines nor patches.
 func (b *Builder) Locate(f *fleet.Folder) error {
-	var s *survey
+	var built *folderBuild
 	for _, found := range f.AllFindings() {
 		if found.File != "" {
 			continue
 		}
-		if s == nil {
-			s = b.survey(f.Path, f.Hub)
+		if built == nil {
+			built = b.newBuild(f)
 		}
-		file, line := s.locate(f, *found)
-		if found.File = file; line > 0 || !s.embedded[file] { // a rule may know the line in a file that is embedded
+		file, line := built.locate(f, *found)
+		found.File = file
+		if line > 0 || !built.Embedded[file] { // a rule may know the line in a file that is embedded
 			found.Line = line
 		}
 	}
-	if s == nil {
+	if built == nil {
 		return nil
 	}
-	return s.err
+	return built.Err
 }
 
-func (s *survey) locate(f *fleet.Folder, found finding.Finding) (string, int) {
+func (b *folderBuild) locate(f *fleet.Folder, found finding.Finding) (string, int) {
 	for _, edit := range slices.Backward(f.Edits) {
 		if edit.Object == found.Object && found.Field != "" && strings.HasPrefix(found.Field+"/", edit.Field+"/") {
 			return edit.File, edit.Line
@@ -44,39 +46,39 @@ func (s *survey) locate(f *fleet.Folder, found finding.Finding) (string, int) {
 	}
 	o := f.Objects.Find(found.Object)
 	if o == nil {
-		return s.rootFile, 0
+		return b.RootFile, 0
 	}
-	t := tracer{survey: s, final: o, field: object.Steps(found.Field)}
-	if file, line, ok := t.stampedBy(); ok {
+	t := tracer{folderBuild: b, final: o, field: object.Steps(found.Field)}
+	if file, line, ok := t.setByKustomization(); ok {
 		return file, line
 	}
-	t.origin, t.doc = s.origin(o)
-	for _, p := range slices.Backward(s.pieces) {
+	t.origin, t.doc = b.origin(o)
+	for _, p := range slices.Backward(b.Sources) {
 		if file, line, ok := t.setBy(p); ok {
 			return file, line
 		}
 	}
 	if t.doc == nil {
-		return s.generatorOf(o)
+		return b.generatorOf(o)
 	}
 	line, _ := t.lineIn(t.doc, 0)
-	return t.origin.file, line
+	return t.origin.File, line
 }
 
 // origin finds the source document of a rendered object: of those of its kind, the one that is most like it.
-func (s *survey) origin(o object.Object) (from piece, best *yaml.Node) {
+func (b *folderBuild) origin(o object.Object) (from kustomization.Source, best *yaml.Node) {
 	most := 0
-	for _, p := range s.pieces {
-		for _, doc := range yamltext.Objects(p.docs) {
-			if p.role != asResource || kindOf(doc) != o.Kind() {
+	for _, p := range b.Sources {
+		for _, doc := range yamltext.Objects(p.Docs) {
+			if p.Role != kustomization.Resource || kindOf(doc) != o.Kind() {
 				continue
 			}
-			score := 1 + likeness(doc, map[string]any(o))
+			score := 1 + similarity(doc, map[string]any(o))
 			if name := yamltext.StringAt(doc, "metadata", "name"); name == o.Name() {
 				score += 2000
 			} else if strings.Contains(o.Name(), name) {
 				score += 1000
-			} else if file, _ := s.generatorNamed(o); file != "" {
+			} else if file, _ := b.generatorNamed(o); file != "" {
 				continue
 			}
 			if score > most {
@@ -87,44 +89,44 @@ func (s *survey) origin(o object.Object) (from piece, best *yaml.Node) {
 	return from, best
 }
 
-// likeness counts the scalars that a source node and a rendered value have in common.
-func likeness(n *yaml.Node, value any) int {
+// similarity counts the scalars that a source node and a rendered value have in common.
+func similarity(n *yaml.Node, value any) int {
 	same := 0
 	switch v := value.(type) {
 	case map[string]any:
 		for key, child := range yamltext.Fields(n) {
-			same += likeness(child, v[key.Value])
+			same += similarity(child, v[key.Value])
 		}
 	case []any:
 		for i, item := range yamltext.Items(n) {
 			if i < len(v) {
-				same += likeness(item, v[i])
+				same += similarity(item, v[i])
 			}
 		}
 	default:
-		if held, _ := yamltext.Value(n); yamltext.Deref(n).Kind == yaml.ScalarNode && value != nil && held == value {
+		if written, _ := yamltext.Value(n); yamltext.Deref(n).Kind == yaml.ScalarNode && value != nil && written == value {
 			same = 1
 		}
 	}
 	return same
 }
 
-func (s *survey) generatorOf(o object.Object) (string, int) {
-	if file, line := s.generatorNamed(o); file != "" {
+func (b *folderBuild) generatorOf(o object.Object) (string, int) {
+	if file, line := b.generatorNamed(o); file != "" {
 		return file, line
 	}
-	return s.rootFile, 0
+	return b.RootFile, 0
 }
 
 // generatorNamed finds the last generator that may have made a Secret or ConfigMap, given prefixes and hashes.
-func (s *survey) generatorNamed(o object.Object) (file string, line int) {
+func (b *folderBuild) generatorNamed(o object.Object) (file string, line int) {
 	key := generatorKeys()[o.Kind()]
 	longest := 1
-	for _, p := range s.pieces {
-		for _, doc := range p.docs {
+	for _, p := range b.Sources {
+		for _, doc := range p.Docs {
 			for _, generator := range yamltext.Items(yamltext.At(doc, key)) {
 				if name := yamltext.StringAt(generator, "name"); len(name) > longest && strings.Contains(o.Name(), name) {
-					file, line, longest = p.file, generator.Line, len(name)
+					file, line, longest = p.File, generator.Line, len(name)
 				}
 			}
 		}

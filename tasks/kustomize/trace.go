@@ -10,36 +10,37 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // tracer looks for what set one field of one rendered object.
 type tracer struct {
-	*survey
+	*folderBuild
 	final  object.Object
 	field  []string
-	origin piece
+	origin kustomization.Source
 	doc    *yaml.Node
 }
 
-func (t *tracer) setBy(p piece) (file string, line int, ok bool) {
-	if p.role == asBytes {
+func (t *tracer) setBy(p kustomization.Source) (file string, line int, ok bool) {
+	if p.Role == kustomization.Bytes {
 		return t.embeddedIn(p)
 	}
-	if p.role != asPatch || len(t.field) == 0 {
+	if p.Role != kustomization.Patch || len(t.field) == 0 {
 		return "", 0, false
 	}
-	for _, doc := range p.docs {
+	for _, doc := range p.Docs {
 		if !t.targetedBy(p, doc) {
 			continue
 		}
 		if line, whole := t.lineIn(doc, 0); whole && doc.Kind == yaml.MappingNode && !t.isIdentity() {
-			return p.file, p.offset + line, true
+			return p.File, p.Offset + line, true
 		}
 		for _, op := range slices.Backward(yamltext.Items(doc)) {
 			if line, ok := t.setByOperation(op); ok {
-				return p.file, p.offset + line, true
+				return p.File, p.Offset + line, true
 			}
 		}
 	}
@@ -48,15 +49,17 @@ func (t *tracer) setBy(p piece) (file string, line int, ok bool) {
 
 // isIdentity reports whether the field is one that a merge patch has only in order to find its object.
 func (t *tracer) isIdentity() bool {
-	return slices.Contains([]string{"/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace", "/spec"}, object.Pointer(t.field...))
+	return slices.Contains([]string{"/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace", "/spec"},
+		object.Pointer(t.field...))
 }
 
-func (t *tracer) targetedBy(p piece, doc *yaml.Node) bool {
+func (t *tracer) targetedBy(p kustomization.Source, doc *yaml.Node) bool {
 	kind, name := yamltext.StringAt(doc, "kind"), regexp.QuoteMeta(yamltext.StringAt(doc, "metadata", "name"))
-	if p.target != nil {
-		kind, name = p.target.Kind, p.target.Name
+	if p.Target != nil {
+		kind, name = p.Target.Kind, p.Target.Name
 	}
-	return matches(kind, t.final.Kind().Name) && (matches(name, t.final.Name()) || matches(name, yamltext.StringAt(t.doc, "metadata", "name")))
+	return matches(kind, t.final.Kind().Name) &&
+		(matches(name, t.final.Name()) || matches(name, yamltext.StringAt(t.doc, "metadata", "name")))
 }
 
 // matches reads a pattern as kustomize does in a target: as a whole regular expression, where empty matches all.
@@ -74,7 +77,7 @@ func (t *tracer) setByOperation(op *yaml.Node) (int, bool) {
 		return 0, false
 	}
 	value, last := yamltext.At(op, "value"), len(steps)-1
-	if steps[last] == "-" && value != nil && likeness(value, t.valueAt(len(steps))) > 0 {
+	if steps[last] == "-" && value != nil && similarity(value, t.valueAt(len(steps))) > 0 {
 		steps[last] = t.field[last]
 	}
 	if !slices.Equal(steps, t.field[:len(steps)]) {
@@ -115,17 +118,17 @@ func (t *tracer) lineIn(n *yaml.Node, from int) (line int, whole bool) {
 }
 
 // embeddedIn recognises the file that a generator put under the field's key.
-func (t *tracer) embeddedIn(p piece) (string, int, bool) {
+func (t *tracer) embeddedIn(p kustomization.Source) (string, int, bool) {
 	if len(t.field) < 2 || !slices.Contains([]string{"data", "binaryData"}, t.field[0]) {
 		return "", 0, false
 	}
 	data, _ := t.final.Data(t.field[1])
 	// A Customization may have changed the bytes, and a patch the name, but seldom both.
-	named := strings.Contains(t.final.Name(), p.generator) || bytes.Equal(data, t.content[p.file])
-	if p.key != t.field[1] || p.secret != (t.final.Kind() == object.Secret) || !named {
+	named := strings.Contains(t.final.Name(), p.Generator) || bytes.Equal(data, t.Content[p.File])
+	if p.Key != t.field[1] || p.Secret != (t.final.Kind() == object.Secret) || !named {
 		return "", 0, false
 	}
-	return p.file, lineInText(t.content[p.file], t.field[2:]), true
+	return p.File, lineInText(t.Content[p.File], t.field[2:]), true
 }
 
 func lineInText(data []byte, field []string) int {

@@ -18,10 +18,11 @@ func clusterClassKind() object.Kind {
 	return object.Kind{Group: capi.Group, Name: "ClusterClass"}
 }
 
-// isOurs reports whether a reference or selector is to a kind of Cluster API's own. A provider's stays at its version, with its patches.
-func isOurs(ref object.Object) bool { return slices.Contains(capi.Kinds(), ref.Kind()) }
+// isCoreKind reports whether a reference or selector names one of Cluster API's own kinds. An infrastructure provider's
+// kinds keep their version and patches.
+func isCoreKind(ref object.Object) bool { return slices.Contains(capi.Kinds(), ref.Kind()) }
 
-// templates are the objects of every file as they were, for a class to find its own among.
+// templates are the templates in all files before the migration.
 type templates []fileObject
 
 type fileObject struct {
@@ -36,7 +37,7 @@ func (m *migration) templates() (all templates) {
 	for _, f := range m.each() {
 		for i := 0; i < len(f.Docs) && !f.asPatch; i++ {
 			for _, n := range objectsIn(f.Docs[i].Root) {
-				if o := objectOf(n); isOurs(o) && strings.HasSuffix(o.Kind().Name, "Template") {
+				if o := objectOf(n); isCoreKind(o) && strings.HasSuffix(o.Kind().Name, "Template") {
 					all = append(all, fileObject{f.name, o})
 				}
 			}
@@ -45,11 +46,13 @@ func (m *migration) templates() (all templates) {
 	return all
 }
 
-// near looks in a file, then in its folder, then anywhere, for a template that may be in a namespace. Where several differ, it finds none.
+// near returns a lookup that searches a file, then its folder, then all files. It finds nothing if the nearest matches
+// differ.
 func (all templates) near(file, namespace string) lookup {
 	return func(ref object.Object) object.Object {
 		found := all.named(file, namespace, ref)
-		if len(found) == 0 || slices.ContainsFunc(found, func(t fileObject) bool { return !reflect.DeepEqual(t.Object["spec"], found[0].Object["spec"]) }) {
+		if len(found) == 0 || slices.ContainsFunc(found,
+			func(t fileObject) bool { return !reflect.DeepEqual(t.Object["spec"], found[0].Object["spec"]) }) {
 			return nil
 		}
 		return found[0].Object
@@ -70,7 +73,7 @@ func (all templates) named(file, namespace string, ref object.Object) templates 
 	return fits
 }
 
-// in looks in a render first.
+// in returns a lookup that searches the rendered objects first.
 func (all templates) in(rendered object.Set, namespace string) lookup {
 	var first templates
 	for _, o := range rendered {
@@ -87,11 +90,11 @@ type slot struct {
 	ref         object.Object
 }
 
-// slotsOf reads a class of either version.
+// slotsOf returns the slots of a class of either version.
 func slotsOf(class object.Object) (slots []slot) {
 	add := func(role, name string, holder object.Object, at ...string) {
 		for _, path := range [][]string{{"ref"}, {"templateRef"}, {"bootstrap", "templateRef"}, {"template", "bootstrap", "ref"}} {
-			if ref := holder.Map(path...); isOurs(ref) {
+			if ref := holder.Map(path...); isCoreKind(ref) {
 				slots = append(slots, slot{role, name, slices.Concat(at, path), ref})
 			}
 		}
@@ -105,16 +108,17 @@ func slotsOf(class object.Object) (slots []slot) {
 	return slots
 }
 
-// selectedBy follows Cluster API, to which the very apiVersion matters.
+// selectedBy reports whether a patch's selector matches the slot. As in Cluster API, the apiVersion must be equal.
 func (s slot) selectedBy(selector object.Object) bool {
 	if selector.APIVersion() != s.ref.APIVersion() || selector.Kind() != s.ref.Kind() {
 		return false
 	}
-	return selector.Get("matchResources", s.role) == true || slices.ContainsFunc(selector.List("matchResources", s.role, "names"), func(name any) bool {
-		pattern, _ := name.(string)
-		matched, _ := path.Match(pattern, s.class)
-		return matched
-	})
+	return selector.Get("matchResources", s.role) == true ||
+		slices.ContainsFunc(selector.List("matchResources", s.role, "names"), func(name any) bool {
+			pattern, _ := name.(string)
+			matched, _ := path.Match(pattern, s.class)
+			return matched
+		})
 }
 
 // migrateClass moves a class's references to kubeadm templates, and the selectors, paths and values of their patches, together.
@@ -125,8 +129,10 @@ func migrateClass(n *yamledit.Node, find lookup, m *masks) []finding.Finding {
 		return nil
 	}
 	if slices.ContainsFunc(old.Maps("spec", "patches"), func(p object.Object) bool { return p.Map("external") != nil }) {
-		return []finding.Finding{finding.Warn(capi.RuleDeprecated, "the class still refers to its kubeadm templates at v1beta1, which is the version that its external patches are sent").
-			At("", n.Line(slots[0].path...)).WithHint("once the extension takes v1beta2, change those references and the selectors of any inline patches")}
+		return []finding.Finding{finding.Warn(capi.RuleDeprecated,
+			"the class still refers to its kubeadm templates at v1beta1, which is the version that its external patches are sent").
+			At("", n.Line(slots[0].path...)).
+			WithHint("once the extension takes v1beta2, change those references and the selectors of any inline patches")}
 	}
 	c := &classEditor{editor: e, masks: m, lists: map[string][]argument{}}
 	for _, p := range n.At("spec", "patches").Entries() {
@@ -144,9 +150,10 @@ func migrateClass(n *yamledit.Node, find lookup, m *masks) []finding.Finding {
 		migrateSelector(n.At(s.path...))
 	}
 	if strings.Contains(string(old.YAML()), "builtin.cluster.network.ipFamily") {
-		e.manual(n.Line("spec", "patches"), "work it out from builtin.cluster.network.pods", "the variable builtin.cluster.network.ipFamily no longer exists")
+		e.manual(n.Line("spec", "patches"), "work it out from builtin.cluster.network.pods",
+			"the variable builtin.cluster.network.ipFamily no longer exists")
 	}
-	if why := disproveClass(old, objectOf(n), find, m); why != "" && !finding.HasError(e.findings) {
+	if why := verifyClass(old, objectOf(n), find, m); why != "" && !finding.HasError(e.findings) {
 		e.manual(n.Line("spec", "patches"), "migrate the class's patches by hand: selector, path and value together", "%s", why)
 	}
 	return e.findings

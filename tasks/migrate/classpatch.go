@@ -14,7 +14,8 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// classEditor rewrites a class's patches in their order. These may add only at a list's start or end, and may be switched off.
+// classEditor rewrites a class's patches in order. A class patch can add only at the start or end of a list, and may be
+// disabled.
 type classEditor struct {
 	*editor
 	masks *masks
@@ -23,14 +24,16 @@ type classEditor struct {
 	made  []string
 }
 
-// argument has its value as text for a template, and the enabledIf of the patch that sets it.
+// argument is a kubeadm argument, with its value as template text and the enabledIf of the patch that sets it.
 type argument struct{ name, value, enabledIf string }
 
 func (c *classEditor) definition(ops *yamledit.Node, kind, enabledIf string, slots []slot, find lookup) {
 	var targets []object.Object
 	for _, s := range slots {
-		if targets = append(targets, rewritten(find(s.ref))); find(s.ref) == nil {
-			c.manual(ops.Line(), "migrate the class together with its templates", "the %s %s is not among the files, or not just once, so its patches cannot be proven", kind, s.ref.String("name"))
+		targets = append(targets, rewritten(find(s.ref)))
+		if find(s.ref) == nil {
+			c.manual(ops.Line(), "migrate the class together with its templates",
+				"the %s %s is not among the files, or not just once, so its patches cannot be proven", kind, s.ref.String("name"))
 			return
 		}
 	}
@@ -44,7 +47,8 @@ func (c *classEditor) definition(ops *yamledit.Node, kind, enabledIf string, slo
 		case to.arg != "" && n.At("op").Text() != "remove" && len(slots) > 0:
 			c.argument(n, to, enabledIf, slots, targets)
 		case to.arg != "":
-			c.manual(item.Line, "a class cannot pick an item of a list: set the whole list instead", "no patch of v1beta2 can remove the argument %s", to.arg)
+			c.manual(item.Line, "a class cannot pick an item of a list: set the whole list instead",
+				"no patch of v1beta2 can remove the argument %s", to.arg)
 		default:
 			c.moveValue(n, kind, path)
 			c.write(n, to.path, targets, slots)
@@ -52,7 +56,7 @@ func (c *classEditor) definition(ops *yamledit.Node, kind, enabledIf string, slo
 	}
 }
 
-// editValue lets edit work on an operation's value, or on its template as YAML. It says false for what is not YAML.
+// editValue calls edit on an operation's value, or on its template parsed as YAML. It reports whether it could.
 func (c *classEditor) editValue(op *yamledit.Node, edit func(*yamledit.Entry)) bool {
 	if value := op.Entry("value"); value != nil {
 		edit(value)
@@ -62,8 +66,8 @@ func (c *classEditor) editValue(op *yamledit.Node, edit func(*yamledit.Entry)) b
 	if template == nil {
 		return false
 	}
-	text, fault := yamledit.Parse([]byte(c.masks.hide(action, template.Value.Text())))
-	if fault != nil || len(text.Docs) != 1 {
+	text, parseErr := yamledit.Parse([]byte(c.masks.hide(action, template.Value.Text())))
+	if parseErr != nil || len(text.Docs) != 1 {
 		return false
 	}
 	field := yamledit.Field("", text.Docs[0].Root)
@@ -96,10 +100,12 @@ func (c *classEditor) moveValue(op *yamledit.Node, kind string, path []string) {
 	}
 }
 
-// write sets the path. Where the template has lost a parent, as v1beta2 allows no empty ones, the operation adds that too.
+// write sets the operation's path. If the template has lost an empty parent, which v1beta2 forbids, the operation adds
+// it too.
 func (c *classEditor) write(op *yamledit.Node, path []string, targets []object.Object, slots []slot) {
 	keep := len(path)
-	for keep > 1 && len(targets) > 0 && op.At("op").Text() != "remove" && !isIndex(path[keep-1]) && !c.mayHave(targets[0], slots[0], path[:keep-1]) {
+	for keep > 1 && len(targets) > 0 && op.At("op").Text() != "remove" &&
+		!isIndex(path[keep-1]) && !c.mayHave(targets[0], slots[0], path[:keep-1]) {
 		keep--
 	}
 	if keep < len(path) {
@@ -147,7 +153,8 @@ func (c *classEditor) wrap(op *yamledit.Node, path []string, keep int) {
 	if fragile.MatchString(text) {
 		c.refuseTemplate(op)
 	}
-	if margin := "\n" + strings.Repeat("  ", len(path)-keep); strings.Contains(text, "\n") || strings.Contains(c.masks.hide(action, text), ": ") || strings.HasPrefix(text, "- ") {
+	margin := "\n" + strings.Repeat("  ", len(path)-keep)
+	if strings.Contains(text, "\n") || strings.Contains(c.masks.hide(action, text), ": ") || strings.HasPrefix(text, "- ") {
 		template.SetText(shell + strings.ReplaceAll("\n"+text, "\n", margin) + "\n")
 	} else {
 		template.SetText(shell + " " + text + "\n")
@@ -155,13 +162,14 @@ func (c *classEditor) wrap(op *yamledit.Node, path []string, keep int) {
 }
 
 var (
-	// fragile finds the actions of a template that depend on the text around them, or on their order.
+	// fragile matches the template actions that depend on the text around them, or on their order.
 	fragile    = regexp.MustCompile(`\{\{-|-\}\}|\{\{\s*(\$|(if|range|with|define|block)\b)|indent\b`)
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
 )
 
 func (c *classEditor) refuseTemplate(op *yamledit.Node) {
-	c.manual(op.Line(), "rewrite it by hand, or make it plain actions with no trimming, variables or conditions", "the template would have to be put inside other text, and may not mean the same there")
+	c.manual(op.Line(), "rewrite it by hand, or make it plain actions with no trimming, variables or conditions",
+		"the template would have to be put inside other text, and may not mean the same there")
 }
 
 // variableAction returns the action that reads a variable, whose name may have dashes and indices.
@@ -185,13 +193,14 @@ func scalarText(value any) string {
 	return string(yamltext.ToJSON(value))
 }
 
-// argument rewrites the setting of one argument. Their list has to stay sorted, with no name twice.
+// argument rewrites an operation that sets one argument. The list must stay sorted and free of duplicates.
 func (c *classEditor) argument(op *yamledit.Node, to placed, enabledIf string, slots []slot, targets []object.Object) {
 	arg := argument{name: to.arg, value: scalarText(op.At("value").Value()), enabledIf: enabledIf}
 	if name := op.At("valueFrom", "variable").Text(); name != "" {
 		arg.value = variableAction(name, " | toJson")
 	} else if op.At("value") == nil {
-		if arg.value = strings.TrimSpace(op.At("valueFrom", "template").Text()); fragile.MatchString(arg.value) {
+		arg.value = strings.TrimSpace(op.At("valueFrom", "template").Text())
+		if fragile.MatchString(arg.value) {
 			c.refuseTemplate(op)
 		}
 	}

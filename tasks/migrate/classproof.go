@@ -14,9 +14,9 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
-// disproveClass applies a class's patches to its templates, before and after, with their conditions on and off and their
-// variables as unknowns. It says how the result departs from the conversion of the old one, or nothing.
-func disproveClass(old, migrated object.Object, find lookup, m *masks) string {
+// verifyClass applies a class's old and new patches to its templates, with each condition on and off and with variables
+// as unknowns. It describes how the new result differs from the converted old one, or returns "".
+func verifyClass(old, migrated object.Object, find lookup, m *masks) string {
 	now := slotsOf(migrated)
 	for i, s := range slotsOf(old) {
 		conditions, patched := conditionsOn(old, s)
@@ -24,7 +24,8 @@ func disproveClass(old, migrated object.Object, find lookup, m *masks) string {
 		if i >= len(now) || !capi.Old(s.ref) || capi.Old(now[i].ref) || !patched {
 			continue
 		} else if !capi.Old(template) {
-			return fmt.Sprintf("the %s %s is not among the files at v1beta1, so its patches cannot be proven", s.ref.Kind().Name, s.ref.String("name"))
+			return fmt.Sprintf("the %s %s is not among the files at v1beta1, so its patches cannot be proven",
+				s.ref.Kind().Name, s.ref.String("name"))
 		}
 		proven, after := false, rewritten(template)
 		for _, on := range combinations(conditions) {
@@ -35,7 +36,7 @@ func disproveClass(old, migrated object.Object, find lookup, m *masks) string {
 			is, err := applyClass(migrated, now[i], after, on, m)
 			var path []string
 			if err == nil {
-				path, err = departure(was, is)
+				path, err = firstMismatch(was, is)
 			}
 			if proven = true; err != nil {
 				return fmt.Sprintf("once migrated, the patches of %s would fail: %v", s.ref.String("name"), err)
@@ -53,7 +54,8 @@ func disproveClass(old, migrated object.Object, find lookup, m *masks) string {
 func conditionsOn(class object.Object, s slot) (conditions []string, patched bool) {
 	for _, p := range class.Maps("spec", "patches") {
 		if slices.ContainsFunc(p.Maps("definitions"), func(d object.Object) bool { return s.selectedBy(d.Map("selector")) }) {
-			if patched = true; p.String("enabledIf") != "" && !slices.Contains(conditions, p.String("enabledIf")) {
+			patched = true
+			if p.String("enabledIf") != "" && !slices.Contains(conditions, p.String("enabledIf")) {
 				conditions = append(conditions, p.String("enabledIf"))
 			}
 		}
@@ -61,7 +63,8 @@ func conditionsOn(class object.Object, s slot) (conditions []string, patched boo
 	return conditions, patched
 }
 
-// combinations returns each way to switch up to eight conditions. Of more, it returns none, all, and each one and two.
+// combinations returns every way to enable up to eight conditions. For more, it returns none, all, each one and each
+// pair.
 func combinations(conditions []string) (all []map[string]bool) {
 	with := func(on func(i int) bool) {
 		set := map[string]bool{"": true}
@@ -93,10 +96,12 @@ func applyClass(class object.Object, s slot, template object.Object, on map[stri
 			for i := 0; on[p.String("enabledIf")] && s.selectedBy(d.Map("selector")) && i < len(d.List("jsonPatches")); i++ {
 				item := d.Maps("jsonPatches")[i]
 				// At v1beta1, the hub gave a control plane's template a strategy.
-				if path := []string{"spec", "template", "spec", "rolloutStrategy"}; strings.HasPrefix(item.String("path"), object.Pointer(path...)+"/") && o.Get(path...) == nil {
+				path := []string{"spec", "template", "spec", "rolloutStrategy"}
+				if strings.HasPrefix(item.String("path"), object.Pointer(path...)+"/") && o.Get(path...) == nil {
 					o.Set(map[string]any{"type": "RollingUpdate", "rollingUpdate": map[string]any{}}, path...)
 				}
-				patched, failure := patch.Apply(map[string]any(o), []patch.Op{{Op: item.String("op"), Path: item.String("path"), Value: symbolic(item, on, m)}}, limit.OtherOutput)
+				patched, failure := patch.Apply(map[string]any(o),
+					[]patch.Op{{Op: item.String("op"), Path: item.String("path"), Value: symbolic(item, on, m)}}, limit.OtherOutput)
 				if failure != nil {
 					return nil, failure
 				}
@@ -112,7 +117,7 @@ var (
 	toJSON  = regexp.MustCompile(`\{\{ (\.\S+|index \. [^|{}]+) \| toJson \}\}`)
 )
 
-// symbolic returns an operation's value, with a word for each thing that only a Cluster knows.
+// symbolic returns an operation's value, with a placeholder for each value that only a Cluster provides.
 func symbolic(op object.Object, on map[string]bool, m *masks) any {
 	text := op.String("valueFrom", "template")
 	if name := op.String("valueFrom", "variable"); name != "" {
@@ -122,17 +127,17 @@ func symbolic(op object.Object, on map[string]bool, m *masks) any {
 	}
 	text = toJSON.ReplaceAllString(text, "{{ $1 }}")
 	if strings.HasSuffix(op.String("path"), "xtraArgs") || strings.Contains(text, "xtraArgs:\n") {
-		text = decide(text, on)
+		text = resolveConditions(text, on)
 	}
-	parsed, fault := yamledit.Parse([]byte(m.hide(action, text)))
-	if fault != nil || len(parsed.Docs) != 1 {
+	parsed, parseErr := yamledit.Parse([]byte(m.hide(action, text)))
+	if parseErr != nil || len(parsed.Docs) != 1 {
 		return m.hide(regexp.MustCompile(`(?s).+`), text) // it is the same unknown on both sides, or the proof fails
 	}
 	return parsed.Docs[0].Root.Value()
 }
 
-// decide resolves the conditions that wholeList writes, by those of the patches that they stand for. It leaves any other text as it is.
-func decide(text string, on map[string]bool) string {
+// resolveConditions evaluates the conditions that wholeList writes, given the enabled patches. Other text is unchanged.
+func resolveConditions(text string, on map[string]bool) string {
 	var out strings.Builder
 	showing, taken := true, false
 	for line := range strings.Lines(text) {

@@ -28,7 +28,7 @@ func opOf(n *yamledit.Node) patch.Op {
 	return op
 }
 
-// achieves reports whether operations have each of the effects.
+// achieves reports whether the operations have all the effects.
 func achieves(ops []patch.Op, effects []effect) bool {
 	return !slices.ContainsFunc(effects, func(e effect) bool {
 		lenient := slices.Clone(ops)
@@ -59,7 +59,8 @@ func migrateOp(list *yamledit.Node, item *yamledit.Entry, effects []effect) []fi
 		e.findings = append(e.findings, f.At("", item.Line))
 	}
 	if moved.path != nil && moved.arg == "" && achieves([]patch.Op{same}, effects) {
-		if n.Entry("path").SetText(same.Path); op.From != "" {
+		n.Entry("path").SetText(same.Path)
+		if op.From != "" {
 			n.Entry("from").SetText(same.From)
 		}
 		if value := n.Entry("value"); value != nil {
@@ -71,7 +72,8 @@ func migrateOp(list *yamledit.Node, item *yamledit.Entry, effects []effect) []fi
 	}
 	// Where an operation changes nothing for one object, it may for another.
 	for _, candidate := range effects {
-		if ops := difference(nil, map[string]any(candidate.before), map[string]any(candidate.after)); op.Op != "test" && achieves(ops, effects) {
+		ops := difference(nil, map[string]any(candidate.before), map[string]any(candidate.after))
+		if op.Op != "test" && achieves(ops, effects) {
 			replaceOp(list, item, ops)
 			return e.findings
 		}
@@ -81,7 +83,7 @@ func migrateOp(list *yamledit.Node, item *yamledit.Entry, effects []effect) []fi
 	return e.findings
 }
 
-// replaceOp writes operations in the place of one, and keeps its text as far as it goes.
+// replaceOp replaces one operation with others, and keeps as much of its text as it can.
 func replaceOp(list *yamledit.Node, item *yamledit.Entry, ops []patch.Op) {
 	if len(ops) == 0 {
 		list.Remove(item)
@@ -150,7 +152,7 @@ func difference(at []string, from, to any) (ops []patch.Op) {
 	return []patch.Op{{Op: "replace", Path: object.Pointer(at...), Value: to}}
 }
 
-// restoreArgs returns a migrated merge patch the arguments that it used to merge with: a list in a patch replaces the base's.
+// restoreArgs adds the base's arguments to a migrated merge patch, because a list in a patch replaces the base's list.
 func restoreArgs(n *yamledit.Node, results []object.Object) []finding.Finding {
 	e := &editor{}
 	var walk func(*yamledit.Node, []string)
@@ -159,11 +161,13 @@ func restoreArgs(n *yamledit.Node, results []object.Object) []finding.Finding {
 			if path := append(slices.Clone(at), field.Key); field.Value.IsMap() {
 				walk(field.Value, path)
 			} else if strings.HasSuffix(field.Key, "xtraArgs") && field.Value.IsList() && len(results) == 0 {
-				e.manual(field.Line, "use it in an overlay while you migrate, or rewrite or remove it", "%s would replace the base's in v1beta2, and no kustomization merges it into one", field.Key)
+				e.manual(field.Line, "use it in an overlay while you migrate, or rewrite or remove it",
+					"%s would replace the base's in v1beta2, and no kustomization merges it into one", field.Key)
 			} else if strings.HasSuffix(field.Key, "xtraArgs") && field.Value.IsList() {
 				want := results[0].List(path...)
 				if slices.ContainsFunc(results, func(o object.Object) bool { return !reflect.DeepEqual(o.List(path...), want) }) {
-					e.manual(field.Line, "in v1beta2 this list replaces the base's: write a JSON patch that adds to it instead", "%s is merged into bases with different arguments", field.Key)
+					e.manual(field.Line, "in v1beta2 this list replaces the base's: write a JSON patch that adds to it instead",
+						"%s is merged into bases with different arguments", field.Key)
 				} else {
 					completeArgs(field, want)
 				}
@@ -174,13 +178,14 @@ func restoreArgs(n *yamledit.Node, results []object.Object) []finding.Finding {
 	return e.findings
 }
 
-// completeArgs makes a sorted list of arguments the wanted one, and keeps the text of those that it has.
+// completeArgs edits a sorted list of arguments to equal want, and keeps the text of the existing items.
 func completeArgs(field *yamledit.Entry, want []any) {
 	list := field.Value
 	var last *yamledit.Entry
 	own := map[string]*yamledit.Entry{}
 	for _, item := range list.Entries() {
-		if own[item.Value.At("name").Text()] = item; !slices.ContainsFunc(want, func(arg any) bool { return reflect.DeepEqual(arg, item.Value.Value()) }) {
+		own[item.Value.At("name").Text()] = item
+		if !slices.ContainsFunc(want, func(arg any) bool { return reflect.DeepEqual(arg, item.Value.Value()) }) {
 			list.Remove(item)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package migrate rewrites Cluster API v1beta1 source as v1beta2, and leaves unwritten what it cannot prove to give upstream's conversion.
+// Package migrate rewrites Cluster API v1beta1 source as v1beta2. It writes only what it can prove to equal upstream's
+// conversion.
 package migrate
 
 import (
@@ -51,9 +52,11 @@ type file struct {
 	*yamledit.File
 	name, text string
 	editable   bool
-	// asPatch and asData say how a kustomization uses it, if not as objects.
+	// asPatch and asData are set if a kustomization uses the file as a patch or setting, or embeds it.
 	asPatch, asData bool
-	findings        []finding.Finding
+	// patch is set if a kustomization names it as a patch.
+	patch    *patchUse
+	findings []finding.Finding
 	// needs are the files that have to stay at v1beta1 for as long as it does.
 	needs []string
 }
@@ -118,7 +121,7 @@ func covers(paths []string, name string) bool {
 	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || strings.HasPrefix(name+"/", p+"/") })
 }
 
-// load reads the files that speak of Cluster API or of patches, and returns the folders with a kustomization. It follows no link.
+// load reads the YAML files in scope, and returns the folders with a kustomization. It follows no symlink.
 func (m *migration) load(scope Scope) (folders []string, findings []finding.Finding, err error) {
 	roots := slices.Concat(scope.Paths, scope.Search)
 	if len(scope.Paths) == 0 || len(scope.Search) == 0 {
@@ -128,8 +131,9 @@ func (m *migration) load(scope Scope) (folders []string, findings []finding.Find
 		if kind != tree.File || m.files[name] != nil || !isYAML(name) && !slices.Contains(scope.Paths, name) {
 			return true, nil
 		}
-		f, fault, err := m.read(name, covers(scope.Paths, name))
-		if findings = append(findings, fault...); f != nil && len(f.Docs) > 0 && source.IsKustomization(path.Base(name)) && f.Docs[0].Root.At("kind").Text() != "Component" {
+		f, unreadable, err := m.read(name, covers(scope.Paths, name))
+		findings = append(findings, unreadable...)
+		if f != nil && len(f.Docs) > 0 && source.IsKustomization(path.Base(name)) && f.Docs[0].Root.At("kind").Text() != "Component" {
 			folders = append(folders, path.Dir(name))
 		}
 		return true, err
@@ -157,16 +161,18 @@ func (m *migration) read(name string, editable bool) (*file, []finding.Finding, 
 		return nil, nil, err
 	}
 	f := &file{name: name, text: m.masks.hide(variable, string(data)), editable: editable}
-	var fault *yamltext.Error
-	if f.File, fault = yamledit.Parse([]byte(f.text)); fault == nil {
+	var parseErr *yamltext.Error
+	f.File, parseErr = yamledit.Parse([]byte(f.text))
+	if parseErr == nil {
 		m.files[name] = f
 		return f, nil, nil
 	}
 	if !editable || !bytes.Contains(yamltext.Normalize(data), []byte(capi.Group+"/v1beta1")) {
 		return nil, nil, nil
 	}
-	return nil, []finding.Finding{finding.New(capi.RuleManual, "it speaks of v1beta1, and cannot be read: %s", fault.Message).At(name, fault.Line).
-		WithHint("mend it; migrate a Helm template by hand, with `helm template | slipway migrate -` to show the way")}, nil
+	return nil, []finding.Finding{finding.New(capi.RuleManual, "it mentions v1beta1, and cannot be read: %s", parseErr.Message).
+		At(name, parseErr.Line).
+		WithHint("fix it; migrate a Helm template by hand, with `helm template | slipway migrate -` to show the way")}, nil
 }
 
 // masked returns the tree with every variable masked, and with these texts in place of their files'.

@@ -6,7 +6,8 @@ import "slices"
 // In a path, * stands for each item of a list.
 func rulesFor(kind string) []rule {
 	machineSet := []rule{
-		in("template.spec", machineSpec()...), move("minReadySeconds", "template.spec.minReadySeconds"), move("machineNamingStrategy", "machineNaming"),
+		in("template.spec", machineSpec()...), move("minReadySeconds", "template.spec.minReadySeconds"),
+		move("machineNamingStrategy", "machineNaming"),
 	}
 	return []rule{in("spec", map[string][]rule{
 		"Cluster":            cluster(),
@@ -16,7 +17,8 @@ func rulesFor(kind string) []rule {
 		"MachinePool":        machineSet[:2],
 		"MachineHealthCheck": healthCheck(),
 		"MachineDeployment": slices.Concat(machineSet, strategy("remediation"), []rule{
-			move("rolloutAfter", "rollout.after"), drop("progressDeadlineSeconds", "nothing reads it"), drop("revisionHistoryLimit", "old MachineSets are no longer kept"),
+			move("rolloutAfter", "rollout.after"), drop("progressDeadlineSeconds", "nothing reads it"),
+			drop("revisionHistoryLimit", "old MachineSets are no longer kept"),
 		}),
 		"KubeadmConfig":               kubeadm(),
 		"KubeadmConfigTemplate":       {in("template.spec", kubeadm()...)},
@@ -51,16 +53,20 @@ func healthCheck() []rule {
 	return []rule{
 		move("enable", "enabled"),
 		seconds("nodeStartupTimeout", "checks.nodeStartupTimeoutSeconds"),
-		move("unhealthyConditions", "checks.unhealthyNodeConditions"), in("checks.unhealthyNodeConditions.*", seconds("timeout", "timeoutSeconds")),
-		move("unhealthyMachineConditions", "checks.unhealthyMachineConditions"), in("checks.unhealthyMachineConditions.*", seconds("timeout", "timeoutSeconds")),
-		move("maxUnhealthy", "remediation.triggerIf.unhealthyLessThanOrEqualTo"), move("unhealthyRange", "remediation.triggerIf.unhealthyInRange"),
+		move("unhealthyConditions", "checks.unhealthyNodeConditions"),
+		in("checks.unhealthyNodeConditions.*", seconds("timeout", "timeoutSeconds")),
+		move("unhealthyMachineConditions", "checks.unhealthyMachineConditions"),
+		in("checks.unhealthyMachineConditions.*", seconds("timeout", "timeoutSeconds")),
+		move("maxUnhealthy", "remediation.triggerIf.unhealthyLessThanOrEqualTo"),
+		move("unhealthyRange", "remediation.triggerIf.unhealthyInRange"),
 		move("remediationTemplate", "remediation.templateRef"), templateRef("remediation.templateRef"),
 	}
 }
 
 func strategy(remediation string) []rule {
 	return []rule{
-		move("strategy.rollingUpdate.deletePolicy", "deletion.order"), move("strategy.remediation.maxInFlight", remediation+".maxInFlight"), move("strategy", "rollout.strategy"),
+		move("strategy.rollingUpdate.deletePolicy", "deletion.order"),
+		move("strategy.remediation.maxInFlight", remediation+".maxInFlight"), move("strategy", "rollout.strategy"),
 	}
 }
 
@@ -73,7 +79,8 @@ func cluster() []rule {
 	variables := in("*", drop("definitionFrom", "a variable has one definition"))
 	overrides := in("variables.overrides", variables)
 	return []rule{contractRef("infrastructureRef"), contractRef("controlPlaneRef"), in("topology",
-		move("class", "classRef.name"), move("classNamespace", "classRef.namespace"), drop("rolloutAfter", "it never had an effect"), in("variables", variables),
+		move("class", "classRef.name"), move("classNamespace", "classRef.namespace"),
+		drop("rolloutAfter", "it never had an effect"), in("variables", variables),
 		in("controlPlane", group(overrides)...),
 		in("workers.machineDeployments.*", group(append(strategy("healthCheck.remediation"), overrides)...)...),
 		in("workers.machinePools.*", group(overrides)...),
@@ -92,7 +99,8 @@ func clusterClass() []rule {
 		in("controlPlane", group(template(""), template("machineInfrastructure"), naming)...),
 		in("workers.machineDeployments.*", worker...), in("workers.machinePools.*", worker...),
 		in("variables.*", move("metadata", "deprecatedV1Beta1Metadata")),
-		in("patches.*.external", move("generateExtension", "generatePatchesExtension"), move("validateExtension", "validateTopologyExtension")),
+		in("patches.*.external", move("generateExtension", "generatePatchesExtension"),
+			move("validateExtension", "validateTopologyExtension")),
 	}
 }
 
@@ -101,7 +109,8 @@ func controlPlane() []rule {
 		in("machineTemplate", append([]rule{move("infrastructureRef", "spec.infrastructureRef"), contractRef("spec.infrastructureRef"),
 			move("readinessGates", "spec.readinessGates"), move("taints", "spec.taints")}, deletion("spec.")...)...),
 		move("rolloutStrategy", "rollout.strategy"), move("rolloutAfter", "rollout.after"), move("rolloutBefore", "rollout.before"),
-		move("remediationStrategy", "remediation"), in("remediation", seconds("retryPeriod", "retryPeriodSeconds"), seconds("minHealthyPeriod", "minHealthyPeriodSeconds")),
+		move("remediationStrategy", "remediation"),
+		in("remediation", seconds("retryPeriod", "retryPeriodSeconds"), seconds("minHealthyPeriod", "minHealthyPeriodSeconds")),
 		move("machineNamingStrategy", "machineNaming"), in("kubeadmConfigSpec", kubeadm()...),
 	}
 }
@@ -113,7 +122,8 @@ func kubeadm() []rule {
 	node := args("nodeRegistration.kubeletExtraArgs")
 	return []rule{
 		drop("useExperimentalRetryJoin", "kubeadm retries by itself"),
-		in("clusterConfiguration", untyped, drop("clusterName", fromCluster), drop("kubernetesVersion", fromCluster), drop("networking", fromCluster),
+		in("clusterConfiguration", untyped, drop("clusterName", fromCluster),
+			drop("kubernetesVersion", fromCluster), drop("networking", fromCluster),
 			args("apiServer.extraArgs"), args("controllerManager.extraArgs"), args("scheduler.extraArgs"), args("etcd.local.extraArgs")),
 		in("initConfiguration", untyped, node, in("bootstrapTokens.*", seconds("ttl", "ttlSeconds"))),
 		in("joinConfiguration", untyped, node, seconds("discovery.timeout", "timeouts.tlsBootstrapSeconds")),

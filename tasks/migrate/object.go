@@ -21,13 +21,13 @@ func objectOf(n *yamledit.Node) object.Object {
 	return o
 }
 
-// migrateObject edits an old object, or a merge patch for one, into what upstream's converter makes of it.
+// migrateObject edits a v1beta1 object, or a merge patch for one, to match the result of upstream's converter.
 func migrateObject(n *yamledit.Node, patch bool) []finding.Finding {
 	old := objectOf(n)
 	e := &editor{namespace: old.Namespace()}
 	converted, err := capi.Convert(filled(withoutDirectives(old)))
 	if err != nil {
-		e.manual(n.Line(), "mend it, and migrate again", "%v", err)
+		e.manual(n.Line(), "fix it, and migrate again", "%v", err)
 		return e.findings
 	}
 	n.Entry("apiVersion").SetText(converted.APIVersion())
@@ -41,14 +41,15 @@ func migrateObject(n *yamledit.Node, patch bool) []finding.Finding {
 	if spec := n.Entry("spec"); spec != nil && !finding.HasError(e.findings) {
 		e.align(n, spec, converted["spec"], patch)
 	}
-	if path, differs := capi.Differs(filled(objectOf(n))["spec"], converted["spec"], "spec"); differs && !patch && !finding.HasError(e.findings) && n.At("spec") != nil {
+	path, differs := capi.Differs(filled(objectOf(n))["spec"], converted["spec"], "spec")
+	if differs && !patch && !finding.HasError(e.findings) && n.At("spec") != nil {
 		e.manual(n.Line(path...), "if v1beta1 does not know the field either, correct or remove it; else migrate this object by hand",
 			"%s is not what Cluster API's own conversion gives", pathText(path))
 	}
 	return e.findings
 }
 
-// withoutDirectives leaves out a merge patch's instructions among the items of a list.
+// withoutDirectives returns a copy of o without the $patch directives of a merge patch.
 func withoutDirectives(o object.Object) object.Object {
 	var strip func(any) any
 	strip = func(value any) any {
@@ -68,8 +69,8 @@ func withoutDirectives(o object.Object) object.Object {
 	return strip(object.Clone(map[string]any(o))).(map[string]any)
 }
 
-// align removes the empty values that the conversion does, many of which v1beta2 refuses, and follows it where it rewrites a scalar.
-// In a patch, an empty value overrides the base's, so it becomes the null that removes that.
+// align removes the empty values that the conversion removes, many of which v1beta2 rejects, and copies the scalars
+// that it changes. In a patch, an empty value overrides the base's, so it becomes null, which removes the field.
 func (e *editor) align(parent *yamledit.Node, field *yamledit.Entry, converted any, patch bool) {
 	n := field.Value
 	fields, _ := converted.(map[string]any)
@@ -88,16 +89,18 @@ func (e *editor) align(parent *yamledit.Node, field *yamledit.Entry, converted a
 	case converted == nil && empty && patch && !n.IsMap():
 		field.Value = yamledit.New(nil)
 	case converted == nil && (empty || field.Key == "readOnly" && value == true): // of two volumes with one hostPath, both get the first's
-		if parent.Remove(field); scalar && value != nil {
+		parent.Remove(field)
+		if scalar && value != nil {
 			e.lossy(field.Line, "%s: %s is dropped: Cluster API converts it to unset", field.Key, yamltext.ToJSON(value))
 		}
-	case scalar && converted != nil && reflect.TypeOf(value) == reflect.TypeOf(converted) && value != converted && !word.MatchString(n.Text()):
+	case scalar && converted != nil && reflect.TypeOf(value) == reflect.TypeOf(converted) &&
+		value != converted && !word.MatchString(n.Text()):
 		e.lossy(field.Line, "%s changes from %v to %v, as in Cluster API's own conversion", field.Key, value, converted)
 		field.Value = yamledit.New(converted)
 	}
 }
 
-// rewritten returns an object as the migration leaves it, with its variables. Any other kind stays as it is.
+// rewritten returns the migrated form of an object, with its variables. Other kinds are returned unchanged.
 func rewritten(o object.Object) object.Object {
 	if !capi.Old(o) {
 		return o
@@ -107,7 +110,7 @@ func rewritten(o object.Object) object.Object {
 	return objectOf(n)
 }
 
-// halfMigrated finds the old fields of an object that says v1beta2, which the hub would prune or refuse.
+// halfMigrated reports the v1beta1 fields of a v1beta2 object, which the hub would prune or reject.
 func halfMigrated(n *yamledit.Node) []finding.Finding {
 	o, e := withoutDirectives(objectOf(n)), &editor{}
 	t := capi.Type(capi.Source{Kind: o.Kind(), Version: o.Version()})
@@ -115,12 +118,13 @@ func halfMigrated(n *yamledit.Node) []finding.Finding {
 		return nil
 	}
 	const hint = "set apiVersion back to v1beta1 if the rest is still that, and migrate again; else move the field by hand"
-	unknown, err := kjson.UnmarshalStrict(yamltext.ToJSON(object.Object{"spec": filled(o)["spec"]}), reflect.New(t).Interface(), kjson.DisallowUnknownFields)
+	unknown, err := kjson.UnmarshalStrict(yamltext.ToJSON(object.Object{"spec": filled(o)["spec"]}),
+		reflect.New(t).Interface(), kjson.DisallowUnknownFields)
 	if err != nil {
 		e.manual(n.Line("spec"), hint, "it says v1beta2, and is not: %v", err)
 	}
-	for _, fault := range unknown {
-		field, _ := errors.AsType[kjson.FieldError](fault) // an unknown field's is one
+	for _, unknownErr := range unknown {
+		field, _ := errors.AsType[kjson.FieldError](unknownErr) // an unknown field's is one
 		path := strings.FieldsFunc(field.FieldPath(), func(r rune) bool { return strings.ContainsRune(".[]", r) })
 		if to, stays := mapPath(o.Kind().Name, path, true); stays && !slices.Equal(to, path) {
 			e.manual(n.Line(path...), hint, "it says v1beta2, and still has %s, which is %s there", pathText(path), pathText(to))
@@ -132,11 +136,12 @@ func halfMigrated(n *yamledit.Node) []finding.Finding {
 	return e.findings
 }
 
-// refusedValues finds what a migration by hand tends to leave in a kubeadm configuration.
+// refusedValues reports the invalid values that a manual migration often leaves in a kubeadm configuration.
 func (e *editor) refusedValues(n *yamledit.Node) {
 	for _, field := range n.Entries() {
 		items, names := field.Value.Entries(), map[string]bool{}
-		if len(items) == 0 && field.Value.IsMap() && slices.Contains(strings.Fields("dns etcd apiServer scheduler controllerManager discovery nodeRegistration"), field.Key) {
+		if len(items) == 0 && field.Value.IsMap() &&
+			slices.Contains(strings.Fields("dns etcd apiServer scheduler controllerManager discovery nodeRegistration"), field.Key) {
 			e.manual(field.Line, "remove it", "it says v1beta2, which refuses an empty %s", field.Key)
 		}
 		for i := 0; i < len(items) && strings.HasSuffix(field.Key, "xtraArgs") && field.Value.IsList(); i++ {
@@ -163,7 +168,7 @@ type placed struct {
 	path []string
 	// arg is set if it is the value of an argument, and path then leads to the list.
 	arg string
-	// split says that parts of it have gone elsewhere.
+	// split is set if parts of the value moved elsewhere.
 	split    bool
 	findings []finding.Finding
 }
@@ -184,7 +189,7 @@ func place(kind string, path []string, field *yamledit.Entry, indexed bool) plac
 		holder.Append(next)
 		holder = next.Value
 	}
-	// The field stays in the caller's document, whatever becomes of it here.
+	// The rules work on a copy, so that the field stays in the caller's document.
 	stand := *field
 	swap(root, field, &stand)
 	e := &editor{}

@@ -13,26 +13,45 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
-// findPatches returns the patches of every kustomization and Customization, and migrates the rest of what those say.
+// findPatches returns the patches of every kustomization and Customization. It also marks the files that generators
+// embed, and migrates the other settings of the kustomizations.
 func (m *migration) findPatches() (all []*patchUse) {
-	byFile := map[*file]*patchUse{}
 	for _, f := range m.each() {
-		for _, doc := range f.Docs {
-			root := doc.Root
-			if source.IsKustomization(path.Base(f.name)) {
-				all = append(all, m.patchesOf(f, root, byFile)...)
-				m.migrateSettings(f, root)
-			} else if root.At("apiVersion").Text() == v1alpha1.APIVersion && root.At("kind").Text() == "Customization" {
-				for i, item := range root.At("spec", "resourcePatches").Entries() {
-					all = append(all, &patchUse{file: f, entries: []patchEntry{{f, nil, item.Value.At("target")}}, ops: item.Value.At("patches"), at: []string{"spec", "resourcePatches", strconv.Itoa(i), "patches"}, doc: slices.Index(f.Docs, doc)})
+		if len(f.Docs) == 0 || !source.IsKustomization(path.Base(f.name)) {
+			all = append(all, customizationPatches(f)...)
+			continue
+		}
+		for _, ref := range kustomization.References([]byte(f.text)) {
+			if ref.Role == kustomization.Patch {
+				all = m.addPatch(all, f, ref)
+			} else if ref.Role == kustomization.Bytes {
+				if embedded := m.named(f, ref.Text); embedded != nil {
+					embedded.asData = true
 				}
 			}
+		}
+		m.migrateSettings(f, f.Docs[0].Root)
+	}
+	return all
+}
+
+func customizationPatches(f *file) (all []*patchUse) {
+	for index, doc := range f.Docs {
+		if doc.Root.At("apiVersion").Text() != v1alpha1.APIVersion || doc.Root.At("kind").Text() != "Customization" {
+			continue
+		}
+		for i, item := range doc.Root.At("spec", "resourcePatches").Entries() {
+			all = append(all, &patchUse{
+				file: f, doc: index, at: []string{"spec", "resourcePatches", strconv.Itoa(i), "patches"},
+				ops: item.Value.At("patches"), entries: []patchEntry{{f, nil, item.Value.At("target")}},
+			})
 		}
 	}
 	return all
@@ -55,7 +74,8 @@ func (m *migration) refuseForeignPatches(f *file, n *yamledit.Node) {
 			if !strings.Contains(text, capi.Group+"/v1beta1") && (oldKind(target) == "" || target.At("version") == nil) {
 				continue
 			}
-			f.report(finding.New(capi.RuleManual, "%s patches v1beta1 objects, and slipway does not render it", english.A(n.At("kind").Text())).At("", item.Line).
+			f.report(finding.New(capi.RuleManual, "%s patches v1beta1 objects, and slipway does not render it",
+				english.A(n.At("kind").Text())).At("", item.Line).
 				WithHint("move the patch into the folder's kustomization, and migrate again"))
 			folder := path.Clean(cmp.Or(n.At("spec", "path").Text(), n.At("spec", "source", "path").Text()))
 			for name := range m.files {
@@ -67,45 +87,42 @@ func (m *migration) refuseForeignPatches(f *file, n *yamledit.Node) {
 	}
 }
 
-func (m *migration) patchesOf(k *file, root *yamledit.Node, byFile map[*file]*patchUse) (found []*patchUse) {
-	for _, list := range []string{"patchesStrategicMerge", "patches", "patchesJson6902"} {
-		for i, item := range root.At(list).Entries() {
-			entry := patchEntry{k, []string{list, strconv.Itoa(i)}, item.Value.At("target")}
-			text, at := item, entry.at
-			if item.Value.IsMap() {
-				text, at = item.Value.Entry("patch"), append(slices.Clone(at), "patch")
-			}
-			f := m.named(k, cmp.Or(item.Value.At("path").Text(), item.Value.Text()))
-			switch {
-			case f != nil && byFile[f] != nil:
-				byFile[f].entries = append(byFile[f].entries, entry)
-			case f != nil:
-				f.asPatch, byFile[f] = true, &patchUse{file: f, text: f.File, entries: []patchEntry{entry}}
-				found = append(found, byFile[f])
-			case text != nil:
-				if inner, fault := yamledit.Parse([]byte(text.Value.Text())); fault == nil {
-					found = append(found, &patchUse{file: k, text: inner, inline: text, at: at, entries: []patchEntry{entry}})
-				}
-			}
-		}
+// addPatch adds a patch that the kustomization k refers to. A file that several entries name is one patch.
+func (m *migration) addPatch(patches []*patchUse, k *file, ref kustomization.Reference) []*patchUse {
+	root, at := k.Docs[0].Root, []string{ref.List, strconv.Itoa(ref.Index)}
+	item := root.At(at...)
+	if item == nil { // it comes from a merge key, or its list is spelled in another case
+		return patches
 	}
-	for _, p := range found {
-		if docs := p.text.Docs; len(docs) == 1 && docs[0].Root.IsList() {
-			p.ops = docs[0].Root
+	entry := patchEntry{k, at, item.At("target")}
+	p := &patchUse{entries: []patchEntry{entry}}
+	if ref.Inline {
+		if item.IsMap() {
+			at = append(slices.Clone(at), "patch")
 		}
+		p.file, p.inline, p.at = k, root.Entry(at...), at
+		if p.inline != nil {
+			p.text, _ = yamledit.Parse([]byte(ref.Text)) // kustomize reports invalid YAML
+		}
+	} else if f := m.named(k, ref.Text); f != nil {
+		if f.patch != nil {
+			f.patch.entries = append(f.patch.entries, entry)
+			return patches
+		}
+		p.file, p.text = f, f.File
+		f.asPatch, f.patch = true, p
 	}
-	return found
+	if p.text == nil {
+		return patches
+	}
+	if docs := p.text.Docs; len(docs) == 1 && docs[0].Root.IsList() {
+		p.ops = docs[0].Root
+	}
+	return append(patches, p)
 }
 
 // migrateSettings moves the selectors and field paths of replacements, variables and transformer configuration.
 func (m *migration) migrateSettings(k *file, root *yamledit.Node) {
-	for _, generator := range slices.Concat(root.At("configMapGenerator").Entries(), root.At("secretGenerator").Entries()) {
-		for _, item := range generator.Value.At("files").Entries() {
-			if f := m.named(k, item.Value.Text()[strings.Index(item.Value.Text(), "=")+1:]); f != nil {
-				f.asData = true
-			}
-		}
-	}
 	if !m.usesOld(k) {
 		return
 	}
@@ -131,7 +148,7 @@ func (m *migration) migrateSettings(k *file, root *yamledit.Node) {
 	}
 }
 
-// usesOld reports whether a file bears on a render that has old objects. Else its paths are v1beta2's already.
+// usesOld reports whether a file is an input of a render with v1beta1 objects. If not, its paths are already v1beta2.
 func (m *migration) usesOld(f *file) bool {
 	for _, built := range m.before {
 		if reads(built, f.name) && slices.ContainsFunc(built.Objects, capi.Old) {
@@ -215,7 +232,8 @@ func migrateFieldPath(field *yamledit.Entry, kind string) bool {
 func migrateFieldSpecs(n *yamledit.Node) {
 	for _, e := range n.Entries() {
 		kind, field := oldKind(e.Value), e.Value.Entry("path")
-		if migrateFieldSpecs(e.Value); kind != "" && field != nil {
+		migrateFieldSpecs(e.Value)
+		if kind != "" && field != nil {
 			old := strings.Split(strings.ReplaceAll(field.Value.Text(), "[]", ""), "/")
 			if to, stays := mapPath(kind, old, false); !stays {
 				n.Remove(e)

@@ -34,7 +34,7 @@ type patchUse struct {
 	seen []map[int]object.Object
 }
 
-// patchEntry is where a patch is asked for.
+// patchEntry is an entry that refers to a patch.
 type patchEntry struct {
 	file   *file
 	at     []string
@@ -76,7 +76,7 @@ func (m *migration) observe(ctx context.Context, patches []*patchUse) error {
 		}
 		texts[name] = []byte(strings.Join(docs, "---\n"))
 	}
-	probed, err := m.render(ctx, m.masked(texts), m.reaching(slices.Collect(maps.Keys(texts))))
+	probed, err := m.render(ctx, m.masked(texts), m.foldersReading(slices.Collect(maps.Keys(texts))))
 	known := map[string]object.Object{}
 	for _, folder := range slices.Sorted(maps.Keys(probed)) {
 		for _, o := range probed[folder].Objects {
@@ -108,7 +108,7 @@ func (p *patchUse) probeOps(id int, in *yamledit.File) {
 	}
 }
 
-// probeMerges returns the edits that put a JSON patch after each merge into arguments.
+// probeMerges returns the edits that add a probe after each merge patch that sets arguments.
 func (p *patchUse) probeMerges(id int, copyOf func(*file) *yamledit.File) (inserts []func()) {
 	for i, doc := range p.text.Docs {
 		for _, entry := range p.entries {
@@ -117,7 +117,8 @@ func (p *patchUse) probeMerges(id int, copyOf func(*file) *yamledit.File) (inser
 			}
 			target := entry.target.Value()
 			if target == nil {
-				target = map[string]any{"kind": doc.Root.At("kind").Text(), "name": regexp.QuoteMeta(doc.Root.At("metadata", "name").Text())}
+				target = map[string]any{"kind": doc.Root.At("kind").Text(),
+					"name": regexp.QuoteMeta(doc.Root.At("metadata", "name").Text())}
 			}
 			root := copyOf(entry.file).Docs[0].Root
 			root.Put(yamledit.Field("", yamledit.New([]any{})), "patches")
@@ -125,14 +126,16 @@ func (p *patchUse) probeMerges(id int, copyOf func(*file) *yamledit.File) (inser
 			if entry.at[0] == "patches" {
 				after = root.Entry(entry.at...)
 			}
-			item := yamledit.Field("", yamledit.New(map[string]any{"target": target, "patch": string(yamltext.ToJSON([]any{probe(id, i)}))}))
+			item := yamledit.Field("",
+				yamledit.New(map[string]any{"target": target, "patch": string(yamltext.ToJSON([]any{probe(id, i)}))}))
 			inserts = append(inserts, func() { root.At("patches").InsertAfter(after, item) })
 		}
 	}
 	return inserts
 }
 
-// collect returns each patch the states that were copied aside in an object, in the shape of v1beta2. known saves doing that again.
+// collect adds the states that probes copied into an object to their patches, converted to v1beta2. known caches the
+// conversions.
 func collect(o object.Object, patches []*patchUse, known map[string]object.Object) {
 	states := map[int]map[int]object.Object{}
 	for key, spec := range o {
@@ -143,7 +146,8 @@ func collect(o object.Object, patches []*patchUse, known map[string]object.Objec
 		state := object.Object{"apiVersion": o.APIVersion(), "kind": o.Kind().Name, "spec": spec}
 		hash := fleet.ShortHash(yamltext.ToJSON(state))
 		if known[hash] == nil {
-			if known[hash] = rewritten(state); !capi.Old(state) {
+			known[hash] = rewritten(state)
+			if !capi.Old(state) {
 				delete(known[hash], "kind") // the sign that it has not been migrated
 			}
 		}
@@ -185,7 +189,8 @@ func (p *patchUse) migrate() {
 func (p *patchUse) migrateOps() (findings []finding.Finding) {
 	for i, item := range p.ops.Entries() {
 		if op := opOf(item.Value); !strings.HasPrefix(op.Path+"/", "/spec/") {
-			if from, stays := mapPath(oldKind(p.entries[0].target), object.Steps(op.From), true); op.From != "" && stays && len(p.seen) > 0 {
+			from, stays := mapPath(oldKind(p.entries[0].target), object.Steps(op.From), true)
+			if op.From != "" && stays && len(p.seen) > 0 {
 				item.Value.Entry("from").SetText(object.Pointer(from...))
 			}
 			continue
@@ -207,11 +212,13 @@ func refuseUnused(item *yamledit.Entry, kind string) []finding.Finding {
 	op := opOf(item.Value)
 	path, value := object.Steps(op.Path), yamledit.Field("", yamledit.New(op.Value))
 	to := place(kind, path, value, true)
-	if to.arg != "" && isIndex(to.arg) || slices.ContainsFunc(path[:max(0, len(path)-2)], func(step string) bool { return strings.HasSuffix(step, "xtraArgs") }) ||
+	if to.arg != "" && isIndex(to.arg) ||
+		slices.ContainsFunc(path[:max(0, len(path)-2)], func(step string) bool { return strings.HasSuffix(step, "xtraArgs") }) ||
 		to.arg == "" && slices.Equal(to.path, path) && reflect.DeepEqual(value.Value.Value(), op.Value) {
 		return nil // it is v1beta2's already, or the same in both
 	}
-	return []finding.Finding{finding.New(capi.RuleManual, "%s is another field in v1beta2, and no kustomization applies this patch to a v1beta1 object to prove it on", op.Path).
+	return []finding.Finding{finding.New(capi.RuleManual,
+		"%s is another field in v1beta2, and no kustomization applies this patch to a v1beta1 object to prove it on", op.Path).
 		At("", item.Line).WithHint("use it in an overlay while you migrate, or rewrite or remove it")}
 }
 

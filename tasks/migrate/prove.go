@@ -16,7 +16,8 @@ import (
 )
 
 func unprintable(err error) finding.Finding {
-	return finding.New(capi.RuleManual, "it cannot be edited in place: %v", err).WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
+	return finding.New(capi.RuleManual, "it cannot be edited in place: %v", err).
+		WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
 }
 
 // reads reports whether a render depends on a file. A folder among its inputs stands for its kustomization.
@@ -27,11 +28,12 @@ func reads(built Built, name string) bool {
 	return slices.Contains(built.Inputs, name)
 }
 
-// reaching returns the kustomizations that read any of the files.
-func (m *migration) reaching(names []string) (folders []string) {
+// foldersReading returns the kustomizations that read any of the files.
+func (m *migration) foldersReading(names []string) (folders []string) {
 	named := map[string]bool{}
 	for _, name := range names {
-		if named[name] = true; source.IsKustomization(path.Base(name)) {
+		named[name] = true
+		if source.IsKustomization(path.Base(name)) {
 			named[path.Dir(name)] = true
 		}
 	}
@@ -53,19 +55,20 @@ func (m *migration) prove(ctx context.Context, templates templates) (*Plan, erro
 		if err != nil {
 			f.report(unprintable(err).At("", 1))
 		}
-		if blocked[f.name] = finding.HasError(f.findings); blocked[f.name] || string(text) != f.text {
+		blocked[f.name] = finding.HasError(f.findings)
+		if blocked[f.name] || string(text) != f.text {
 			texts[f.name] = text
 		}
 	}
 	names := slices.Sorted(maps.Keys(texts))
-	m.spread(names, blocked)
+	m.blockRelated(names, blocked)
 	maps.DeleteFunc(texts, func(name string, _ []byte) bool { return blocked[name] })
-	after, err := m.render(ctx, m.masked(texts), m.reaching(slices.Collect(maps.Keys(texts))))
+	after, err := m.render(ctx, m.masked(texts), m.foldersReading(slices.Collect(maps.Keys(texts))))
 	if err != nil {
 		return nil, err
 	}
 	for folder, built := range after {
-		if why := m.disproof(folder, built, templates); why != "" {
+		if why := m.verifyFolder(folder, built, templates); why != "" {
 			own, _ := source.New(m.tree).Kustomizations(folder) // it has been read before
 			plan.Findings = append(plan.Findings, finding.New(capi.RuleManual, "%s", why).At(append(own, folder)[0], 1).
 				WithHint("migrate this kustomization's files together, or by hand what it does to that field; then migrate again"))
@@ -74,24 +77,27 @@ func (m *migration) prove(ctx context.Context, templates templates) (*Plan, erro
 			}
 		}
 	}
-	m.spread(names, blocked)
+	m.blockRelated(names, blocked)
 	for _, name := range names {
 		findings := m.files[name].findings
-		if !blocked[name] {
+		if blocked[name] {
+			findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.IsError() })
+			if len(findings) == 0 {
+				plan.Withheld = append(plan.Withheld, name)
+			}
+		} else {
 			plan.Changes.Write[name] = []byte(m.masks.show(variable, string(texts[name])))
-		} else if findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.IsError() }); len(findings) == 0 {
-			plan.Withheld = append(plan.Withheld, name)
 		}
 		plan.Findings = append(plan.Findings, findings...)
 	}
-	for _, folder := range m.reaching(slices.Collect(maps.Keys(plan.Changes.Write))) {
+	for _, folder := range m.foldersReading(slices.Collect(maps.Keys(plan.Changes.Write))) {
 		plan.Rendered[folder] = after[folder].Objects
 	}
 	return plan, nil
 }
 
-// spread blocks each of the files that shares a kustomization with a blocked one.
-func (m *migration) spread(names []string, blocked map[string]bool) {
+// blockRelated blocks each file that shares a kustomization with a blocked file.
+func (m *migration) blockRelated(names []string, blocked map[string]bool) {
 	for done := map[string]bool{}; ; {
 		for _, name := range names {
 			for i := 0; blocked[name] && i < len(m.files[name].needs); i++ {
@@ -99,7 +105,7 @@ func (m *migration) spread(names []string, blocked map[string]bool) {
 			}
 		}
 		stuck := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !blocked[name] })
-		folders := slices.DeleteFunc(m.reaching(stuck), func(folder string) bool { return done[folder] })
+		folders := slices.DeleteFunc(m.foldersReading(stuck), func(folder string) bool { return done[folder] })
 		if len(folders) == 0 {
 			return
 		}
@@ -112,8 +118,8 @@ func (m *migration) spread(names []string, blocked map[string]bool) {
 	}
 }
 
-// disproof says how a migrated render departs from the old one's conversion, or nothing.
-func (m *migration) disproof(folder string, after Built, templates templates) string {
+// verifyFolder describes how a migrated render differs from the converted old one, or returns "".
+func (m *migration) verifyFolder(folder string, after Built, templates templates) string {
 	before := m.before[folder]
 	switch {
 	case before.Failure != "" && m.isPart(folder):
@@ -126,13 +132,13 @@ func (m *migration) disproof(folder string, after Built, templates templates) st
 		return fmt.Sprintf("once migrated, it would give %d objects and not %d", len(after.Objects), len(before.Objects))
 	}
 	for i, old := range before.Objects { // both are sorted by identity
-		if path, err := departure(old, after.Objects[i]); err != nil {
+		if path, err := firstMismatch(old, after.Objects[i]); err != nil {
 			return fmt.Sprintf("%s: %v", old.ID(), err)
 		} else if path != nil {
 			return fmt.Sprintf("once migrated, %s of %s would not be what Cluster API converts it to", pathText(path), old.ID())
 		}
 		if old.Kind() == clusterClassKind() {
-			if why := disproveClass(old, after.Objects[i], templates.in(before.Objects, old.Namespace()), m.masks); why != "" {
+			if why := verifyClass(old, after.Objects[i], templates.in(before.Objects, old.Namespace()), m.masks); why != "" {
 				return fmt.Sprintf("%s: %s", old.ID(), why)
 			}
 		}
@@ -140,7 +146,7 @@ func (m *migration) disproof(folder string, after Built, templates templates) st
 	return ""
 }
 
-// isPart says that a kustomization which does not build alone is proven in another that does.
+// isPart reports whether a folder is an input of a kustomization that builds, and so is verified there.
 func (m *migration) isPart(folder string) bool {
 	for _, built := range m.before {
 		if built.Failure == "" && slices.Contains(built.Inputs, folder) {
@@ -150,8 +156,9 @@ func (m *migration) isPart(folder string) bool {
 	return false
 }
 
-// departure returns the first field at which an object is not the conversion of an old one, or nil. It may still be old itself.
-func departure(old, migrated object.Object) ([]string, error) {
+// firstMismatch returns the first field in which migrated differs from the conversion of old, or nil. migrated may
+// still be at v1beta1.
+func firstMismatch(old, migrated object.Object) ([]string, error) {
 	if old.Kind().Group == v1alpha1.Group {
 		return nil, nil // generated from the rest
 	}
@@ -169,7 +176,8 @@ func departure(old, migrated object.Object) ([]string, error) {
 	return nil, nil
 }
 
-// stripped leaves out what upstream does not convert and slipway does, which has a proof of its own, and hashes of the source.
+// stripped returns o without source hashes, and without the class fields that only slipway converts, which verifyClass
+// checks.
 func stripped(o object.Object) object.Object {
 	o = object.Clone(map[string]any(o)).(map[string]any)
 	delete(o.Map("metadata", "annotations"), v1alpha1.AnnotationComponentVersion)
@@ -181,8 +189,9 @@ func stripped(o object.Object) object.Object {
 	}
 	for _, p := range o.Maps("spec", "patches") {
 		for _, d := range p.Maps("definitions") {
-			if selector := d.Map("selector"); isOurs(selector) {
-				selector["apiVersion"], d["jsonPatches"] = object.GroupOf(selector.APIVersion()), []any{map[string]any{"op": "add", "path": "/"}}
+			if selector := d.Map("selector"); isCoreKind(selector) {
+				selector["apiVersion"], d["jsonPatches"] = object.GroupOf(selector.APIVersion()), []any{map[string]any{"op": "add",
+					"path": "/"}}
 			}
 		}
 	}

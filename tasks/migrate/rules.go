@@ -12,8 +12,8 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamledit"
 )
 
-// rule does something to the field at from, and moves it if there is a to, and copies it if there is an also.
-// Or it holds rules for what is at from.
+// rule changes the field at from, moves it if to is set, and copies it if also is set. A rule may instead hold nested
+// rules for the value at from.
 type rule struct {
 	from, to, also string
 	// do reports whether the field stays.
@@ -39,7 +39,7 @@ func steps(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
 }
 
-// editor applies rules to one object, and notes what a person has to know.
+// editor applies rules to one object, and collects findings.
 type editor struct {
 	namespace string
 	findings  []finding.Finding
@@ -56,11 +56,12 @@ func (e *editor) manual(line int, hint, format string, args ...any) {
 func (e *editor) apply(n *yamledit.Node, rules []rule) {
 	for _, r := range rules {
 		path := steps(r.from)
-		if hole := holeOn(n, path, r.rules != nil); hole != nil {
-			e.manual(hole.Line, "write the fields out, with variables for their values", "a variable stands for all of %s, whose fields v1beta2 arranges otherwise", hole.Key)
+		if field := variableOnPath(n, path, r.rules != nil); field != nil {
+			e.manual(field.Line, "write the fields out, with variables for their values",
+				"a variable stands for all of %s, whose fields v1beta2 arranges otherwise", field.Key)
 		}
 		if r.do == nil && r.to == "" {
-			for _, inner := range reach(n, path) {
+			for _, inner := range valuesAt(n, path) {
 				e.apply(inner, r.rules)
 			}
 		} else if field := n.Entry(path...); field != nil {
@@ -69,8 +70,8 @@ func (e *editor) apply(n *yamledit.Node, rules []rule) {
 	}
 }
 
-// holeOn finds a variable on the way to a field, or if asked, in its place.
-func holeOn(n *yamledit.Node, path []string, itself bool) *yamledit.Entry {
+// variableOnPath returns a variable that replaces a parent of the field or, if itself is set, the field.
+func variableOnPath(n *yamledit.Node, path []string, itself bool) *yamledit.Entry {
 	for i := 1; i < len(path) || itself && i == len(path); i++ {
 		if field := n.Entry(path[:i]...); field != nil && isVariable(field.Value.Text()) {
 			return field
@@ -79,20 +80,20 @@ func holeOn(n *yamledit.Node, path []string, itself bool) *yamledit.Entry {
 	return nil
 }
 
-// reach returns the values at a path. Where a path with no indices is being mapped, a map stands for each item of a list.
-func reach(n *yamledit.Node, path []string) (found []*yamledit.Node) {
+// valuesAt returns the values at a path. In a path with no indices, a map stands for each item of a list.
+func valuesAt(n *yamledit.Node, path []string) (found []*yamledit.Node) {
 	switch {
 	case n == nil:
 		return nil
 	case len(path) == 0:
 		return []*yamledit.Node{n}
 	case path[0] != "*":
-		return reach(n.At(path[0]), path[1:])
+		return valuesAt(n.At(path[0]), path[1:])
 	case !n.IsList():
-		return reach(n, path[1:])
+		return valuesAt(n, path[1:])
 	}
 	for _, item := range n.Entries() {
-		found = append(found, reach(item.Value, path[1:])...)
+		found = append(found, valuesAt(item.Value, path[1:])...)
 	}
 	return found
 }
@@ -117,12 +118,14 @@ func toSeconds(e *editor, field *yamledit.Entry) bool {
 	}
 	duration, err := time.ParseDuration(field.Value.Text())
 	if err != nil {
-		e.manual(field.Line, "v1beta2 takes a whole number of seconds: write the duration out, or migrate the field and its variable by hand", "%s is no duration that can be turned into seconds", field.Key)
+		e.manual(field.Line,
+			"v1beta2 takes a whole number of seconds: write the duration out, or migrate the field and its variable by hand", "%s is not a duration that can be converted to seconds", field.Key)
 		return true
 	}
 	whole := min(int64(duration/time.Second), math.MaxInt32)
 	if time.Duration(whole)*time.Second != duration {
-		e.lossy(field.Line, "%s of %s becomes %d s%s", field.Key, duration, whole, map[bool]string{true: ", which can mean no limit at all"}[whole == 0])
+		e.lossy(field.Line, "%s of %s becomes %d s%s", field.Key, duration, whole,
+			map[bool]string{true: ", which can mean no limit at all"}[whole == 0])
 	}
 	field.Value = yamledit.New(whole)
 	return true
@@ -135,7 +138,8 @@ func toArgs(e *editor, field *yamledit.Entry) bool {
 	if field.Value.IsMap() {
 		field.Value.ToList("name", "value")
 	} else if isVariable(field.Value.Text()) {
-		e.manual(field.Line, "give the variable a list of name and value, sorted by name", "a variable stands for %s, which is a list in v1beta2", field.Key)
+		e.manual(field.Line, "give the variable a list of name and value, sorted by name",
+			"a variable stands for %s, which is a list in v1beta2", field.Key)
 	}
 	return true
 }

@@ -15,8 +15,8 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// masks swap clusterctl's ${VARIABLES} and a Go template's {{ actions }} for plain words and back, so that the text is YAML meanwhile.
-// The same text gets the same word, so a patch still finds its object.
+// masks replace clusterctl's ${VARIABLES} and a Go template's {{ actions }} with placeholders, so that the text is
+// valid YAML. Equal text gets the same placeholder, so a patch still finds its object.
 type masks struct{ texts sync.Map }
 
 var (
@@ -33,7 +33,7 @@ func (m *masks) hide(pattern *regexp.Regexp, text string) string {
 	})
 }
 
-// show puts back what a pattern hid.
+// show restores the text that hide replaced for a pattern.
 func (m *masks) show(pattern *regexp.Regexp, text string) string {
 	return word.ReplaceAllStringFunc(text, func(match string) string {
 		if hidden, ok := m.texts.Load(match); ok && pattern.FindString(hidden.(string)) == hidden {
@@ -45,8 +45,8 @@ func (m *masks) show(pattern *regexp.Regexp, text string) string {
 
 func isVariable(text string) bool { return text != "" && word.FindString(text) == text }
 
-// filled returns an object of a known kind with a stand-in of the right type for each variable that is no string.
-// A number's tells the variables apart. For most maps and lists there is none, and the field is left out.
+// filled returns an object of a known kind with a placeholder of the right type for each variable that is not a string.
+// Different variables get different numbers. Most maps and lists have no placeholder, and are omitted.
 func filled(o object.Object) object.Object {
 	t := capi.Type(capi.Source{Kind: o.Kind(), Version: o.Version()})
 	if t == nil {
@@ -81,7 +81,8 @@ func fill(value any, t reflect.Type) any {
 	case []any:
 		out := make([]any, len(v))
 		for i := range v {
-			if out[i] = v[i]; t.Kind() == reflect.Slice {
+			out[i] = v[i]
+			if t.Kind() == reflect.Slice {
 				out[i] = fill(v[i], t.Elem())
 			}
 		}

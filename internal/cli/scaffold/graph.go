@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,13 +8,13 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
+	"slipway.dev/slipway/internal/repo/kustomization"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
-	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// overlay is what a folder's kustomization says. Nothing is built, so a repo that does not build yet can be adopted.
+// overlay summarizes a folder's kustomization. Nothing is built, so a repo that does not build yet can be adopted.
 type overlay struct {
 	dir       string
 	component bool
@@ -29,29 +28,45 @@ type overlay struct {
 	adds           bool // it has files, labels or annotations of its own
 }
 
-// graph holds a repo's kustomizations by folder, with symlinks resolved.
-type graph struct {
-	repo     *source.Repo
-	overlays map[string]*overlay
-}
-
-func readGraph(repo *source.Repo, dirs []string) (graph, error) {
-	g := graph{repo: repo, overlays: map[string]*overlay{}}
-	for _, dir := range dirs {
-		resolved, _, err := repo.Resolve(dir)
-		if err == nil {
-			_, err = g.load(resolved)
-		}
-		if err != nil && !source.IsContentError(err) {
-			return g, err
+// readOverlays returns the overlays in dirs and their bases, keyed by resolved path.
+func readOverlays(repo *source.Repo, dirs []string) (map[string]*overlay, error) {
+	folders, err := kustomization.NewWalker(repo).Folders(dirs)
+	overlays := map[string]*overlay{}
+	for dir, folder := range folders {
+		overlays[dir] = newOverlay(dir, folder)
+	}
+	for dir, o := range overlays {
+		for _, name := range folders[dir].Bases {
+			if base := overlays[name]; base != nil && !slices.Contains(o.uses, base) {
+				o.uses, base.usedBy = append(o.uses, base), append(base.usedBy, o)
+			}
 		}
 	}
-	for _, o := range g.overlays {
+	for _, o := range overlays {
 		if o.holdsCluster {
 			o.markReach()
 		}
 	}
-	return g, nil
+	return overlays, err
+}
+
+func newOverlay(dir string, folder *kustomization.Folder) *overlay {
+	o := &overlay{dir: dir, unreadable: folder.Incomplete, adds: len(folder.Resources) > 0}
+	o.holdsCluster = slices.ContainsFunc(yamltext.Objects(slices.Concat(folder.Resources...)), isCluster)
+	for _, top := range folder.Kustomizations {
+		for key, value := range yamltext.Fields(top) {
+			switch key.Value {
+			case "kind":
+				o.component = value.Value == "Component"
+			case "apiVersion", "metadata", "generatorOptions", "sortOptions", "buildMetadata", "resources", "bases":
+			case "labels", "commonLabels", "commonAnnotations":
+				o.adds = true
+			default:
+				o.transforms = true
+			}
+		}
+	}
+	return o
 }
 
 func (o *overlay) markReach() {
@@ -63,82 +78,9 @@ func (o *overlay) markReach() {
 	}
 }
 
-// load reads a folder once, which also ends a cycle of bases.
-func (g graph) load(dir string) (*overlay, error) {
-	if o, ok := g.overlays[dir]; ok {
-		return o, nil
-	}
-	o := &overlay{dir: dir}
-	g.overlays[dir] = o
-	files, err := g.repo.Kustomizations(dir)
-	if err != nil {
-		return nil, err
-	}
-	o.unreadable = len(files) != 1
-	for _, file := range files {
-		docs, err := g.read(o, file)
-		if err == nil && len(docs) > 0 {
-			err = g.readKustomization(o, docs[0])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return o, nil
-}
-
-func (g graph) read(o *overlay, file string) ([]*yaml.Node, error) {
-	text, faults, err := g.repo.ReadYAML(file, finding.BuildFailed)
-	o.unreadable = o.unreadable || len(faults) > 0
-	return text.Docs, err
-}
-
-func (g graph) readKustomization(o *overlay, top *yaml.Node) error {
-	for key, value := range yamltext.Fields(top) {
-		switch key.Value {
-		case "kind":
-			o.component = value.Value == "Component"
-		case "apiVersion", "metadata", "generatorOptions", "sortOptions", "buildMetadata":
-		case "labels", "commonLabels", "commonAnnotations":
-			o.adds = true
-		case "resources", "bases", "components":
-			o.transforms = o.transforms || key.Value == "components"
-			for _, item := range yamltext.Items(value) {
-				if err := g.follow(o, yamltext.StringAt(item)); err != nil {
-					return err
-				}
-			}
-		default:
-			o.transforms = true
-		}
-	}
-	return nil
-}
-
-func (g graph) follow(o *overlay, entry string) error {
-	name, kind, err := g.repo.Resolve(tree.Join(o.dir, entry))
-	switch {
-	case source.IsContentError(err) || path.IsAbs(entry):
-		o.unreadable = true
-		return nil
-	case err != nil:
-		return err
-	case kind == tree.Dir:
-		base, err := g.load(name)
-		if err == nil && !slices.Contains(o.uses, base) {
-			o.uses, base.usedBy = append(o.uses, base), append(base.usedBy, o)
-		}
-		return err
-	default:
-		docs, err := g.read(o, name)
-		o.adds = true
-		o.holdsCluster = o.holdsCluster || slices.ContainsFunc(yamltext.Objects(docs), isCluster)
-		return err
-	}
-}
-
 func isCluster(doc *yaml.Node) bool {
-	return providers.IsCluster(object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")})
+	group := object.GroupOf(yamltext.StringAt(doc, "apiVersion"))
+	return providers.IsCluster(object.Kind{Group: group, Name: yamltext.StringAt(doc, "kind")})
 }
 
 // isAggregate reports whether o only gathers clusters, for one `kustomize build` or one Application, and is none itself.
@@ -168,7 +110,7 @@ func (o *overlay) gathers(seen map[*overlay]bool) bool {
 	return only.gathers(seen) || bare && tree.Inside(only.dir, o.dir) && !namedAsBase(only.dir)
 }
 
-// namedAsBase goes by convention, for where the references cannot tell.
+// namedAsBase reports whether a path has a conventional name for a base.
 func namedAsBase(dir string) bool {
 	return slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool {
 		return slices.Contains([]string{"base", "bases", "template", "templates"}, strings.Trim(name, "_"))

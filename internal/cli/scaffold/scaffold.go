@@ -32,7 +32,7 @@ const (
 	starterCluster  = "clusters/dev"
 )
 
-// Result says what Init did. Paths are relative to the repo, and sorted.
+// Result describes what Init did. Paths are relative to the repo, and sorted.
 type Result struct {
 	Created []string
 	// Clusters, Exclude and Hub are the globs written.
@@ -75,7 +75,7 @@ func Init(dir string) (Result, error) {
 	return write(folder, result, "", map[string][]byte{})
 }
 
-// refuseNesting keeps a slipway.yaml out of a config repo's subfolder, where commands run there would take it for the repo's.
+// refuseNesting fails in a subfolder of a config repo, where a second slipway.yaml would hide the repo's own.
 func refuseNesting(whole string) error {
 	top, _ := config.RepoOf(whole)
 	if _, err := os.Stat(filepath.Join(top, config.File)); err == nil {
@@ -84,7 +84,7 @@ func refuseNesting(whole string) error {
 	return nil
 }
 
-// isContent is false for what a forge or an editor puts into a new repo.
+// isContent reports whether an entry is more than what a forge or an editor puts into a new repo.
 func isContent(e tree.Entry) bool {
 	name := strings.ToLower(e.Name)
 	ext := path.Ext(name)

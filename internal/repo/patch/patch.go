@@ -34,13 +34,13 @@ type Error struct {
 	Op      Op
 	Message string
 	Hint    string
-	// TooLarge says that copies have grown the document past the limit.
+	// TooLarge is set if copies have grown the document past the limit.
 	TooLarge bool
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s %s: %s", e.Op.Op, e.Op.Path, e.Message) }
 
-// Finding reports the error. target names what was being patched.
+// Finding returns the error as a finding. target names what was being patched.
 func (e *Error) Finding(target string) finding.Finding {
 	rule := finding.PatchFailed
 	if e.TooLarge {
@@ -64,11 +64,13 @@ func Apply(doc any, ops []Op, limit int64) (any, *Error) {
 	copied := int64(0)
 	for _, op := range ops {
 		next, added, err := applyOne(doc, op)
-		if copied += added; err == nil && copied > limit {
+		copied += added
+		if err == nil && copied > limit {
 			err = &Error{TooLarge: true, Message: fmt.Sprintf("the copies add more than %d MB", limit/1e6)}
 		}
 		if err != nil {
-			if err.Op = op; err.Hint == onlyAdd && op.Op != "replace" {
+			err.Op = op
+			if err.Hint == onlyAdd && op.Op != "replace" {
 				err.Hint = ""
 			}
 			return nil, err
@@ -78,7 +80,7 @@ func Apply(doc any, ops []Op, limit int64) (any, *Error) {
 	return doc, nil
 }
 
-// applyOne returns the new document, and how many bytes a copy added.
+// applyOne returns the new document, and the number of bytes that a copy added.
 func applyOne(doc any, op Op) (any, int64, *Error) {
 	if op.TakesFrom() {
 		return transfer(doc, op)

@@ -20,7 +20,7 @@ var (
 	picker    = regexp.MustCompile(`(?s)^\[([^=]+)=(.*)\]$`)
 )
 
-// CheckPointer finds what is wrong with a pointer whatever the document.
+// CheckPointer checks the syntax of a pointer.
 func CheckPointer(pointer string) *Error {
 	if pointer != "" && pointer[0] != '/' {
 		return &Error{Message: "the path has no leading /", Hint: "write /" + pointer}
@@ -69,7 +69,8 @@ func resolve(doc any, pointer string, adding bool) ([]string, any, *Error) {
 		switch container := doc.(type) {
 		case map[string]any:
 			var found bool
-			if doc, found = container[step]; !found && (!mayBeNew || picker.MatchString(step)) {
+			doc, found = container[step]
+			if !found && (!mayBeNew || picker.MatchString(step)) {
 				return nil, nil, missingKey(container, written, i)
 			}
 		case []any:
@@ -78,7 +79,8 @@ func resolve(doc any, pointer string, adding bool) ([]string, any, *Error) {
 				err.Message = place(written[:i]) + " " + err.Message
 				return nil, nil, err
 			}
-			if doc, steps[i] = nil, strconv.Itoa(at); at < len(container) {
+			doc, steps[i] = nil, strconv.Itoa(at)
+			if at < len(container) {
 				doc = container[at]
 			}
 		default:
@@ -128,7 +130,8 @@ func item(list []any, step string, adding bool) (int, *Error) {
 		return len(list), nil
 	}
 	if !index.MatchString(step) {
-		err := &Error{Message: fmt.Sprintf("is a list, and %q is no index", step), Hint: "use an index from 0, or [key=value]; - only appends"}
+		err := &Error{Message: fmt.Sprintf("is a list, and %q is no index", step),
+			Hint: "use an index from 0, or [key=value]; - only appends"}
 		if strings.HasPrefix(step, "[") && !strings.HasSuffix(step, "]") {
 			err.Hint = "a / inside [key=value] is written ~1"
 		}
@@ -164,6 +167,7 @@ func pick(list []any, key, want string) (int, *Error) {
 	case 0:
 		return 0, &Error{Message: fmt.Sprintf("has no item with %s=%s", key, want), Hint: suggest.DidYouMean(want, slices.Values(names))}
 	default:
-		return 0, &Error{Message: fmt.Sprintf("has %d items with %s=%s", len(matches), key, want), Hint: "pick by a key that is unique, or by index"}
+		return 0, &Error{Message: fmt.Sprintf("has %d items with %s=%s", len(matches), key, want),
+			Hint: "pick by a key that is unique, or by index"}
 	}
 }

@@ -14,16 +14,16 @@ func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, *Error) {
 	if len(ops) == 0 {
 		return data, nil
 	}
-	text, fault := yamltext.Parse(yamltext.Normalize(data), limit)
-	if fault == nil && len(text.Docs) != 1 {
-		fault = &yamltext.Error{Message: fmt.Sprintf("it holds %d YAML documents, not one", len(text.Docs))}
+	text, parseErr := yamltext.Parse(yamltext.Normalize(data), limit)
+	if parseErr == nil && len(text.Docs) != 1 {
+		parseErr = &yamltext.Error{Message: fmt.Sprintf("it holds %d YAML documents, not one", len(text.Docs))}
 	}
 	var before any
-	if fault == nil {
-		before, fault = yamltext.Value(text.Docs[0])
+	if parseErr == nil {
+		before, parseErr = yamltext.Value(text.Docs[0])
 	}
-	if fault != nil {
-		return nil, unreadable(ops[0], fault)
+	if parseErr != nil {
+		return nil, unreadable(ops[0], parseErr)
 	}
 	after, err := Apply(before, ops, limit)
 	if err != nil {
@@ -32,12 +32,13 @@ func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, *Error) {
 	if reflect.DeepEqual(before, after) {
 		return data, nil
 	}
-	if data, fault = yamledit.ReplaceFirst(data, text.Docs[0], after); fault != nil {
-		return nil, unreadable(ops[0], fault)
+	data, parseErr = yamledit.ReplaceFirst(data, text.Docs[0], after)
+	if parseErr != nil {
+		return nil, unreadable(ops[0], parseErr)
 	}
 	return data, nil
 }
 
-func unreadable(op Op, fault *yamltext.Error) *Error {
-	return &Error{Op: op, Message: fault.Error(), Hint: fault.Hint, TooLarge: fault.TooLarge}
+func unreadable(op Op, parseErr *yamltext.Error) *Error {
+	return &Error{Op: op, Message: parseErr.Error(), Hint: parseErr.Hint, TooLarge: parseErr.TooLarge}
 }

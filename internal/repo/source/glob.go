@@ -74,7 +74,8 @@ func (r *Repo) Files(globs []string) ([]string, error) {
 	})
 }
 
-// Submodules returns those in which one of the globs may match, sorted. A working tree has none: there they are folders.
+// Submodules returns the submodules in which one of the globs may match, sorted. In a working tree they are plain
+// folders.
 func (r *Repo) Submodules(globs []string) ([]string, error) {
 	return r.find(globs, func(glob, name string, kind tree.Kind) bool {
 		for ; kind == tree.Submodule && glob != "."; glob = path.Dir(glob) {

@@ -36,7 +36,7 @@ var (
 	errMissing   = fmt.Errorf("%w", fs.ErrNotExist)
 )
 
-// Resolve follows the symlinks in a path. Where nothing usable is there, the error says why.
+// Resolve follows the symlinks in a path. It returns an error if the path is missing or in a submodule.
 func (r *Repo) Resolve(name string) (string, tree.Kind, error) {
 	resolved, kind, err := tree.Resolve(r.Tree, name)
 	switch {
@@ -79,20 +79,20 @@ func (r *Repo) ReadYAML(name string, rule finding.RuleID) (yamltext.Text, []find
 	} else if err != nil {
 		return yamltext.Text{}, nil, err
 	}
-	text, fault := yamltext.Parse(yamltext.Normalize(data), min(max(limit.HubOutput, 4*int64(len(data))), limit.OtherOutput))
-	if fault != nil {
-		return text, []finding.Finding{finding.FromYAML(rule, name, fault)}, nil
+	text, parseErr := yamltext.Parse(yamltext.Normalize(data), min(max(limit.HubOutput, 4*int64(len(data))), limit.OtherOutput))
+	if parseErr != nil {
+		return text, []finding.Finding{finding.FromYAML(rule, name, parseErr)}, nil
 	}
 	return text, nil, nil
 }
 
-// IsContentError reports whether an error of this package lies with the repo's content, and not with the environment.
+// IsContentError reports whether the repo's content caused err, and not the environment.
 func IsContentError(err error) bool {
 	return errors.Is(err, errMissing) || errors.Is(err, errSubmodule) || errors.Is(err, errFolder) || errors.Is(err, errPointer) ||
 		tree.IsContentError(err)
 }
 
-// Unreadable words such a fault.
+// Unreadable returns the finding for a content error in reading name.
 func Unreadable(rule finding.RuleID, name string, err error) finding.Finding {
 	switch {
 	case errors.Is(err, tree.ErrTooLarge):
@@ -121,8 +121,8 @@ func IsKustomization(base string) bool {
 	return slices.Contains(konfig.RecognizedKustomizationFileNames(), base)
 }
 
-// Fingerprint changes whenever what is at one of the paths does: a file's bytes, where a symlink leads, a missing
-// file appearing. A folder stands for its kustomization, under whichever name.
+// Fingerprint returns a hash that changes with a file's bytes, a symlink's target, or the existence of one of the
+// paths. A folder stands for its kustomization, under any name.
 func (r *Repo) Fingerprint(salt string, paths []string) (string, error) {
 	sum := sha256.New()
 	sum.Write([]byte(salt))

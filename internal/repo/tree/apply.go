@@ -40,7 +40,7 @@ func (f Folder) Apply(changes Changes) (err error) {
 	return remove(root, changes.Delete)
 }
 
-// staged is the same on every run, so that the next one clears up after one that was killed.
+// staged returns a file's temporary name. It is the same on every run, so a run cleans up after one that was killed.
 func staged(name string) string {
 	return path.Join(path.Dir(name), ".slipway-"+HashOf([]byte(name)).String()[:12])
 }

@@ -31,7 +31,7 @@ func (f Folder) Kind(name string) (Kind, error) {
 	return kindOf(info.Mode()), nil
 }
 
-// absent covers the names that nothing can have, too.
+// absent reports whether err means that nothing is at a path, including a path that cannot exist.
 func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) ||
 		errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL)

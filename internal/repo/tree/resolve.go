@@ -48,7 +48,8 @@ func Resolve(t Tree, name string) (string, Kind, error) {
 			at, kind = next, found
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", Missing, ErrLinkLoop
 		}
 		target, err := t.Read(next, maxLinkTarget)
@@ -76,7 +77,7 @@ func Inside(name, dir string) bool {
 	return dir == "." || name == dir || len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir)
 }
 
-// IsContentError reports whether err is the fault of the repository's content and not of the environment.
+// IsContentError reports whether the repository's content caused err, and not the environment.
 func IsContentError(err error) bool {
 	return errors.Is(err, ErrOutside) || errors.Is(err, ErrLinkLoop) || errors.Is(err, ErrTooLarge)
 }

@@ -5,7 +5,7 @@ package tree
 
 import "github.com/go-git/go-git/v5/plumbing"
 
-// Kind says what sits at a path.
+// Kind is the type of the entry at a path.
 type Kind uint8
 
 // The kinds of entry.

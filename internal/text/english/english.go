@@ -10,7 +10,7 @@ import (
 // vowelSound is a vowel, or an initialism whose first letter is spoken with one, as in HTTPRoute.
 var vowelSound = regexp.MustCompile(`^([AEIO]|U[np]|[FHLMNRSX][A-Z]{2})`)
 
-// A returns the name of a kind with its article: a NodePool, an AWSCluster.
+// A returns the name of a kind with its article: a Secret, an Application.
 func A(kind string) string {
 	if vowelSound.MatchString(kind) {
 		return "an " + kind

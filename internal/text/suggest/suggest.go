@@ -1,4 +1,4 @@
-// Package suggest finds the name that a misspelled one was meant to be.
+// Package suggest finds the likely correction of a misspelled name.
 package suggest
 
 import (

@@ -21,7 +21,7 @@ func (e *Entry) SetText(text string) {
 	}
 }
 
-// Set returns it another value, and keeps the comments that were in the old one above it.
+// Set replaces the entry's value. Comments inside the old value move above the entry.
 func (e *Entry) Set(value *Node) {
 	for _, inner := range e.Value.entries {
 		e.lead = append(slices.Clone(e.lead), indented(inner.allComments(), e.col)...)
@@ -30,7 +30,7 @@ func (e *Entry) Set(value *Node) {
 	e.Value = value
 }
 
-// Replace puts an entry in the place of one of its own.
+// Replace replaces one of n's entries.
 func (n *Node) Replace(old, replacement *Entry) {
 	n.entries[slices.Index(n.entries, old)] = replacement
 }
@@ -38,12 +38,12 @@ func (n *Node) Replace(old, replacement *Entry) {
 // Append adds entries at the end.
 func (n *Node) Append(entries ...*Entry) { n.entries = append(n.entries, entries...) }
 
-// InsertAfter adds entries after one of its own, or for nil, at the start.
+// InsertAfter inserts entries after e, or at the start if e is nil.
 func (n *Node) InsertAfter(e *Entry, entries ...*Entry) {
 	n.entries = slices.Insert(n.entries, slices.Index(n.entries, e)+1, entries...)
 }
 
-// Remove takes one of its entries out, and leaves the comments that were on it and in it.
+// Remove removes one of n's entries, and keeps its comments.
 func (n *Node) Remove(e *Entry) {
 	e.lead, e.col, e.gone = e.allComments(), 0, true
 	e.foot = nil
@@ -60,16 +60,18 @@ func (n *Node) forgetAnchors() {
 	}
 }
 
-// allComments returns them with no indentation.
+// allComments returns the comments on and in an entry, without indentation.
 func (e *Entry) allComments() (all []string) {
 	add := func(lines []string) {
 		for _, line := range lines {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				all = append(all, line)
 			}
 		}
 	}
-	if add(e.lead); e.gone {
+	add(e.lead)
+	if e.gone {
 		return all
 	}
 	add(e.comments)
@@ -107,7 +109,7 @@ func (n *Node) Move(from, to []string) *Entry {
 	return e
 }
 
-// Put adds a field at a path, and reports whether there was room for it.
+// Put adds a field at a path. It returns false if the field exists, or a parent is not a map.
 func (n *Node) Put(e *Entry, path ...string) bool { return n.put(e, path, nil) }
 
 func (n *Node) put(e *Entry, path []string, after *Entry) bool {
@@ -126,14 +128,15 @@ func (n *Node) put(e *Entry, path []string, after *Entry) bool {
 	case len(path) > 1:
 		inner := New(map[string]any{})
 		inner.put(e, path[1:], nil)
-		// A blank line parts the new group from what is above it, and not from its own key.
+		// A leading blank line goes above the new parent, not between it and its first key.
 		outer := Field("", inner)
 		for first := inner.entries[0]; len(first.lead) > 0 && strings.TrimSpace(first.lead[0]) == ""; first.lead = first.lead[1:] {
 			outer.lead = append(outer.lead, "")
 		}
 		e = outer
 	}
-	if e.Key = path[0]; len(n.Entries()) == 0 {
+	e.Key = path[0]
+	if len(n.Entries()) == 0 {
 		n.block = true // {} is only how an empty map has to be written
 	}
 	if after != nil {
@@ -161,7 +164,8 @@ func indented(lines []string, by int) []string {
 	out := make([]string, len(lines))
 	for i, line := range lines {
 		spaces := len(line) - len(strings.TrimLeft(line, " "))
-		if out[i] = line[min(spaces, max(0, -by)):]; line != "" {
+		out[i] = line[min(spaces, max(0, -by)):]
+		if line != "" {
 			out[i] = strings.Repeat(" ", max(0, by)) + out[i]
 		}
 	}

@@ -9,19 +9,20 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Node is a value: a map, a list or a scalar. Its getters take nil for absent.
+// Node is a map, a list or a scalar. Its getters accept a nil receiver, which means absent.
 type Node struct {
 	kind    yaml.Kind
 	entries []*Entry
 	// written is the node as it was parsed or made, for its style and a scalar's text.
 	written *yaml.Node
-	// was is the JSON of the value at first, where it is not a block whose entries have their own text.
+	// was is the original value as JSON. It is empty for a block, whose entries keep their own text.
 	was string
-	// anchor is what it was an alias of. It is a copy, and is written as the alias for as long as the two agree.
+	// anchor is the node that this one was an alias of. This one is a copy, and is written as an alias while the two
+	// are equal.
 	anchor *Node
 	// block is set for a map or list that has a line for each entry.
 	block bool
-	// offset is how far its entries are indented from its own key or dash, or -1 for the usual.
+	// offset is the indentation of its entries relative to its own key or dash, or -1 for the default.
 	offset int
 }
 
@@ -37,23 +38,24 @@ type Entry struct {
 	col        int
 	// keyText is the key as written, while Key is still keyWas.
 	keyText, keyWas string
-	// rest is the text after the key or dash, with any further lines of a scalar or flow value. It is that of restOf.
+	// rest is the text after the key or dash, with any further lines of a scalar or flow value. restOf is the value
+	// that it spells.
 	rest   []string
 	restOf *Node
 	// comments are those in rest.
 	comments []string
-	// gone leaves only the comments.
+	// gone marks a removed entry, of which only the comments are written.
 	gone bool
 }
 
-// New makes a node for a value.
+// New returns a node for a value.
 func New(value any) *Node {
 	n := fromYAML(yamltext.NodeOf(value), nil)
 	n.unfold()
 	return n
 }
 
-// unfold makes a value that has no text of its own one to be written in block style.
+// unfold sets block style on a value that has no text of its own.
 func (n *Node) unfold() {
 	n.block = n.kind != yaml.ScalarNode
 	for _, e := range n.entries {
@@ -61,14 +63,15 @@ func (n *Node) unfold() {
 	}
 }
 
-// Field makes an entry.
+// Field returns a new entry.
 func Field(key string, value *Node) *Entry { return &Entry{Key: key, Value: value} }
 
 // fromYAML returns a node with no text for its entries.
 func fromYAML(y *yaml.Node, anchors map[*yaml.Node]*Node) *Node {
 	if y.Kind == yaml.AliasNode {
 		n := fromYAML(y.Alias, nil)
-		if n.anchor = anchors[y.Alias]; n.anchor == nil {
+		n.anchor = anchors[y.Alias]
+		if n.anchor == nil {
 			n.unfold()
 		}
 		n.written = new(*n.written)
@@ -93,10 +96,10 @@ func fromYAML(y *yaml.Node, anchors map[*yaml.Node]*Node) *Node {
 	return n
 }
 
-// IsMap reports whether it is one.
+// IsMap reports whether n is a map.
 func (n *Node) IsMap() bool { return n != nil && n.kind == yaml.MappingNode }
 
-// IsList reports whether it is one.
+// IsList reports whether n is a list.
 func (n *Node) IsList() bool { return n != nil && n.kind == yaml.SequenceNode }
 
 // Text returns a scalar's text, and "" for anything else.
@@ -141,7 +144,7 @@ func (n *Node) At(path ...string) *Node {
 	return nil
 }
 
-// Line returns the line of as much of a path as was written.
+// Line returns the line of the longest prefix of path that is in the original text.
 func (n *Node) Line(path ...string) int {
 	for ; len(path) > 0; path = path[:len(path)-1] {
 		if e := n.Entry(path...); e != nil && e.Line > 0 {

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// reader returns each entry of the block maps and lists its text.
+// reader assigns the document's lines to the entries of its block maps and lists.
 type reader struct {
 	lines []string
 	doc   *Doc
@@ -57,7 +57,7 @@ func (r *reader) read(y *yaml.Node) bool {
 	return true
 }
 
-// share returns the lines from one entry to the next to the one or the other.
+// share divides the lines between two entries among them.
 func (r *reader) share(s, next start) {
 	e, own := s.entry, next.line
 	for own > s.line+1 && r.isFiller(e, s.line, own-1) {
@@ -83,7 +83,7 @@ func (r *reader) share(s, next start) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-// isFiller says that a line after an entry's first is blank or a comment, and no part of a block scalar.
+// isFiller reports whether a line after an entry's first is blank or a comment, and not part of a block scalar.
 func (r *reader) isFiller(e *Entry, first, number int) bool {
 	line, y := r.lines[number], e.Value.written
 	trimmed := strings.TrimSpace(line)
@@ -107,10 +107,12 @@ func (r *reader) block(owner *Entry, y *yaml.Node) bool {
 		if y.Kind == yaml.MappingNode {
 			key, value = y.Content[2*i], y.Content[2*i+1]
 		}
-		if key.Line > len(r.lines) || key.Column-1 > len(r.lines[key.Line-1]) || y.Kind == yaml.MappingNode && !r.key(e, key) || y.Kind != yaml.MappingNode && !r.dash(e, value) {
+		if key.Line > len(r.lines) || key.Column-1 > len(r.lines[key.Line-1]) ||
+			y.Kind == yaml.MappingNode && !r.key(e, key) || y.Kind != yaml.MappingNode && !r.dash(e, value) {
 			return false
 		}
-		if n.offset = e.col - owner.col; owner.keyText != "" {
+		n.offset = e.col - owner.col
+		if owner.keyText != "" {
 			r.learn(n)
 		}
 		if !isBlock(value) {
@@ -131,16 +133,18 @@ func (r *reader) key(e *Entry, key *yaml.Node) bool {
 	return match != nil
 }
 
-// dash looks for it before the item, on its line or above.
+// dash finds an item's dash, on its line or above, and reports whether there is one.
 func (r *reader) dash(e *Entry, item *yaml.Node) bool {
 	for line, text := item.Line-1, r.lines[item.Line-1][:item.Column-1]; ; text = r.lines[line] {
 		text, _, _ = strings.Cut(text, "#")
-		if text = strings.TrimRight(text, " "); strings.HasSuffix(text, "-") {
+		text = strings.TrimRight(text, " ")
+		if strings.HasSuffix(text, "-") {
 			e.col, e.Line = len(text)-1, line+1
 			r.starts = append(r.starts, start{e, line, len(text)})
 			return true
 		}
-		if line--; text != "" || line < 0 {
+		line--
+		if text != "" || line < 0 {
 			return false
 		}
 	}
@@ -155,7 +159,7 @@ func (r *reader) learn(n *Node) {
 	}
 }
 
-// inline notes what a scalar or flow value is at first, and the comments on and in it.
+// inline records the original value of a scalar or flow value, and its comments.
 func (e *Entry) inline(key, value *yaml.Node) {
 	e.Value.was = e.Value.json()
 	if key != value && key.LineComment != "" {
@@ -164,7 +168,7 @@ func (e *Entry) inline(key, value *yaml.Node) {
 	e.comments = append(e.comments, commentsIn(value, false)...)
 }
 
-// commentsIn returns those in and beside a node, and if asked, those above and below it.
+// commentsIn returns the comments in and beside a node and, if around is set, those above and below it.
 func commentsIn(y *yaml.Node, around bool) (all []string) {
 	texts := []string{y.LineComment}
 	if around {
@@ -174,7 +178,8 @@ func commentsIn(y *yaml.Node, around bool) (all []string) {
 		all = append(all, commentsIn(child, true)...)
 	}
 	for line := range strings.Lines(strings.Join(texts, "\n")) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			all = append(all, line)
 		}
 	}

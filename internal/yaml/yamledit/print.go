@@ -24,7 +24,8 @@ func (n *Node) isBlock() bool {
 	return (n.block || n.anchor != nil && n.written.Style&yaml.FlowStyle == 0) && len(n.Entries()) > 0 && !n.stillAlias()
 }
 
-// entries writes a block at a column. The comments before its first line are given apart, as a dash may have to go on that line.
+// entries returns the lines of a block at a column. The leading comments are separate, because a dash may have to go on
+// the first line.
 func (s style) entries(n *Node, col int) (lead, lines []string) {
 	for _, e := range n.entries {
 		before, own := indented(e.lead, col-e.col), []string(nil)
@@ -96,7 +97,9 @@ func (s style) inline(e *Entry, head, separator string, col int) (lead, lines []
 	if e.restOf == n && n.was == n.json() && (n.anchor == nil || n.stillAlias()) && !n.holdsStaleAlias() {
 		return nil, append([]string{head + e.rest[0]}, indented(e.rest[1:], col-e.col)...)
 	}
-	if text := n.Text(); !n.stillAlias() && strings.Contains(strings.TrimRight(text, "\n"), "\n") || n.written.Style&yaml.LiteralStyle != 0 && !n.stillAlias() {
+	text := n.Text()
+	if !n.stillAlias() && strings.Contains(strings.TrimRight(text, "\n"), "\n") ||
+		n.written.Style&yaml.LiteralStyle != 0 && !n.stillAlias() {
 		if header, ok := literalHeader(text); ok {
 			lead, lines = e.withComment([]string{head + separator + strings.TrimLeft(anchorText(n)+" "+header, " ")}, col)
 			return lead, append(lines, indented(strings.Split(strings.TrimSuffix(text, "\n"), "\n"), col+max(2, s.nested))...)

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// deliberate spellings are of numbers that nobody means as text: a file mode, hexadecimal, 1_000, +1, 1.0.
+	// deliberate matches numbers that nobody means as text: a file mode, hexadecimal, 1_000, +1, 1.0.
 	deliberate = regexp.MustCompile(`^(0[0-7]{3,4}|0[xob][0-9a-fA-F_]+|[0-9]{1,3}(_[0-9]{3})+|\+[1-9][0-9]*|-?[0-9]\.0)$`)
 	booleans   = []string{"y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF"}
 )

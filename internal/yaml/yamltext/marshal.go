@@ -65,8 +65,8 @@ func stringNode(s string) *yaml.Node {
 
 var sexagesimal = regexp.MustCompile(`^[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$`)
 
-// needsQuotes covers what the encoder leaves out: the words and numbers of YAML 1.1,
-// and block text that would not read back the same.
+// needsQuotes reports whether a string needs quotes that the encoder would omit: for the words and numbers of YAML 1.1,
+// and for block text that would not read back the same.
 func needsQuotes(s string) bool {
 	if len(s) <= len("off") && (s == "<<" || s == "=" || slices.Contains(booleans, s)) || strings.ContainsAny(s, "\u0085\u2028\u2029") {
 		return true

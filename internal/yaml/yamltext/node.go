@@ -63,7 +63,8 @@ func isMerge(n *yaml.Node) bool { return n.Tag == "!!merge" }
 
 // Items returns a sequence's items, and nothing for any other node.
 func Items(n *yaml.Node) []*yaml.Node {
-	if n = Deref(n); n == nil || n.Kind != yaml.SequenceNode {
+	n = Deref(n)
+	if n == nil || n.Kind != yaml.SequenceNode {
 		return nil
 	}
 	return n.Content
@@ -79,7 +80,8 @@ func At(n *yaml.Node, path ...string) *yaml.Node {
 
 // StringAt returns the text of the scalar at a path, or "".
 func StringAt(n *yaml.Node, path ...string) string {
-	if n = At(n, path...); n != nil && n.Kind == yaml.ScalarNode {
+	n = At(n, path...)
+	if n != nil && n.Kind == yaml.ScalarNode {
 		return n.Value
 	}
 	return ""
@@ -93,7 +95,8 @@ func Line(n *yaml.Node, path ...string) (line, steps int) {
 	line = n.Line
 	for _, step := range path {
 		var key *yaml.Node
-		if key, n = child(n, step); n == nil {
+		key, n = child(n, step)
+		if n == nil {
 			break
 		}
 		line, steps = key.Line, steps+1

@@ -36,7 +36,8 @@ func dropLeadingDocuments(data []byte) []byte {
 	offset := 0
 	for line := range bytes.Lines(data) {
 		rest, marker := bytes.CutPrefix(line, []byte("---"))
-		if rest = bytes.TrimSpace(rest); len(rest) > 0 && rest[0] != '#' {
+		rest = bytes.TrimSpace(rest)
+		if len(rest) > 0 && rest[0] != '#' {
 			break
 		}
 		if marker {

@@ -14,14 +14,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Error is a fault in the text. It never quotes a value, which might be a secret.
+// Error is an error in the text. It never quotes a value, which might be a secret.
 type Error struct {
 	Line    int // 0 where it is not known
 	Message string
 	Hint    string
-	// Syntax says that the text is not YAML at all.
+	// Syntax is set if the text is not YAML.
 	Syntax bool
-	// TooLarge says that the text is valid, but beyond the limit once its aliases are expanded.
+	// TooLarge is set if the text is valid, but over the limit once its aliases are expanded.
 	TooLarge bool
 }
 
@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 
 // Text is a parsed file.
 type Text struct {
-	// Docs are the top nodes of the documents that hold something.
+	// Docs are the top nodes of the documents that are not empty.
 	Docs []*yaml.Node
 	// Size is about how many bytes the documents take with their aliases expanded.
 	Size int64
@@ -60,7 +60,8 @@ func Parse(data []byte, limit int64) (Text, *Error) {
 		if err != nil {
 			return Text{}, err
 		}
-		if text.Size += size; text.Size > limit {
+		text.Size += size
+		if text.Size > limit {
 			return Text{}, &Error{Line: top.Line, TooLarge: true,
 				Message: fmt.Sprintf("the YAML is over %d MB with its aliases expanded", limit/1e6)}
 		}
@@ -119,9 +120,11 @@ func (s sizer) measure(n *yaml.Node) (extent, *Error) {
 		case n.Kind == yaml.SequenceNode || kind == yaml.MappingNode && !isMerge(n.Content[i-1]):
 			e.indentation += 2 * e.lines
 		}
-		total = extent{min(total.bytes+e.bytes, hugeSize), min(total.lines+e.lines, hugeSize), min(total.indentation+e.indentation, hugeSize)}
+		total = extent{min(total.bytes+e.bytes, hugeSize), min(total.lines+e.lines, hugeSize),
+			min(total.indentation+e.indentation, hugeSize)}
 	}
-	if total.lines = max(total.lines, 1); n.Anchor != "" {
+	total.lines = max(total.lines, 1)
+	if n.Anchor != "" {
 		s[n] = total
 	}
 	return total, nil
@@ -159,7 +162,8 @@ func unprintable(r rune) bool {
 func tabNear(data []byte, line int) int {
 	number := 0
 	for text := range bytes.Lines(data) {
-		if number++; number > line+1 {
+		number++
+		if number > line+1 {
 			break
 		}
 		if number >= line && bytes.HasPrefix(bytes.TrimLeft(text, " -"), []byte("\t")) {

@@ -129,7 +129,7 @@ func ToJSON(value any) []byte {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
-// TypeName names a value's type for a message.
+// TypeName returns the name of a value's type, for a message.
 func TypeName(value any) string {
 	switch value.(type) {
 	case nil:
@@ -150,12 +150,13 @@ func TypeName(value any) string {
 // Embedded returns the documents of text that a string holds, if it is YAML or JSON and they are all maps.
 func Embedded(data []byte) ([]any, bool) {
 	const limit = 10_000_000
-	text, fault := Parse(Normalize(data), limit)
+	text, parseErr := Parse(Normalize(data), limit)
 	docs := make([]any, len(text.Docs))
 	for i, doc := range text.Docs {
-		if docs[i], fault = Value(doc); fault != nil || doc.Kind != yaml.MappingNode {
+		docs[i], parseErr = Value(doc)
+		if parseErr != nil || doc.Kind != yaml.MappingNode {
 			return nil, false
 		}
 	}
-	return docs, fault == nil && len(docs) > 0
+	return docs, parseErr == nil && len(docs) > 0
 }

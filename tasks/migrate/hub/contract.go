@@ -21,11 +21,11 @@ import (
 
 const hyperShiftVersion = "v1beta1"
 
-// A gap is an initialization field that an object lacks.
+// A gap is a missing initialization field of an object.
 type gap struct {
 	in    object.Object
 	field string
-	// due says that what the field claims is so.
+	// due is set if the field should be true by now.
 	due bool
 }
 
@@ -40,7 +40,10 @@ func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Out
 	for _, g := range gaps {
 		if !g.due {
 			early = append(early, fmt.Sprintf("%s of %s", g.field, g.in.ID()))
-		} else if h.say("%s lacks %s, which is true", g.in.ID(), g.field); apply {
+			continue
+		}
+		h.logf("%s lacks %s, which is true", g.in.ID(), g.field)
+		if apply {
 			if err := h.fill(ctx, g); err != nil {
 				return step.Outcome{}, fmt.Errorf("setting %s of %s: %w", g.field, g.in.ID(), err)
 			}
@@ -56,7 +59,7 @@ func (h *Hub) Contract(ctx context.Context, only []string, apply bool) (step.Out
 	}
 }
 
-// fill names the state that it read, so it cannot overwrite a value that has come since.
+// fill sets a missing field. The write is conditional, so it cannot overwrite a value that was set since the read.
 func (h *Hub) fill(ctx context.Context, g gap) error {
 	if g.in.Get("status", "initialization", g.field) != nil {
 		return nil // a default, which came with the object's other field
@@ -114,7 +117,7 @@ func (c crd) initialization(version string) map[string]apiextensions.JSONSchemaP
 	return nil
 }
 
-// controlPlaneOf names the HostedControlPlane that an object is or refers to.
+// controlPlaneOf returns the HostedControlPlane that an object is or refers to.
 func controlPlaneOf(o object.Object) string {
 	if o.Kind() != capi.Cluster {
 		return o.Name()
@@ -124,9 +127,11 @@ func controlPlaneOf(o object.Object) string {
 	return ""
 }
 
-// gapsIn goes by the HostedCluster's conditions. HyperShift sets its own "initialized" unconditionally.
+// gapsIn returns an object's gaps. It uses the HostedCluster's conditions, because HyperShift sets its own
+// "initialized" unconditionally.
 func gapsIn(o object.Object, schema map[string]apiextensions.JSONSchemaProps, hosted object.Object) (gaps []gap) {
-	for _, f := range []struct{ field, evidence string }{{"infrastructureProvisioned", "InfrastructureReady"}, {"controlPlaneInitialized", "KubeAPIServerAvailable"}} {
+	for _, f := range []struct{ field, evidence string }{{"infrastructureProvisioned", "InfrastructureReady"},
+		{"controlPlaneInitialized", "KubeAPIServerAvailable"}} {
 		if _, known := schema[f.field]; known && hosted != nil && o.Get("status", "initialization", f.field) == nil {
 			gaps = append(gaps, gap{o, f.field, slices.ContainsFunc(hosted.Maps("status", "conditions"), func(c object.Object) bool {
 				return c.String("type") == f.evidence && c.String("status") == "True"

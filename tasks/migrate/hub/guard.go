@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 )
 
-// writesPerSecond spares the conversion webhook, and the controllers that each write wakes.
+// writesPerSecond limits the load on the conversion webhook, and on the controllers that each write wakes.
 const writesPerSecond = 25
 
 // guard is the client that upstream's migrator gets.
@@ -25,7 +25,7 @@ func newGuard(c client.Client) guard {
 	return guard{c, flowcontrol.NewTokenBucketRateLimiter(writesPerSecond, 1)}
 }
 
-// Get hides the mark by which the migrator skips a CRD. One that ran with its storage phase switched off leaves it too.
+// Get hides the annotation that makes the migrator skip a CRD. A migrator with its storage phase disabled sets it too.
 func (g guard) Get(ctx context.Context, key client.ObjectKey, o client.Object, options ...client.GetOption) error {
 	err := g.Client.Get(ctx, key, o, options...)
 	delete(o.GetAnnotations(), clusterv1.CRDMigrationObservedGenerationAnnotation)
@@ -46,7 +46,7 @@ func (g guard) Patch(ctx context.Context, o client.Object, patch client.Patch, o
 	if err := g.Client.Get(ctx, client.ObjectKeyFromObject(o), live); err != nil {
 		return err
 	}
-	// The migrator's patches hold a resourceVersion, so one that passes here meets the same object below.
+	// The migrator's patches have a resourceVersion, so the real write applies to the object that was checked here.
 	after := live.DeepCopy()
 	if err := g.Client.Patch(ctx, after, patch, client.DryRunAll); err != nil {
 		return err

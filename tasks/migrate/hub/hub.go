@@ -24,14 +24,14 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// Hub is a connection, with no cache.
+// Hub is an uncached connection to the hub.
 type Hub struct {
 	client client.Client
 	access *rest.Config
 	log    io.Writer
 }
 
-// Open makes no request. The steps print their details to log.
+// Open returns a Hub without making a request. The steps print their details to log.
 func Open(access *rest.Config, log io.Writer) (*Hub, error) {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(apiextensions.AddToScheme(scheme), appsv1.AddToScheme(scheme), corev1.AddToScheme(scheme)); err != nil {
@@ -43,7 +43,7 @@ func Open(access *rest.Config, log io.Writer) (*Hub, error) {
 	return &Hub{c, access, log}, err
 }
 
-func (h *Hub) say(format string, args ...any) {
+func (h *Hub) logf(format string, args ...any) {
 	fmt.Fprintln(h.log, escape.Line(fmt.Sprintf(format, args...)))
 }
 
@@ -64,12 +64,15 @@ func (c crd) served() (names []string) {
 
 // storage returns the version that new writes are stored at, which every CRD has.
 func (c crd) storage() apiextensions.CustomResourceDefinitionVersion {
-	return c.Spec.Versions[slices.IndexFunc(c.Spec.Versions, func(v apiextensions.CustomResourceDefinitionVersion) bool { return v.Storage })]
+	return c.Spec.Versions[slices.IndexFunc(c.Spec.Versions, func(v apiextensions.CustomResourceDefinitionVersion) bool {
+		return v.Storage
+	})]
 }
 
 func (c crd) migrated() bool { return slices.Equal(c.Status.StoredVersions, []string{capi.Version}) }
 
-// crds reads those whose name ends so. It lists only names, as a hub's schemas take many megabytes.
+// crds returns the CRDs whose names have a suffix. It lists only names first, because a hub's schemas take many
+// megabytes.
 func (h *Hub) crds(ctx context.Context, suffix string) (all []crd, err error) {
 	var names metav1.PartialObjectMetadataList
 	names.SetGroupVersionKind(apiextensions.SchemeGroupVersion.WithKind("CustomResourceDefinitionList"))
@@ -88,7 +91,7 @@ func (h *Hub) crds(ctx context.Context, suffix string) (all []crd, err error) {
 	return all, nil
 }
 
-// own picks the CRDs of Cluster API's own kinds, and fails unless all serve v1beta2.
+// own returns the CRDs of Cluster API's own kinds, and fails unless all serve v1beta2.
 func own(all []crd) ([]crd, error) {
 	kinds := capi.Kinds()
 	ours := slices.DeleteFunc(slices.Clone(all), func(c crd) bool { return !slices.Contains(kinds, c.kind()) })
@@ -113,7 +116,8 @@ func (h *Hub) each(ctx context.Context, kind object.Kind, version string, visit 
 		for _, item := range page.Items {
 			visit(item.Object)
 		}
-		if next = page.GetContinue(); next == "" {
+		next = page.GetContinue()
+		if next == "" {
 			return nil
 		}
 	}

@@ -13,7 +13,8 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// Inventory tells the served and stored versions, who writes an old one, and which machine templates nothing uses. It only reads.
+// Inventory reports the served and stored versions, the writers of old versions, and unused machine templates. It only
+// reads.
 func (h *Hub) Inventory(ctx context.Context) (step.Outcome, error) {
 	all, err := h.crds(ctx, "."+capi.Group)
 	if err != nil {
@@ -37,24 +38,26 @@ func (h *Hub) Inventory(ctx context.Context) (step.Outcome, error) {
 		if !c.migrated() {
 			stale++
 		}
-		h.say("%s: served %v, storage %s, stored %v, %s", c.Name, c.served(), c.storage().Name, c.Status.StoredVersions, english.Count(objects-before, "object"))
+		h.logf("%s: served %v, storage %s, stored %v, %s", c.Name, c.served(),
+			c.storage().Name, c.Status.StoredVersions, english.Count(objects-before, "object"))
 	}
 	var names []string
 	for _, manager := range slices.Sorted(maps.Keys(writers)) {
-		h.say("%s has written %s through an old version", manager, english.Count(writers[manager], "object"))
+		h.logf("%s has written %s through an old version", manager, english.Count(writers[manager], "object"))
 		names = append(names, fmt.Sprintf("%s (%d)", manager, writers[manager]))
 	}
 	if len(names) == 0 {
 		names = []string{"none"}
 	}
-	templates, err := h.tellUnused(ctx, all)
+	templates, err := h.reportUnused(ctx, all)
 	return step.Done("%s; %d of %d CRDs may store an old version; writers of v1beta1: %s; unused machine templates: %s",
 		english.Count(objects, "object"), stale, len(ours), english.List(names), templates), err
 }
 
 func oldWriters(o object.Object) (managers []string) {
 	for _, entry := range o.Maps("metadata", "managedFields") {
-		if manager := entry.String("manager"); !strings.HasSuffix(entry.APIVersion(), "/"+capi.Version) && !slices.Contains(managers, manager) {
+		manager := entry.String("manager")
+		if !strings.HasSuffix(entry.APIVersion(), "/"+capi.Version) && !slices.Contains(managers, manager) {
 			managers = append(managers, manager)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"slipway.dev/slipway/internal/provider/capi"
 )
 
-// migrators are the hub's own.
+// migrators are the storage migrators that already run on the hub.
 type migrators struct {
 	hyperShift bool
 	// providers are the Deployments of Cluster API's controllers.
@@ -37,12 +37,14 @@ func (h *Hub) otherMigrators(ctx context.Context) (migrators, error) {
 
 func unfinished(progress corev1.ConfigMap) bool {
 	var status struct{ Conditions []metav1.Condition }
-	return json.Unmarshal([]byte(progress.Data["status"]), &status) == nil && !meta.IsStatusConditionTrue(status.Conditions, "MigrationComplete")
+	return json.Unmarshal([]byte(progress.Data["status"]), &status) == nil &&
+		!meta.IsStatusConditionTrue(status.Conditions, "MigrationComplete")
 }
 
-// of names the migrator that has a CRD in hand, if any does.
+// of returns the name of the migrator that is responsible for a CRD, or "".
 func (m migrators) of(c crd) string {
-	if m.hyperShift && !slices.Contains([]string{capi.GroupControlPlane, capi.GroupBootstrap}, c.Spec.Group) && c.kind().Name != "ExtensionConfig" {
+	if m.hyperShift && !slices.Contains([]string{capi.GroupControlPlane, capi.GroupBootstrap}, c.Spec.Group) &&
+		c.kind().Name != "ExtensionConfig" {
 		return "HyperShift"
 	}
 	if c.Annotations[clusterv1.CRDMigrationObservedGenerationAnnotation] == strconv.FormatInt(c.Generation, 10) && !c.migrated() {
@@ -56,7 +58,7 @@ func (m migrators) of(c crd) string {
 	return ""
 }
 
-// migrates reads a controller's flags. It passes over the kinds of the features that are switched off.
+// migrates reports whether a controller migrates a CRD, judging by its flags. It skips the kinds of disabled features.
 func migrates(d appsv1.Deployment, kind string) bool {
 	var words []string
 	for _, container := range d.Spec.Template.Spec.Containers {

@@ -36,7 +36,8 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Outcome, error) {
 	for _, c := range ours {
 		switch other := others.of(c); {
 		case other == "":
-			if mine = append(mine, c); !c.migrated() {
+			mine = append(mine, c)
+			if !c.migrated() {
 				stale = append(stale, c.Spec.Names.Plural)
 			}
 		case !c.migrated():
@@ -44,7 +45,8 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Outcome, error) {
 		}
 	}
 	if !apply {
-		return step.Planned("would rewrite the objects of %s, and leave %d to another migrator", english.Count(len(stale), "CRD"), len(watched)), nil
+		return step.Planned("would rewrite the objects of %s, and leave %d to another migrator",
+			english.Count(len(stale), "CRD"), len(watched)), nil
 	}
 	if err := h.migrate(ctx, mine); err != nil {
 		return step.Outcome{}, err
@@ -55,7 +57,7 @@ func (h *Hub) Storage(ctx context.Context, apply bool) (step.Outcome, error) {
 	return step.Done("all %d CRDs store %s alone; this run rewrote the objects of %d", len(ours), capi.Version, len(stale)), nil
 }
 
-// storable returns Cluster API's CRDs. Which version they store is for their installer to say, who would only set it back.
+// storable returns Cluster API's CRDs. It does not change their storage version, which their installer would revert.
 func (h *Hub) storable(ctx context.Context) ([]crd, error) {
 	all, err := h.crds(ctx, "."+capi.Group)
 	if err != nil {
@@ -89,21 +91,23 @@ func (h *Hub) migrate(ctx context.Context, crds []crd) error {
 		} else if !c.migrated() {
 			return fmt.Errorf("%s has changed meanwhile, and stores %v", c.Name, c.Status.StoredVersions)
 		}
-		h.say("%s stores %s alone", c.Name, capi.Version)
+		h.logf("%s stores %s alone", c.Name, capi.Version)
 	}
 	return nil
 }
 
 func (h *Hub) newMigrator(ctx context.Context, crds []crd) (*crdmigrator.CRDMigrator, error) {
-	migrator := &crdmigrator.CRDMigrator{Client: newGuard(h.client), APIReader: h.client, Config: map[client.Object]crdmigrator.ByObjectConfig{}}
+	migrator := &crdmigrator.CRDMigrator{Client: newGuard(h.client),
+		APIReader: h.client, Config: map[client.Object]crdmigrator.ByObjectConfig{}}
 	for _, c := range crds {
-		// Through the status, a write cannot reach the spec, nor meet an admission webhook.
+		// A write to the status cannot change the spec, and calls no admission webhook.
 		sub := c.storage().Subresources
 		migrator.Config[&unstructured.Unstructured{Object: object.New(object.ID{Kind: c.kind()}, capi.Version)}] =
 			crdmigrator.ByObjectConfig{UseStatusForStorageVersionMigration: sub != nil && sub.Status != nil}
 	}
 	// Only a manager can set the migrator up. This one is never started.
-	idle, err := manager.New(h.access, manager.Options{Scheme: h.client.Scheme(), Logger: logr.Discard(), Metrics: server.Options{BindAddress: "0"}})
+	idle, err := manager.New(h.access,
+		manager.Options{Scheme: h.client.Scheme(), Logger: logr.Discard(), Metrics: server.Options{BindAddress: "0"}})
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,9 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// tellUnused names the providers' machine templates that nothing refers to. It reads every served version,
-// as a field that holds a reference may be in only one.
-func (h *Hub) tellUnused(ctx context.Context, all []crd) (string, error) {
+// reportUnused prints the providers' machine templates that nothing refers to. It reads every served version, because a
+// reference field may exist in only one.
+func (h *Hub) reportUnused(ctx context.Context, all []crd) (string, error) {
 	templates, used := map[string]bool{}, map[string]bool{}
 	for _, c := range all {
 		var visit func(object.Object)
@@ -37,7 +37,7 @@ func (h *Hub) tellUnused(ctx context.Context, all []crd) (string, error) {
 	}
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(templates)), func(name string) bool { return used[name] })
 	for _, name := range unused {
-		h.say("Nothing uses %s", name)
+		h.logf("Nothing uses %s", name)
 	}
 	if len(unused) == 0 {
 		return "none", nil
@@ -50,7 +50,8 @@ func usesTemplates(kind object.Kind) bool {
 		kind.Group == capi.Group && slices.Contains([]string{"ClusterClass", "MachineDeployment", "MachinePool", "MachineSet"}, kind.Name)
 }
 
-// noteReferences goes by shape, so that it knows any control plane provider's. It ignores the group, and so errs towards "used".
+// noteReferences finds references by their shape, so that it works for any control plane provider. It ignores the
+// group, and so errs towards "used".
 func noteReferences(value any, namespace string, used map[string]bool) {
 	switch v := value.(type) {
 	case []any:

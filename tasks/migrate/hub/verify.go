@@ -22,39 +22,42 @@ import (
 
 // Verify applies migrated objects in a dry run, as the field manager that syncs them will, and fails unless each live spec stays as it is.
 func (h *Hub) Verify(ctx context.Context, migrated object.Set, manager string) (step.Outcome, error) {
-	var faults []string
+	var problems []string
 	absent := 0
 	for _, o := range migrated {
-		var fault string
+		var problem string
 		err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 			live, err := h.get(ctx, o.ID(), capi.Version)
 			if apierrors.IsNotFound(err) {
 				absent++
-				h.say("%s is not on the hub", o.ID())
+				h.logf("%s is not on the hub", o.ID())
 				return nil
 			} else if err == nil {
-				fault, err = h.tryApply(ctx, o, live, manager)
+				problem, err = h.tryApply(ctx, o, live, manager)
 			}
 			return err
 		})
 		if err != nil {
 			return step.Outcome{}, fmt.Errorf("trying %s: %w", o.ID(), err)
-		} else if fault != "" {
-			faults = append(faults, o.ID().String()+": "+fault)
-			h.say("%s", faults[len(faults)-1])
+		} else if problem != "" {
+			problems = append(problems, o.ID().String()+": "+problem)
+			h.logf("%s", problems[len(problems)-1])
 		}
 	}
-	if len(faults) > 0 {
-		return step.Outcome{}, exit.Inputf("%d of %s would not stay as they are; %s", len(faults), english.Count(len(migrated), "object"), faults[0])
+	if len(problems) > 0 {
+		return step.Outcome{}, exit.Inputf("%d of %s would not stay as they are; %s",
+			len(problems), english.Count(len(migrated), "object"), problems[0])
 	}
-	return step.Done("a dry run of %s changes no spec; %d more are not on the hub", english.Count(len(migrated)-absent, "object"), absent), nil
+	return step.Done("a dry run of %s changes no spec; %d more are not on the hub",
+		english.Count(len(migrated)-absent, "object"), absent), nil
 }
 
-// tryApply says what is wrong with an object, or nothing. It names fields and no values, which may be secret.
+// tryApply describes what is wrong with an object, or returns "". It names fields but no values, which may be secret.
 func (h *Hub) tryApply(ctx context.Context, o object.Object, live *unstructured.Unstructured, manager string) (string, error) {
 	after := &unstructured.Unstructured{Object: object.Clone(map[string]any(o)).(map[string]any)}
 	after.SetResourceVersion(live.GetResourceVersion()) // so that the two are of one state
-	err := h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(after), client.DryRunAll, client.ForceOwnership, client.FieldOwner(manager))
+	err := h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(after),
+		client.DryRunAll, client.ForceOwnership, client.FieldOwner(manager))
 	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) {
 		var fields []string
 		if details := refusal.ErrStatus.Details; details != nil {
@@ -66,14 +69,15 @@ func (h *Hub) tryApply(ctx context.Context, o object.Object, live *unstructured.
 	} else if err != nil {
 		return "", err
 	}
-	if path := firstChange(lastingSpec(live.Object), lastingSpec(after.Object), "spec"); path != nil {
+	if path := firstChange(comparableSpec(live.Object), comparableSpec(after.Object), "spec"); path != nil {
 		return object.Pointer(path...) + " would change", nil
 	}
 	return "", nil
 }
 
-// lastingSpec leaves out of a ClusterClass what has to move with its templates. The migration has proven that the patches give the same result.
-func lastingSpec(o object.Object) any {
+// comparableSpec returns a spec without the ClusterClass fields that move with its templates. The migration has already
+// verified those.
+func comparableSpec(o object.Object) any {
 	if o.Kind() == (object.Kind{Group: capi.Group, Name: "ClusterClass"}) {
 		o = object.Clone(map[string]any(o)).(map[string]any)
 		dropTemplateVersions(o["spec"])

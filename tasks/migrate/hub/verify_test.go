@@ -22,7 +22,7 @@ func TestOnlyWhatMovesWithItsTemplatesMayChangeInAClusterClass(t *testing.T) {
 		{"name: plane", "name: other", "/spec/controlPlane/templateRef/name"},
 	} {
 		after := object.Parse([]byte(strings.ReplaceAll(class, c.old, c.replacement)))
-		if got := object.Pointer(firstChange(lastingSpec(object.Parse([]byte(class))), lastingSpec(after), "spec")...); got != c.want {
+		if got := object.Pointer(firstChange(comparableSpec(object.Parse([]byte(class))), comparableSpec(after), "spec")...); got != c.want {
 			t.Errorf("with %s: got %q, want %q", c.replacement, got, c.want)
 		}
 	}

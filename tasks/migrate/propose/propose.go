@@ -33,20 +33,22 @@ type Change struct {
 	Losses []finding.Finding
 }
 
-// Branch follows from the files, so that a run after a crash, or after an unrelated commit, finds its branch there.
+// Branch returns a name derived from the files, so that a run after a crash or an unrelated commit finds the same
+// branch.
 func (c Change) Branch() string {
 	return "slipway/v1beta2-" + fleet.ShortHash(yamltext.ToJSON(c.Files))
 }
 
 // Push starts the change's branch at parent, and opens a pull request unless client is nil. It never moves a branch.
-func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.Commit, client *forge.Client, who gitobject.Signature) (step.Outcome, error) {
+func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.Commit,
+	client *forge.Client, who gitobject.Signature) (step.Outcome, error) {
 	branch := c.Branch()
 	if c.Base == "" || c.Base == branch {
 		return step.Outcome{}, exit.Usagef("the revision has to be the source branch, for the change to be merged into")
 	}
 	tip, err := repo.Tip(ctx, "refs/heads/"+branch)
 	if err == nil {
-		// One that was merged, and then reverted, has nothing left to offer.
+		// A branch that was merged and then reverted has nothing left to propose.
 		if fork, forkErr := repo.MergeBase(ctx, tip.String(), parent.Hash.String()); forkErr == nil && fork.Hash == tip {
 			branch += "-" + parent.Hash.String()[:7]
 			_, err = repo.Tip(ctx, "refs/heads/"+branch)
@@ -71,7 +73,8 @@ func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.C
 	return step.Done("pull request %d, from the branch %s, migrates %s", number, branch, files), err
 }
 
-// description names no value, and holds no line that a forge would take for a command.
+// description returns the text of the pull request. It has no values, and no line that a forge would treat as a
+// command.
 func (c Change) description() string {
 	var out strings.Builder
 	out.WriteString("Each kustomization renders to Cluster API's own conversion of what it gave\nbefore, and a dry run on the hub left each live spec as it is.\n")

@@ -1,4 +1,4 @@
-package kustomize
+package kustomization
 
 import (
 	"regexp"
@@ -25,22 +25,21 @@ var dumps = []struct {
 	{regexp.MustCompile(`(?s)(: node contents:)?\n.*`), ""},
 }
 
-// redact removes file content from an error message of kustomize, which can quote whole Secrets. It removes
+// Redact removes file content from an error message of kustomize, which can quote whole Secrets. It removes
 // the known forms of quotation first, and then whatever is left of the secret values in the source.
-func (s *survey) redact(message string) string {
-	message = strings.ReplaceAll(strings.ReplaceAll(message, mount+"/", ""), mount, ".")
+func (w *Walk) Redact(message string) string {
 	for _, dump := range dumps {
 		message = dump.pattern.ReplaceAllString(message, dump.with)
 	}
-	return strings.TrimSpace(secret.ScrubParts(message, s.secrets()))
+	return strings.TrimSpace(secret.ScrubParts(message, w.secrets()))
 }
 
 // secrets returns the values in the source that may end up in a Secret.
-func (s *survey) secrets() []string {
-	secrets := slices.Clone(s.secretTexts)
-	for _, p := range s.pieces {
-		for _, doc := range yamltext.Objects(p.docs) {
-			for _, holder := range secretNodes(doc, p.role) {
+func (w *Walk) secrets() []string {
+	secrets := slices.Clone(w.secretTexts)
+	for _, s := range w.Sources {
+		for _, doc := range yamltext.Objects(s.Docs) {
+			for _, holder := range secretNodes(doc, s.Role) {
 				secrets = appendValues(secrets, holder)
 			}
 		}
@@ -48,9 +47,9 @@ func (s *survey) secrets() []string {
 	return secrets
 }
 
-func secretNodes(doc *yaml.Node, as role) []*yaml.Node {
+func secretNodes(doc *yaml.Node, as Role) []*yaml.Node {
 	nodes := []*yaml.Node{yamltext.At(doc, "stringData"), yamltext.At(doc, "literals")}
-	if as == asPatch || yamltext.StringAt(doc, "kind") == "Secret" {
+	if as == Patch || yamltext.StringAt(doc, "kind") == "Secret" {
 		nodes = append(nodes, yamltext.At(doc, "data"))
 	}
 	for _, generator := range yamltext.Items(yamltext.At(doc, "secretGenerator")) {
@@ -65,7 +64,8 @@ func secretNodes(doc *yaml.Node, as role) []*yaml.Node {
 }
 
 func appendValues(values []string, n *yaml.Node) []string {
-	if n = yamltext.Deref(n); n != nil && n.Kind == yaml.ScalarNode {
+	n = yamltext.Deref(n)
+	if n != nil && n.Kind == yaml.ScalarNode {
 		return append(values, n.Value)
 	}
 	for _, item := range yamltext.Items(n) {

@@ -1,0 +1,157 @@
+package kustomization
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+
+	"go.yaml.in/yaml/v3"
+
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// follow walks the entries of a file, or of YAML that starts offset lines into it.
+func (w *Walk) follow(refs []Reference, at place, offset int) extent {
+	var total extent
+	for _, ref := range refs {
+		at.line = 0
+		if ref.node != nil {
+			at.line = offset + ref.node.Line
+		}
+		switch {
+		case ref.remote():
+			at.folder.Incomplete = true
+			w.report(at, finding.New(finding.RemoteInput,
+				"%s is remote, and slipway opens no connection", withoutCredentials(ref.Text)).
+				WithHint("commit a copy, for instance with `kustomize localize`, and refer to it by path"))
+		case ref.Inline && w.mode == pathsOnly && ref.Role != Plugin:
+		case ref.Inline:
+			total.add(w.inline(ref, at))
+		default:
+			total.add(w.path(ref, at))
+		}
+	}
+	return total
+}
+
+var urlSecrets = regexp.MustCompile(`(?s)(://).*@|[?\n].*`)
+
+func withoutCredentials(url string) string { return urlSecrets.ReplaceAllString(url, "$1") }
+
+func (w *Walk) inline(ref Reference, at place) extent {
+	s := Source{Reference: ref, File: at.file, Offset: max(at.line-1, 0)}
+	if ref.node != nil && ref.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		s.Offset++ // a block starts on the next line
+	}
+	w.distinct += int64(len(ref.Text))
+	return w.read(newParsedFile([]byte(ref.Text)), s, at)
+}
+
+func (w *Walk) path(ref Reference, at place) extent {
+	name := path.Join(at.dir, ref.Text)
+	if path.IsAbs(ref.Text) {
+		w.unreadable(at, ref.Text, tree.ErrOutside)
+		return extent{}
+	}
+	resolved, kind, err := w.Resolve(name)
+	if err == nil && kind == tree.Dir && (ref.Role == Resource || ref.Role == Plugin) {
+		if ref.Role == Plugin {
+			at.pluginsOf = at.dir
+		}
+		at.folder.Bases = append(at.folder.Bases, resolved)
+		return w.folder(resolved, at)
+	}
+	if w.mode == pathsOnly && ref.Role != Plugin && at.pluginsOf == "" {
+		return extent{}
+	}
+	var f *parsedFile
+	if err == nil {
+		f, err = w.file(resolved)
+	}
+	if err != nil {
+		w.unreadable(at, name, err)
+		return extent{}
+	}
+	if _, seen := w.Content[resolved]; !seen {
+		w.distinct += int64(len(f.raw))
+	}
+	w.prepare(resolved, f, ref.Role)
+	if ref.Secret {
+		w.secretTexts = append(w.secretTexts, string(f.raw))
+	}
+	switch ref.Role {
+	case Bytes:
+		w.Sources = append(w.Sources, Source{Reference: ref, File: resolved})
+		return extent{size: int64(len(f.raw))}
+	case Text:
+		return extent{}
+	default:
+		return w.read(f, Source{Reference: ref, File: resolved}, at)
+	}
+}
+
+// prepare sets the bytes that kustomize gets for a file. If a generator embeds it, every use gets the raw bytes.
+func (w *Walk) prepare(name string, f *parsedFile, as Role) {
+	w.Embedded[name] = w.Embedded[name] || as == Bytes
+	if w.Embedded[name] {
+		w.Content[name] = f.raw
+	} else {
+		w.Content[name] = f.normalized()
+	}
+}
+
+// read parses YAML, and follows the plugin configuration in it.
+func (w *Walk) read(f *parsedFile, s Source, at place) extent {
+	if s.Role == Resource && at.pluginsOf != "" {
+		s.Role, at.dir, at.lenient = Plugin, at.pluginsOf, true
+	}
+	s.Owner, s.OwnerLine = at.file, at.line
+	text, _ := w.parse(f, s, at)
+	if s.Role == Resource {
+		at.folder.Resources = append(at.folder.Resources, text.Docs)
+	}
+	total := extent{size: text.Size}
+	for _, doc := range yamltext.Objects(text.Docs) {
+		at.file, at.line = s.File, s.Offset+doc.Line
+		if n := len(yamltext.Items(doc)); s.Role == Patch && n > limit.PatchOperations {
+			w.report(at, finding.TooManyOperations(n))
+		}
+		if s.Role == Plugin {
+			total.add(w.plugin(doc, at, s.Offset))
+		}
+	}
+	return total
+}
+
+func (w *Walk) parse(f *parsedFile, s Source, at place) (yamltext.Text, bool) {
+	text, err := f.yaml()
+	if err != nil {
+		w.Findings = append(w.Findings, s.Finding(err))
+		at.folder.Incomplete = true
+		return text, false
+	}
+	s.Docs = text.Docs
+	w.Sources = append(w.Sources, s)
+	return text, true
+}
+
+func (w *Walk) plugin(doc *yaml.Node, at place, offset int) extent {
+	switch kind := yamltext.StringAt(doc, "kind"); {
+	case kind == "HelmChartInflationGenerator":
+		w.report(at, helmFinding())
+	case yamltext.StringAt(doc, "apiVersion") == "builtin":
+		// kustomize reports malformed configuration itself.
+		var config builtinConfig
+		value, _ := yamltext.Value(doc)
+		_ = json.Unmarshal(yamltext.ToJSON(value), &config)
+		return w.follow(config.references(doc), at, offset)
+	case kind != "" && (!at.lenient || yamltext.At(doc, "metadata", "annotations", "config.kubernetes.io/local-config") == nil):
+		w.report(at, finding.New(finding.RemoteInput,
+			"%s is a plugin that is not built into kustomize, and slipway runs no program", kind).
+			WithHint("commit what it produces, or use a builtin transformer or a Customization"))
+	}
+	return extent{}
+}

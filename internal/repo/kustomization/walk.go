@@ -1,0 +1,143 @@
+package kustomization
+
+import (
+	"slices"
+	"strings"
+
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/source"
+	"slipway.dev/slipway/internal/run/finding"
+)
+
+// place is a line of a file, and the folder against which paths written there are resolved.
+type place struct {
+	dir, file string
+	line      int
+	// folder is the folder being walked. It is nil at the start.
+	folder *Folder
+	// pluginsOf is set below a folder that builds plugin configuration. It is the folder that will use the plugins.
+	pluginsOf string
+	// lenient allows a file to be missing, because a patch may still change the path.
+	lenient bool
+}
+
+type visit struct{ dir, pluginsOf string }
+
+// extent is how much work a folder is for kustomize.
+type extent struct {
+	size  int64
+	depth int
+}
+
+func (e *extent) add(other extent) {
+	const huge = 1 << 60
+	e.size, e.depth = min(e.size+other.size, huge), max(e.depth, other.depth)
+}
+
+// visitCost is the size that a kustomization counts as, so that bases included many times over soon reach the limit.
+const visitCost = 1000
+
+func (w *Walk) report(at place, f finding.Finding) {
+	w.Findings = append(w.Findings, f.At(at.file, at.line))
+}
+
+func (w *Walk) unreadable(at place, name string, err error) {
+	if !source.IsContentError(w.record(err)) || at.lenient {
+		return
+	}
+	w.report(at, source.Unreadable(finding.BuildFailed, name, err))
+	if at.folder != nil {
+		at.folder.Incomplete = true
+	}
+}
+
+// folder walks a resolved folder, which was named at from.
+func (w *Walk) folder(dir string, from place) extent {
+	if i := slices.Index(w.stack, dir); i >= 0 {
+		cycle := strings.Join(w.stack[i:], " -> ")
+		w.report(from, finding.New(finding.BuildFailed, "the bases form a cycle: %s -> %s", cycle, dir))
+		return extent{}
+	}
+	key := visit{dir, from.pluginsOf}
+	folder, seen := w.visited[key]
+	if !seen {
+		folder = &Folder{}
+	}
+	if len(w.stack)+max(folder.depth, 1) > limit.OverlayDepth {
+		w.report(from, finding.New(finding.LimitExceeded,
+			"the overlays are nested deeper than the limit of %d levels", limit.OverlayDepth))
+		return extent{}
+	}
+	if seen {
+		return folder.extent
+	}
+	w.stack = append(w.stack, dir)
+	files := w.kustomizationFiles(dir, from)
+	folder.Incomplete = len(files) != 1
+	for _, file := range files {
+		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf}
+		folder.add(w.follow(w.kustomization(at), at, 0))
+	}
+	w.stack = w.stack[:len(w.stack)-1]
+	folder.size += visitCost
+	folder.depth++
+	w.distinct += visitCost
+	w.visited[key] = folder
+	return folder.extent
+}
+
+// kustomizationFiles returns the kustomization files of dir that are to be followed.
+func (w *Walk) kustomizationFiles(dir string, from place) []string {
+	names, err := w.walker.repo.Kustomizations(dir)
+	switch {
+	case w.record(err) != nil:
+	case len(names) == 1 || w.mode == resourcesOnly:
+		return names
+	case len(names) == 0:
+		w.report(from, finding.New(finding.BuildFailed, "%s has no kustomization.yaml", dir))
+	default:
+		w.report(place{file: names[0]}, finding.New(finding.BuildFailed, "%s has more than one kustomization file", dir))
+	}
+	return nil
+}
+
+// kustomization reads the kustomization in at.file, and returns the references to follow.
+func (w *Walk) kustomization(at place) []Reference {
+	if len(w.stack) == 1 {
+		w.RootFile = at.file
+	}
+	resolved, _, err := w.walker.repo.Resolve(at.file)
+	var f *parsedFile
+	if err == nil {
+		f, err = w.file(resolved)
+	}
+	if err != nil {
+		w.unreadable(at, at.file, err)
+		return nil
+	}
+	w.prepare(resolved, f, Settings)
+	if _, ok := w.parse(f, Source{Reference: Reference{Role: Settings}, File: at.file}, at); !ok {
+		return nil
+	}
+	k, err := f.kustomization()
+	at.folder.Kustomizations = append(at.folder.Kustomizations, k.top)
+	if w.mode == resourcesOnly {
+		return slices.DeleteFunc(slices.Clone(k.refs), func(ref Reference) bool { return ref.Role != Resource })
+	}
+	if err != nil {
+		at.line = k.lineOf(err)
+		w.report(at, finding.New(finding.BuildFailed, "%s", w.Redact(err.Error())))
+		return nil
+	}
+	w.CustomSchema = w.CustomSchema || len(k.OpenAPI) > 0
+	if len(k.HelmCharts) > 0 { // FixKustomization has moved the older field here
+		at.line = max(k.lineOfText("helmCharts"), k.lineOfText("helmChartInflationGenerator"))
+		w.report(at, helmFinding())
+	}
+	return k.refs
+}
+
+func helmFinding() finding.Finding {
+	return finding.New(finding.RemoteInput, "a Helm chart needs the helm program, and slipway runs none").
+		WithHint("commit the output of `helm template`, and list it under resources")
+}
