@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -115,9 +114,7 @@ func (s source) names() ([]string, error) {
 // A file is one credential file. Its text is empty if it does not exist.
 type file struct {
 	label string // for messages
-	path  string // "" in a Secret
 	text  string
-	bom   bool // whether the file on disk starts with one
 }
 
 func (s source) read(name string) (file, error) {
@@ -133,7 +130,7 @@ func (s source) read(name string) (file, error) {
 
 func readFile(path string) (file, error) {
 	data, err := os.ReadFile(path)
-	return file{path, path, cleanText(data), !bytes.Equal(data, charset.Decode(data))}, err
+	return file{label: path, text: cleanText(data)}, err
 }
 
 // cleanText removes the byte order mark, carriage returns and final newlines that editors and `echo` add.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/skeema/knownhosts"
@@ -32,19 +31,14 @@ func (c Credentials) knownHosts() (*knownHosts, error) {
 		return nil, err
 	}
 	k := &knownHosts{}
-	var paths []string
 	for _, f := range files {
-		k.labels, paths = append(k.labels, f.label), append(paths, f.path)
+		k.labels = append(k.labels, f.label)
 	}
-	k.db, err = knownhosts.NewDB(paths...)
-	if err != nil || slices.ContainsFunc(files, func(f file) bool { return f.bom }) {
-		k.db, err = loadUsableLines(files)
-	}
+	k.db, err = loadUsableLines(files)
 	return k, err
 }
 
-// loadUsableLines goes through a temporary file, since the library reads nothing else. It is used for a Secret's data,
-// and files with lines that the library rejects and ssh skips.
+// loadUsableLines skips invalid lines, as ssh does. It uses a temporary file, since the library reads nothing else.
 func loadUsableLines(files []file) (*knownhosts.HostKeyDB, error) {
 	var usable strings.Builder
 	for _, f := range files {
