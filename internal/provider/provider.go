@@ -15,4 +15,8 @@ type Provider interface {
 	// Effects returns what a change does to the platform's objects, apart from creation, deletion, upgrades and scaling,
 	// which follow from its kinds.
 	Effects(*Change) []review.Effect
+	// Platform returns the platform's name, and the API group that a hub serves once the platform is installed.
+	Platform() (name, group string)
+	// IgnoredFields returns the fields that Argo CD must not sync once an object exists.
+	IgnoredFields() []IgnoredFields
 }

@@ -59,6 +59,7 @@ spec:
           # A fix need not wait for the retries of the commit that it fixes.
           refresh: true
       # These are set from Git when an object is created, and never after. powerState is not among them.
+      # A test compares them with each provider's IgnoredFields.
       ignoreDifferences:
       - group: hive.openshift.io
         kind: ClusterDeployment

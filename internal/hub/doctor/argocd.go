@@ -13,6 +13,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/provider/ocm"
 )
 
 const (
@@ -49,7 +50,7 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, and cannot sync an Application whose name is over 63 characters",
 			"set application.resourceTrackingMethod to annotation in argocd-cm, or spec.resourceTrackingMethod in the operator's ArgoCD"))
 	}
-	if len(d.groups[groupOCM]) > 0 {
+	if len(d.groups[ocm.Group]) > 0 {
 		checks = append(checks, d.checkAccept(ctx, namespaces))
 	}
 	return checks

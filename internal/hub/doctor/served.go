@@ -8,10 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/text/english"
 )
-
-const groupOCM = "cluster.open-cluster-management.io"
 
 func resourceOf(apiVersion, plural string) schema.GroupVersionResource {
 	group, version, _ := strings.Cut(apiVersion, "/")
@@ -40,14 +39,13 @@ func (d *doctor) checkServed(fix string, resources ...schema.GroupVersionResourc
 
 func (d *doctor) checkProviders() []Check {
 	var checks []Check
-	for _, p := range []struct{ name, group string }{
-		{"Hive", "hive.openshift.io"}, {"HyperShift", "hypershift.openshift.io"}, {"Cluster API", "cluster.x-k8s.io"}, {"Open Cluster Management", groupOCM},
-	} {
+	for _, p := range providers.All() {
+		name, group := p.Platform()
 		message := "not served"
-		if versions := d.groups[p.group]; len(versions) > 0 {
+		if versions := d.groups[group]; len(versions) > 0 {
 			message = "served at " + strings.Join(versions, ", ")
 		}
-		checks = append(checks, Check{Name: p.name, Result: Info, Message: message})
+		checks = append(checks, Check{Name: name, Result: Info, Message: message})
 	}
 	return checks
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strconv"
@@ -10,9 +9,9 @@ import (
 	core "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
 
 	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/text/english"
 )
 
@@ -35,22 +34,18 @@ func (d *doctor) checkTekton(ctx context.Context) []Check {
 // checkPipelines looks for the Tekton objects among what `slipway install` prints.
 func (d *doctor) checkPipelines(ctx context.Context) Check {
 	const name = "Pipelines"
-	manifests, err := install.Manifests(install.Options{Image: "slipway", Namespace: d.Namespace})
+	objects, err := install.Objects(install.Options{Image: "slipway", Namespace: d.Namespace})
 	if err != nil {
 		return unread(name, "tell what slipway installs", err)
 	}
+	objects = objects.Where(func(kind object.Kind) bool { return kind.Group == "tekton.dev" })
 	var missing []string
 	var unreadable error
-	total := 0
-	for doc := range bytes.SplitSeq(manifests, []byte("\n---\n")) {
-		var o metav1.PartialObjectMetadata
-		if yaml.Unmarshal(doc, &o) != nil || o.GroupVersionKind().Group != "tekton.dev" {
-			continue
-		}
-		total++
-		_, err := d.objects.Resource(resourceOf(o.APIVersion, strings.ToLower(o.Kind)+"s")).Namespace(d.Namespace).Get(ctx, o.Name, metav1.GetOptions{})
+	for _, o := range objects {
+		resource := resourceOf(o.APIVersion(), strings.ToLower(o.Kind().Name)+"s")
+		_, err := d.objects.Resource(resource).Namespace(d.Namespace).Get(ctx, o.Name(), metav1.GetOptions{})
 		if apierrors.IsNotFound(err) {
-			missing = append(missing, o.Kind+" "+o.Name)
+			missing = append(missing, o.Kind().Name+" "+o.Name())
 		} else if err != nil {
 			unreadable = err
 		}
@@ -61,7 +56,7 @@ func (d *doctor) checkPipelines(ctx context.Context) Check {
 	case unreadable != nil:
 		return unread(name, "read the Pipelines, Tasks and StepActions", unreadable)
 	default:
-		return ok(name, fmt.Sprintf("all %d Pipelines, Tasks and StepActions are there", total))
+		return ok(name, fmt.Sprintf("all %d Pipelines, Tasks and StepActions are there", len(objects)))
 	}
 }
 

@@ -2,6 +2,7 @@
 package install
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"slipway.dev/slipway"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -78,6 +80,19 @@ func Manifests(o Options) ([]byte, error) {
 		all.Resources = append(all.Resources, "argocd")
 	}
 	return build(map[string]types.Kustomization{"overlay": all, "overlay/hub": hub, "overlay/argocd": o.Argo.overlay()})
+}
+
+// Objects returns the manifests as objects.
+func Objects(o Options) (object.Set, error) {
+	manifests, err := Manifests(o)
+	if err != nil {
+		return nil, err
+	}
+	var objects object.Set
+	for doc := range bytes.SplitSeq(manifests, []byte("\n---\n")) {
+		objects = append(objects, object.Parse(doc))
+	}
+	return objects, nil
 }
 
 func (a Argo) overlay() types.Kustomization {

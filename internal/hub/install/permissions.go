@@ -1,14 +1,13 @@
 package install
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"strings"
 
 	authorization "k8s.io/api/authorization/v1"
 	rbac "k8s.io/api/rbac/v1"
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // Permission is one verb on one resource.
@@ -22,20 +21,21 @@ func (p Permission) String() string {
 // ControllerPermissions returns what the manifests grant the controller in a namespace, with these components.
 // They are read from there, so that the two cannot drift apart.
 func ControllerPermissions(namespace string, components ...string) ([]Permission, error) {
-	manifests, err := Manifests(Options{Image: "slipway", Namespace: namespace, Components: components})
+	objects, err := Objects(Options{Image: "slipway", Namespace: namespace, Components: components})
 	if err != nil {
 		return nil, err
 	}
 	var all []Permission
-	for doc := range bytes.SplitSeq(manifests, []byte("\n---\n")) {
-		var role rbac.Role // a ClusterRole is one with no namespace
-		if err := yaml.Unmarshal(doc, &role); err != nil {
+	for _, o := range objects {
+		if !strings.HasPrefix(o.Name(), "slipway-controller") {
+			continue
+		}
+		var role rbac.Role // a ClusterRole decodes as a Role with no namespace
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o, &role); err != nil {
 			return nil, fmt.Errorf("reading the roles: %w", err)
 		}
-		if strings.HasPrefix(role.Name, "slipway-controller") {
-			for _, rule := range role.Rules {
-				all = append(all, expand(rule, role.Namespace)...)
-			}
+		for _, rule := range role.Rules {
+			all = append(all, expand(rule, role.Namespace)...)
 		}
 	}
 	return all, nil
