@@ -39,7 +39,7 @@ With --base it also runs the rules on changes, and only the errors that are new 
 		at := from.location(env, args)
 		check := func() (*fleet.Run, error) {
 			opts := from.options(env)
-			defer followRun(env, opening(at), &opts, "").stop()
+			defer startRun(env, firstPhase(at), &opts, "")()
 			return checkAgainst(cmd.Context(), at, base, opts)
 		}
 		if writeWaivers {

@@ -32,9 +32,9 @@ The exit code is 1 if the change brings new errors, not because there is a diffe
 			return exit.Usagef("diff needs --base REF")
 		}
 		at, opts := from.location(env, args), from.options(env)
-		progress := followRun(env, opening(at), &opts, "")
+		stop := startRun(env, firstPhase(at), &opts, "")
 		reviewed, err := pipelines.Compare(cmd.Context(), at, pipelines.Review{Base: base}, opts)
-		progress.stop()
+		stop()
 		if err != nil {
 			return err
 		}

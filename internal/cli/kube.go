@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -43,9 +42,6 @@ func (k *kubeFlags) rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules
 }
 
 func (k *kubeFlags) config(env Env) (*rest.Config, error) {
-	if file, ok := env.Stderr.(*os.File); ok {
-		os.Stderr = file // Main has muted it for kustomize, but a login plugin may have to ask something
-	}
 	rules := k.rules(env.Getenv("KUBECONFIG"))
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &k.overrides).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {

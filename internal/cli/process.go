@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -18,24 +18,32 @@ func Main(version string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	env := Env{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Patience: patience}
-	confineLibraries()
-	// A render makes much garbage and keeps little, so the collector would run all the time on its small heap.
-	// This counts as heap, and takes no memory because it is never touched.
-	if len(os.Args) < 2 || os.Args[1] != "controller" {
-		defer runtime.KeepAlive(make([]byte, 64<<20))
-	}
-	return Run(ctx, env, os.Args[1:])
-}
-
-// confineLibraries holds kustomize to the repo. It would fetch URLs through the default transport, should one slip
-// past the vetting, and it prints warnings, once per cluster and with values in them, straight to standard error.
-func confineLibraries() {
+	// kustomize would fetch a URL through the default transport, should one get past the checks of the source.
 	http.DefaultTransport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.New("slipway opens no connection for a render")
 	}}
-	log.SetOutput(io.Discard)
-	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
-		os.Stderr = null
+	log.SetOutput(io.Discard) // kustomize logs warnings once per cluster, with values in them
+	return Run(ctx, Env{
+		Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv,
+		ProgressDelay: progressDelay, ownsProcess: true,
+	}, os.Args[1:])
+}
+
+// prepareRender sets up the process for a command that renders. Call done before connecting to a hub, whose login
+// plugin may prompt on standard error.
+func (env Env) prepareRender() (done func()) {
+	if !env.ownsProcess {
+		return func() {}
 	}
+	// A render makes much garbage and keeps little, so by default the collector would run all the time.
+	// The soft limit makes it run sooner for a very large fleet.
+	if env.Getenv("GOGC") == "" && env.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(850 << 20)
+	}
+	// kustomize prints its deprecation warnings to os.Stderr, once per cluster, and accepts no writer.
+	// A nil file fails every write. slipway's own output goes to env.Stderr.
+	stderr := os.Stderr
+	os.Stderr = nil
+	return func() { os.Stderr = stderr }
 }

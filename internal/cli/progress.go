@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// patience is how long a run goes on before anybody wonders.
-	patience  = 500 * time.Millisecond
-	clearLine = "\r\x1b[K"
+	// progressDelay keeps a short run from showing any progress.
+	progressDelay = 500 * time.Millisecond
+	clearLine     = "\r\x1b[K"
 )
 
 // progress is a line on a terminal that says what a run is doing. Its texts are short and our own, so it never wraps.
@@ -30,10 +30,10 @@ type progress struct {
 // startProgress shows nothing unless standard error is a terminal. Call stop before printing anything.
 func startProgress(env Env, text string) *progress {
 	now := time.Now()
-	p := &progress{start: now, visible: now.Add(env.Patience), stopped: make(chan struct{})}
+	p := &progress{start: now, visible: now.Add(env.ProgressDelay), stopped: make(chan struct{})}
 	if isTerminal(env, env.Stderr) {
 		p.out = env.Stderr
-		p.say(text)
+		p.setText(text)
 		go p.tick()
 	}
 	return p
@@ -54,7 +54,7 @@ func (p *progress) tick() {
 	}
 }
 
-func (p *progress) say(text string) {
+func (p *progress) setText(text string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.text = text
@@ -101,19 +101,23 @@ func (p *progress) stop() {
 }
 
 // opening says what a run does first.
-func opening(at fetch.Location) string {
+func firstPhase(at fetch.Location) string {
 	if at.IsWorkingTree() {
 		return "reading"
 	}
 	return "fetching"
 }
 
-// followRun starts the progress of a run with these options. last says what the run does with its output, if anything.
-func followRun(env Env, first string, opts *pipelines.Options, last string) *progress {
-	p := startProgress(env, first)
+// startRun prepares the process for a run with these options, and shows the run's progress until stop is called.
+// first describes the run's first phase, and last what it does with its output, if anything.
+func startRun(env Env, first string, opts *pipelines.Options, last string) (stop func()) {
+	done, p := env.prepareRender(), startProgress(env, first)
 	opts.Progress = p.count
 	if last != "" {
-		opts.Checked = func() { p.say(last) }
+		opts.Checked = func() { p.setText(last) }
 	}
-	return p
+	return func() {
+		p.stop()
+		done()
+	}
 }

@@ -40,9 +40,9 @@ in SLIPWAY_GIT_CREDENTIALS, from an SSH agent, or from ~/.ssh and ~/.git-credent
 		if to.DryRun {
 			last = ""
 		}
-		progress := followRun(env, "fetching", &opts, last)
+		stop := startRun(env, "fetching", &opts, last)
 		run, err := pipelines.Publish(cmd.Context(), from.location(env, args), to, opts)
-		progress.stop()
+		stop()
 		if err != nil {
 			return err
 		}

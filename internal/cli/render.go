@@ -32,9 +32,9 @@ DIR must be new, empty, or written by an earlier render. A cluster with an error
 		}
 		at, opts := from.location(env, args), from.options(env)
 		opts.SkipChecks = skipChecks
-		progress := followRun(env, opening(at), &opts, "writing")
+		stop := startRun(env, firstPhase(at), &opts, "writing")
 		run, err := pipelines.Render(cmd.Context(), at, out, opts)
-		progress.stop()
+		stop()
 		if err != nil {
 			return err
 		}

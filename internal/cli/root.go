@@ -22,8 +22,11 @@ type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
-	// Patience is how long a run goes on before it shows its progress on a terminal.
-	Patience time.Duration
+	// ProgressDelay is how long a run goes on before it shows its progress on a terminal.
+	ProgressDelay time.Duration
+
+	// ownsProcess allows a command to change process-wide settings.
+	ownsProcess bool
 }
 
 // Run runs a command line and returns the exit code.

@@ -30,12 +30,12 @@ Commit them: from then on, check validates as the hub would, with no access to i
 	pull.RunE = func(cmd *cobra.Command, args []string) error {
 		var from sourceFlags
 		opts := from.options(env)
-		progress := followRun(env, "reading", &opts, "")
+		stop := startRun(env, "reading", &opts, "")
 		pulled, err := pipelines.PullSchemas(cmd.Context(), from.location(env, args), opts, func() (client.Client, error) {
-			progress.stop() // a login plugin may have to ask something
+			stop() // a login plugin may have to ask something
 			return kube.client(env)
 		})
-		progress.stop()
+		stop()
 		if err != nil {
 			return err
 		}

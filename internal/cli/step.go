@@ -26,8 +26,9 @@ type stepCall struct {
 	pipelines.Steps
 	env Env
 	// options hold the globs, which are the arguments, as Tekton passes an array.
-	options pipelines.Options
-	results step.Results
+	options   pipelines.Options
+	results   step.Results
+	endRender func()
 }
 
 func newStep(env Env) *cobra.Command {
@@ -49,6 +50,8 @@ func stepCommand(env Env, use, short string, run func(context.Context, *stepCall
 	cmd.Flags().StringArrayVar(&resultFiles, "result", nil, "write the result of this `FILE`'s name to it; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c := &stepCall{Steps: pipelines.Steps{Work: step.Workspace(work)}, env: env, results: step.Results{}}
+		c.endRender = env.prepareRender()
+		defer c.endRender()
 		err := c.selectFolders(args)
 		if err == nil {
 			err = run(cmd.Context(), c)

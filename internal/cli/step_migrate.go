@@ -66,7 +66,8 @@ func stepMigratePlan(env Env) *cobra.Command {
 func stepMigrateHub(env Env) *cobra.Command {
 	var kube kubeFlags
 	var manager, hosted string
-	cmd := migrationCommand(env, "migrate-hub", "Do the step's work on the hub", func(ctx context.Context, _ *stepCall, m *pipelines.Migration) error {
+	cmd := migrationCommand(env, "migrate-hub", "Do the step's work on the hub", func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
+		c.endRender()
 		log.SetLogger(logr.Discard())
 		access, err := kube.config(env)
 		if err != nil {

@@ -28,7 +28,7 @@ func onTerminal(t *testing.T, term string, patience time.Duration, args ...strin
 	fixture.Must(t, err)
 	t.Cleanup(func() { screen.Close() })
 	environ := map[string]string{"TERM": term, "NO_COLOR": "1"}
-	env := cli.Env{Version: "test", Stdout: tty, Stderr: tty, Getenv: func(name string) string { return environ[name] }, Patience: patience}
+	env := cli.Env{Version: "test", Stdout: tty, Stderr: tty, Getenv: func(name string) string { return environ[name] }, ProgressDelay: patience}
 	go func() {
 		defer tty.Close()
 		cli.Run(t.Context(), env, args)
