@@ -13,10 +13,10 @@ import (
 	"slipway.dev/slipway/internal/run/rules"
 )
 
-// constraints say what internal/repo/config asks of a file beyond its types. A test holds the two together.
+// constraints returns what internal/repo/config requires of a file beyond its types. A test keeps the two in step.
 func constraints() map[string]schema {
 	severities, waivable := ruleSettings()
-	filled := schema{"minLength": 1}
+	nonEmpty := schema{"minLength": 1}
 	consent := schema{"items": schema{"type": "string", "pattern": `^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+$`}}
 	operations := schema{"maxItems": limit.PatchOperations}
 	withValues := []metav1.LabelSelectorOperator{metav1.LabelSelectorOpIn, metav1.LabelSelectorOpNotIn}
@@ -27,13 +27,13 @@ func constraints() map[string]schema {
 		"Registration.Import":                    {"enum": []any{v1alpha1.ImportAuto, v1alpha1.ImportHosted, nil}},
 		"Registration.Addons":                    {"items": schema{"enum": ocm.Addons()}},
 		"Waiver.Rule":                            {"enum": waivable},
-		"Waiver.Cluster":                         filled,
+		"Waiver.Cluster":                         nonEmpty,
 		"Waiver.Field":                           {"pattern": "^(/|$)"},
-		"CustomizationMeta.Name":                 filled,
+		"CustomizationMeta.Name":                 nonEmpty,
 		"CustomizationSpec.InstallConfigPatches": operations,
 		"ResourcePatch.Patches":                  operations,
 		"InstallerManifestPatch.Patches":         operations,
-		"ManifestSelector.Glob":                  filled,
+		"ManifestSelector.Glob":                  nonEmpty,
 		"PatchTarget":                            {"minProperties": 1},
 		"PatchTarget.LabelSelector":              {"type": []string{"string", "object", "null"}},
 		"PatchOperation.Op":                      {"enum": patch.Names()},

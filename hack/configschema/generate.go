@@ -19,8 +19,8 @@ type schema = map[string]any
 
 type generator struct {
 	docs comments
-	// narrower holds keywords that add to or replace those of a Type or a Type.Field.
-	narrower map[string]schema
+	// overrides holds keywords that add to or replace those of a Type or a Type.Field.
+	overrides map[string]schema
 }
 
 func (g generator) document(t reflect.Type) schema {
@@ -71,12 +71,12 @@ func (g generator) object(t reflect.Type) schema {
 		if options == "" && !slices.Contains([]string{"spec", "patches"}, name) {
 			required = append(required, name)
 		} else if kind, single := s["type"].(string); single {
-			s["type"] = []string{kind, "null"} // a key with nothing after it is as good as absent
+			s["type"] = []string{kind, "null"} // a key with no value counts as absent
 		}
 		properties[name] = s
 	}
 	s := schema{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
-	maps.Copy(s, g.narrower[t.Name()])
+	maps.Copy(s, g.overrides[t.Name()])
 	return s
 }
 
@@ -85,11 +85,11 @@ func (g generator) field(t reflect.Type, f reflect.StructField) schema {
 	if key == "PatchTarget.LabelSelector" {
 		s = g.of(reflect.TypeFor[metav1.LabelSelector]())
 	}
-	maps.Copy(s, g.narrower[key])
+	maps.Copy(s, g.overrides[key])
 	return s
 }
 
-// describe falls back on the comment of the field's type, and then on that of the type that holds it.
+// describe returns a field's comment, or else that of its type, or else that of the struct that holds it.
 func (g generator) describe(t reflect.Type, f reflect.StructField, name string) string {
 	if upstream, ok := reflect.Zero(t).Interface().(interface{ SwaggerDoc() map[string]string }); ok && g.docs[t.Name()] == "" {
 		return upstream.SwaggerDoc()[name]

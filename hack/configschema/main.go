@@ -1,6 +1,6 @@
-// Command editorschema writes the JSON Schemas of slipway.yaml and of a Customization from their Go types.
+// Command configschema writes the JSON Schemas of slipway.yaml and of a Customization from their Go types.
 //
-//	editorschema TYPES_FOLDER OUTPUT_FOLDER
+//	configschema TYPES_FOLDER OUTPUT_FOLDER
 package main
 
 import (
@@ -27,7 +27,7 @@ func run(types, output string) error {
 	if err != nil {
 		return err
 	}
-	g := generator{docs: docs, narrower: constraints()}
+	g := generator{docs: docs, overrides: constraints()}
 	for _, t := range []reflect.Type{reflect.TypeFor[v1alpha1.FleetConfig](), reflect.TypeFor[v1alpha1.Customization]()} {
 		text, err := json.MarshalIndent(g.document(t), "", "  ")
 		if err != nil {

@@ -61,7 +61,7 @@ func run(r release, programs []string, output string) error {
 	return nil
 }
 
-// checksums are in the form that `sha256sum --check` reads.
+// checksums returns the files' checksums in the form that `sha256sum --check` reads.
 func checksums(files map[string][]byte) string {
 	var sums strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(files)) {

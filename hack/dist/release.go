@@ -43,14 +43,16 @@ func (r release) files(programs []string) (map[string][]byte, error) {
 			return nil, err
 		}
 		name := "slipway_" + r.version + "_" + strings.ReplaceAll(platform, "/", "_")
-		if files[name+".tar.gz"], err = r.pack(name, append(slices.Clone(shared), archive.Entry{Name: "slipway", Mode: 0o755, Data: binary})); err != nil {
+		entries := append(slices.Clone(shared), archive.Entry{Name: "slipway", Mode: 0o755, Data: binary})
+		files[name+".tar.gz"], err = r.pack(name, entries)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
 }
 
-// shared returns what every archive holds beside its program.
+// shared returns what every archive holds besides the binary.
 func (r release) shared() ([]archive.Entry, error) {
 	var entries []archive.Entry
 	for _, root := range []string{"LICENSE", "README.md", "CHANGELOG.md", "docs", "examples"} {

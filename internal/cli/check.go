@@ -34,7 +34,7 @@ With --base it also runs the rules on changes, and only the errors that are new 
 	cmd.Flags().StringVar(&base, "base", "", "check the change against its merge base with this `REF`")
 	completeFlag(cmd, "base", completeRefs)
 	cmd.Flags().BoolVar(&writeWaivers, "write-waivers", false, "waive today's findings in slipway.yaml, to adopt a repo")
-	as := addFormat(cmd, "sarif", "github")
+	format := addFormat(cmd, "sarif", "github")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		at := from.location(env, args)
 		check := func() (*fleet.Run, error) {
@@ -52,14 +52,14 @@ With --base it also runs the rules on changes, and only the errors that are new 
 			return err
 		}
 		result := report.ResultOf(run)
-		switch as.value {
+		switch format.value {
 		case "sarif":
-			return verdict(report.JSON(env.Stdout, report.SARIF(result.Findings, at.Prefix(), release(env.Version))), result.Findings)
+			return exitError(report.JSON(env.Stdout, report.SARIF(result.Findings, at.Prefix(), release(env.Version))), result.Findings)
 		case "github":
 			_, err := fmt.Fprint(env.Stdout, report.GitHub(result.Findings, at.Prefix()), report.Checked(result))
-			return verdict(err, result.Findings)
+			return exitError(err, result.Findings)
 		default:
-			return finishRun(env, as, result, report.Checked(result))
+			return printResult(env, format, result, result.Findings, report.Checked(result))
 		}
 	}
 	return cmd

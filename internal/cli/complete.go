@@ -16,13 +16,14 @@ import (
 	"slipway.dev/slipway/internal/run/rules"
 )
 
-// A completion that cannot be worked out offers nothing: the command itself reports what is wrong.
+// A completion that fails offers nothing. The command itself reports the error.
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
 	_ = cmd.RegisterFlagCompletionFunc(name, complete) // the flag exists
 }
 
-// offer returns the names that start with what has been typed. A tab or a newline would be read as more than a name.
+// offer returns the names that start with prefix. It omits names with control characters, which the shell would
+// misread.
 func offer(names []string, prefix string) ([]string, cobra.ShellCompDirective) {
 	return slices.DeleteFunc(names, func(name string) bool {
 		return !strings.HasPrefix(name, prefix) || strings.ContainsFunc(name, unicode.IsControl)
@@ -37,7 +38,7 @@ func completeFolders(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 	return nil, cobra.ShellCompDirectiveFilterDirs
 }
 
-// completeRepo is for a command whose one argument is a folder.
+// completeRepo completes a command's only argument, a folder.
 func completeRepo(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
@@ -45,7 +46,7 @@ func completeRepo(_ *cobra.Command, args []string, _ string) ([]string, cobra.Sh
 	return nil, cobra.ShellCompDirectiveFilterDirs
 }
 
-// completeRefs offers the branches and tags of REPO. It asks no server.
+// completeRefs offers the branches and tags of REPO, without contacting a server.
 func completeRefs(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 	repo, err := gitstore.Open(repoIn(args), gitstore.Credentials{})
 	if err != nil {

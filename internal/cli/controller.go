@@ -33,7 +33,8 @@ func newController(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		o.Logger = funcr.NewJSON(func(line string) { fmt.Fprintln(env.Stderr, line) }, funcr.Options{LogTimestamp: true, TimestampFormat: time.RFC3339})
+		write := func(line string) { fmt.Fprintln(env.Stderr, line) }
+		o.Logger = funcr.NewJSON(write, funcr.Options{LogTimestamp: true, TimestampFormat: time.RFC3339})
 		log.SetLogger(o.Logger)
 		klog.SetLogger(o.Logger)
 		return controller.Run(cmd.Context(), config, o)

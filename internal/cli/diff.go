@@ -26,7 +26,7 @@ The exit code is 1 if the change brings new errors, not because there is a diffe
 	from.addWithOnly(cmd)
 	cmd.Flags().StringVar(&base, "base", "", "compare with this `REF` (required)")
 	completeFlag(cmd, "base", completeRefs)
-	as := addFormat(cmd, "markdown")
+	format := addFormat(cmd, "markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if base == "" {
 			return exit.Usagef("diff needs --base REF")
@@ -39,7 +39,7 @@ The exit code is 1 if the change brings new errors, not because there is a diffe
 			return err
 		}
 		result := report.Reviewed{Result: report.ResultOf(reviewed.Run), Diff: reviewed.Diff}
-		switch as.value {
+		switch format.value {
 		case "json":
 			err = report.JSON(env.Stdout, result)
 		case "markdown":
@@ -47,7 +47,7 @@ The exit code is 1 if the change brings new errors, not because there is a diffe
 		default:
 			_, err = fmt.Fprint(env.Stdout, report.Diff(result, env.style()))
 		}
-		return verdict(err, result.Findings)
+		return exitError(err, result.Findings)
 	}
 	return cmd
 }

@@ -16,8 +16,8 @@ import (
 	"slipway.dev/slipway/tasks/report"
 )
 
-// diagnosis is either of doctor's reports.
-type diagnosis interface {
+// doctorReport is either of doctor's reports.
+type doctorReport interface {
 	Text(style.Style) string
 	Failed() bool
 }
@@ -61,7 +61,7 @@ It is 3 if the hub cannot be reached.`,
 		if err != nil {
 			return err
 		}
-		var result diagnosis
+		var result doctorReport
 		if ctx := quietly(cmd.Context()); adoption.on {
 			result, err = adoption.run(ctx, config, o, kube.kubectl(), args)
 		} else {

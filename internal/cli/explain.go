@@ -23,16 +23,16 @@ func newExplain(env Env) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeRules,
 	}
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return listRules(env, as)
+			return listRules(env, format)
 		}
 		rule, known := rules.Lookup(finding.RuleID(args[0]))
 		if !known {
 			return exit.Usagef("%s", strings.TrimSpace(fmt.Sprintf("there is no rule %q. %s", args[0], suggest.DidYouMean(args[0], rules.IDs()))))
 		}
-		if as.value == "json" {
+		if format.value == "json" {
 			return report.JSON(env.Stdout, struct {
 				provider.Rule
 				Explanation string `json:"explanation"`
@@ -44,8 +44,8 @@ func newExplain(env Env) *cobra.Command {
 	return cmd
 }
 
-func listRules(env Env, as *choice) error {
-	if as.value == "json" {
+func listRules(env Env, format *choice) error {
+	if format.value == "json" {
 		return report.JSON(env.Stdout, rules.All())
 	}
 	table := tabwriter.NewWriter(env.Stdout, 0, 0, 2, ' ', 0)

@@ -56,7 +56,7 @@ func (g *globs) Set(value string) error {
 	return err
 }
 
-// sourceFlags say what to render.
+// sourceFlags select what to render.
 type sourceFlags struct {
 	ref            string
 	clusters, only globs
@@ -88,5 +88,5 @@ func repoIn(args []string) string {
 }
 
 func (s *sourceFlags) options(env Env) pipelines.Options {
-	return pipelines.Options{Options: fetch.Options{Version: identity(env.Version), Clusters: s.clusters, Only: s.only}}
+	return pipelines.Options{Options: fetch.Options{Version: buildID(env.Version), Clusters: s.clusters, Only: s.only}}
 }

@@ -2,7 +2,7 @@ package cli
 
 import "github.com/spf13/cobra"
 
-// Commands returns the tree of all commands, to be read and not run.
+// Commands returns the tree of all commands, for inspection only.
 func Commands(env Env) *cobra.Command { return newRoot(env) }
 
 // addBuiltins adds cobra's own commands ahead of time, to give them examples. The root's output must be set.

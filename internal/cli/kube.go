@@ -17,7 +17,7 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// kubeFlags say how to reach the hub, as kubectl's do.
+// kubeFlags are kubectl's flags for reaching the hub.
 type kubeFlags struct {
 	path      string
 	overrides clientcmd.ConfigOverrides
@@ -32,10 +32,12 @@ func (k *kubeFlags) add(cmd *cobra.Command) {
 	completeFlag(cmd, "context", k.completeContexts)
 }
 
-// rules find the kubeconfig. client-go reads KUBECONFIG from the process, which a test's Env may differ from.
+// rules returns the rules for finding the kubeconfig. client-go would read KUBECONFIG from the process and not from
+// Env.
 func (k *kubeFlags) rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	if rules.ExplicitPath = k.path; kubeconfig != "" {
+	rules.ExplicitPath = k.path
+	if kubeconfig != "" {
 		rules.Precedence = filepath.SplitList(kubeconfig)
 	}
 	return rules
@@ -45,13 +47,14 @@ func (k *kubeFlags) config(env Env) (*rest.Config, error) {
 	rules := k.rules(env.Getenv("KUBECONFIG"))
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &k.overrides).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, fmt.Errorf("finding the hub: there is no kubeconfig with a context at %s: pass --kubeconfig, or set KUBECONFIG", strings.Join(rules.GetLoadingPrecedence(), " or "))
+		return nil, fmt.Errorf("finding the hub: there is no kubeconfig with a context at %s: pass --kubeconfig, or set KUBECONFIG",
+			strings.Join(rules.GetLoadingPrecedence(), " or "))
 	} else if err != nil {
 		return nil, fmt.Errorf("finding the hub: %w", err)
 	}
-	// With a dialer of its own, the client stays off the default transport, which refuses.
+	// With its own dialer, the client avoids the default transport, which Main disables.
 	config.Dial = (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext
-	config.QPS = -1 // the server's own fairness paces us
+	config.QPS = -1 // rely on the server's priority and fairness
 	return config, nil
 }
 
@@ -64,10 +67,12 @@ func (k *kubeFlags) client(env Env) (client.Client, error) {
 	return client.New(config, client.Options{})
 }
 
-// kubectl starts a command that goes to the same hub.
+// kubectl returns the kubectl command, with its flags, that reaches the same hub.
 func (k *kubeFlags) kubectl() string {
 	words := []string{"kubectl"}
-	for _, flag := range [][2]string{{"--kubeconfig", k.path}, {"--context", k.overrides.CurrentContext}, {"--as", k.overrides.AuthInfo.Impersonate}} {
+	for _, flag := range [][2]string{
+		{"--kubeconfig", k.path}, {"--context", k.overrides.CurrentContext}, {"--as", k.overrides.AuthInfo.Impersonate},
+	} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}

@@ -34,10 +34,10 @@ What cannot be proven is left as it is, and the exit code is 1. For -, it prints
 		ValidArgsFunction: completeFiles,
 	}
 	cmd.Flags().BoolVar(&write, "write", false, "write the files")
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if slices.Equal(args, []string{"-"}) {
-			return migrateInput(cmd.Context(), env, as)
+			return migrateInput(cmd.Context(), env, format)
 		}
 		root, scope, err := migrate.Locate(args)
 		if err != nil {
@@ -48,17 +48,19 @@ What cannot be proven is left as it is, and the exit code is 1. For -, it prints
 			return err
 		}
 		here, _ := tree.RealPath(".") // else the paths stay absolute
-		result, err := report.MigrationOf(root, plan.Changes, plan.Withheld, plan.Findings, func(name string) string { return relative(here, filepath.Join(string(root), name)) })
-		if result.Written = write; err == nil && write {
+		shown := func(name string) string { return relative(here, filepath.Join(string(root), name)) }
+		result, err := report.MigrationOf(root, plan.Changes, plan.Withheld, plan.Findings, shown)
+		result.Written = write
+		if err == nil && write {
 			err = root.Apply(plan.Changes)
 		}
 		if err != nil {
 			return err
 		}
-		if as.value == "text" && !write {
+		if format.value == "text" && !write {
 			fmt.Fprint(env.Stdout, report.Unified(result.Diff, env.style()))
 		}
-		return finish(env, as, result, result.Findings, func(w io.Writer) { fmt.Fprint(w, report.Migrated(result)) })
+		return printResult(env, format, result, result.Findings, report.Migrated(result))
 	}
 	return cmd
 }
@@ -76,10 +78,11 @@ func relative(to, name string) string {
 	return name
 }
 
-// migrateInput is a filter: its findings go to standard error, and text that cannot be migrated gives no output.
-func migrateInput(ctx context.Context, env Env, as *choice) error {
+// migrateInput migrates standard input. Findings go to standard error, and input that cannot be migrated gives no
+// output.
+func migrateInput(ctx context.Context, env Env, format *choice) error {
 	const name = "stdin.yaml"
-	if as.value != "text" {
+	if format.value != "text" {
 		return exit.Usagef("migrate - prints YAML, and takes no --output")
 	}
 	text, err := io.ReadAll(io.LimitReader(env.Stdin, limit.SourceFile+1))
@@ -99,5 +102,5 @@ func migrateInput(ctx context.Context, env Env, as *choice) error {
 	if !finding.HasError(plan.Findings) {
 		_, err = env.Stdout.Write(text)
 	}
-	return verdict(err, plan.Findings)
+	return exitError(err, plan.Findings)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -23,27 +22,19 @@ func (env Env) style() style.Style {
 	return style.Style{Colour: isTerminal(env, env.Stdout) && env.Getenv("NO_COLOR") == ""}
 }
 
-// finish prints a result as JSON, or its findings and then the rest as text. It returns the error that sets the exit code.
-func finish[T any](env Env, as *choice, result T, findings []finding.Finding, rest func(io.Writer)) error {
-	out := bufio.NewWriter(env.Stdout)
-	if as.value == "json" {
-		if err := report.JSON(out, result); err != nil {
-			return err
-		}
-	} else {
-		fmt.Fprint(out, report.Findings(findings, env.style()))
-		rest(out)
+// printResult prints a result as JSON, or else its findings and summary as text. Its error sets the exit code.
+func printResult[T any](env Env, format *choice, result T, findings []finding.Finding, summary string) error {
+	if format.value == "json" {
+		return exitError(report.JSON(env.Stdout, result), findings)
 	}
-	return verdict(out.Flush(), findings)
+	_, err := fmt.Fprint(env.Stdout, report.Findings(findings, env.style()), summary)
+	return exitError(err, findings)
 }
 
-func finishRun(env Env, as *choice, result report.Result, summary string) error {
-	return finish(env, as, result, result.Findings, func(w io.Writer) { fmt.Fprint(w, summary) })
-}
-
-func verdict(printing error, findings []finding.Finding) error {
-	if printing == nil && finding.HasError(findings) {
+// exitError returns printErr, or else exit.ErrFindings if any finding is an error.
+func exitError(printErr error, findings []finding.Finding) error {
+	if printErr == nil && finding.HasError(findings) {
 		return exit.ErrFindings
 	}
-	return printing
+	return printErr
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
@@ -50,7 +49,7 @@ It changes all the files or none, and nothing outside DIR.`,
 	completeFlag(cmd, "file", completeFiles)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the diff, and write nothing")
 	part.add(cmd, "part", "", "which patches to apply")
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
 			return exit.Usagef("%s is not a folder", args[0])
@@ -62,7 +61,15 @@ It changes all the files or none, and nothing outside DIR.`,
 		if err != nil {
 			return err
 		}
-		return finish(env, as, result, result.Findings, func(w io.Writer) { printPatched(w, env, result, dryRun) })
+		if format.value == "text" {
+			printMatches(env, result)
+		}
+		verb := "Changed"
+		if dryRun {
+			verb = "Would change"
+		}
+		summary := fmt.Sprintf("%s%s %s.\n", report.Unified(result.Diff, env.style()), verb, english.Count(len(result.Changed), "file"))
+		return printResult(env, format, result, result.Findings, summary)
 	}
 	return cmd
 }
@@ -86,7 +93,9 @@ func patchFolder(dir string, files []string, part string, dryRun bool) (patchRes
 	if err != nil {
 		return result, err
 	}
-	result.Matches, result.Changed, result.Findings = append(result.Matches, plan.Matches...), plan.Changed(), append(result.Findings, plan.Findings...)
+	result.Matches = append(result.Matches, plan.Matches...)
+	result.Changed = plan.Changed()
+	result.Findings = append(result.Findings, plan.Findings...)
 	if dryRun {
 		result.Diff = plan.Diff()
 		return result, nil
@@ -94,16 +103,11 @@ func patchFolder(dir string, files []string, part string, dryRun bool) (patchRes
 	return result, plan.Write()
 }
 
-func printPatched(w io.Writer, env Env, r patchResult, dryRun bool) {
+func printMatches(env Env, r patchResult) {
 	for _, m := range r.Matches {
 		fmt.Fprintln(env.Stderr, escape.Line(fmt.Sprintf("%s: %s matches %s", m.Customization, cmp.Or(m.Glob, "installConfigPatches"), m.File)))
 	}
 	if len(r.Matches)+len(r.Findings) == 0 {
 		fmt.Fprintln(env.Stderr, "The files hold no install-config or manifest patches to apply.")
 	}
-	verb := "Changed"
-	if dryRun {
-		verb = "Would change"
-	}
-	fmt.Fprintf(w, "%s%s %s.\n", report.Unified(r.Diff, env.style()), verb, english.Count(len(r.Changed), "file"))
 }

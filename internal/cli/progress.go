@@ -16,7 +16,7 @@ const (
 	clearLine     = "\r\x1b[K"
 )
 
-// progress is a line on a terminal that says what a run is doing. Its texts are short and our own, so it never wraps.
+// progress is a status line on a terminal. Its texts are short and fixed, so it never wraps.
 type progress struct {
 	out            io.Writer
 	start, visible time.Time
@@ -61,7 +61,7 @@ func (p *progress) setText(text string) {
 	p.draw()
 }
 
-// count leaves the drawing to the next tick, but for the first folder and the last.
+// count counts a rendered folder. It draws at once only for the first and the last; the ticker draws the rest.
 func (p *progress) count(total int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -75,7 +75,7 @@ func (p *progress) count(total int) {
 	}
 }
 
-// draw needs the mutex.
+// draw updates the line. The caller must hold the mutex.
 func (p *progress) draw() {
 	if p.out == nil || time.Now().Before(p.visible) {
 		return
@@ -86,7 +86,7 @@ func (p *progress) draw() {
 	}
 }
 
-// stop takes the line away. It may be called again.
+// stop clears the line. It may be called more than once.
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -100,7 +100,7 @@ func (p *progress) stop() {
 	close(p.stopped)
 }
 
-// opening says what a run does first.
+// firstPhase describes what a run does first.
 func firstPhase(at fetch.Location) string {
 	if at.IsWorkingTree() {
 		return "reading"

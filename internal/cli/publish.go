@@ -32,7 +32,7 @@ in SLIPWAY_GIT_CREDENTIALS, from an SSH agent, or from ~/.ssh and ~/.git-credent
 	cmd.Flags().BoolVar(&to.DryRun, "dry-run", false, "report what would be published, and push nothing")
 	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")
 	completeFlag(cmd, "to", completeFolders)
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts := from.options(env)
 		opts.Full = full
@@ -47,7 +47,7 @@ in SLIPWAY_GIT_CREDENTIALS, from an SSH agent, or from ~/.ssh and ~/.git-credent
 			return err
 		}
 		result := report.ResultOf(run)
-		return finishRun(env, as, result, report.Published(result, to.Branch, to.DryRun))
+		return printResult(env, format, result, result.Findings, report.Published(result, to.Branch, to.DryRun))
 	}
 	return cmd
 }

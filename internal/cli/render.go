@@ -25,7 +25,7 @@ DIR must be new, empty, or written by an earlier render. A cluster with an error
 	cmd.Flags().StringVar(&out, "out", "", "write to this `DIR` (required)")
 	completeFlag(cmd, "out", completeFolders)
 	cmd.Flags().BoolVar(&skipChecks, "skip-checks", false, "report only what keeps a cluster from rendering at all")
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if out == "" {
 			return exit.Usagef("render needs --out DIR")
@@ -39,7 +39,7 @@ DIR must be new, empty, or written by an earlier render. A cluster with an error
 			return err
 		}
 		result := report.ResultOf(run)
-		return finishRun(env, as, result, report.Rendered(result, out))
+		return printResult(env, format, result, result.Findings, report.Rendered(result, out))
 	}
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// Env is what the commands get of the process.
+// Env is the process environment of the commands.
 type Env struct {
 	// Version is the one stamped by the linker, if any.
 	Version        string
@@ -33,7 +33,7 @@ type Env struct {
 func Run(ctx context.Context, env Env, args []string) int {
 	root := newRoot(env)
 	root.SetArgs(args)
-	// Whatever fails before a command's own code starts is wrong usage.
+	// Any error before a command's own code starts is a usage error.
 	started := false
 	onRun(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(ctx)
@@ -80,15 +80,19 @@ Exit codes: 0 fine, 1 the input has errors, 2 wrong usage, 3 the environment fai
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
-	root.AddCommand(newInit(env), newRender(env), newCheck(env), newDiff(env), newPublish(env), newPatch(env), newMigrate(env), newSchemas(env), newExplain(env), newVersion(env))
+	root.AddCommand(newInit(env), newRender(env), newCheck(env), newDiff(env), newPublish(env))
+	root.AddCommand(newPatch(env), newMigrate(env), newSchemas(env), newExplain(env), newVersion(env))
 	root.AddCommand(newInstall(env), newStatus(env), newUI(env), newDoctor(env), newController(env), newStep(env))
 	addBuiltins(root)
 	return root
 }
 
-// group makes a command that only holds others.
+// group returns a command that only holds subcommands.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Example: commands[0].Example, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{
+		Use: name, Short: short, Example: commands[0].Example, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(commands...)
 	return cmd
 }

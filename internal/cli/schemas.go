@@ -32,7 +32,7 @@ Commit them: from then on, check validates as the hub would, with no access to i
 		opts := from.options(env)
 		stop := startRun(env, "reading", &opts, "")
 		pulled, err := pipelines.PullSchemas(cmd.Context(), from.location(env, args), opts, func() (client.Client, error) {
-			stop() // a login plugin may have to ask something
+			stop() // a login plugin may prompt
 			return kube.client(env)
 		})
 		stop()
@@ -74,7 +74,8 @@ Start slipway.yaml with the line
   %s
 and each Customization with this one, whose path is relative to its file:
   %s
-`, configschema.ConfigSchema, configschema.CustomizationSchema, configschema.Comment(configschema.ConfigSchema), configschema.Comment("../"+configschema.CustomizationSchema))
+`, configschema.ConfigSchema, configschema.CustomizationSchema,
+				configschema.Comment(configschema.ConfigSchema), configschema.Comment("../"+configschema.CustomizationSchema))
 			return err
 		},
 	}

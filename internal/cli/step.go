@@ -21,11 +21,11 @@ import (
 	"slipway.dev/slipway/tasks/fetch"
 )
 
-// stepCall is what a step is called with, and the results that it leaves.
+// stepCall holds a step's inputs and results.
 type stepCall struct {
 	pipelines.Steps
 	env Env
-	// options hold the globs, which are the arguments, as Tekton passes an array.
+	// options hold the globs, which come as arguments because Tekton passes an array.
 	options   pipelines.Options
 	results   step.Results
 	endRender func()
@@ -33,9 +33,13 @@ type stepCall struct {
 
 func newStep(env Env) *cobra.Command {
 	cmd := group("step", "Run one step of a Tekton pipeline", stepFetch(env), stepKustomize(env),
-		stepCommand(env, "json-patch", "Apply the Customizations", func(ctx context.Context, c *stepCall) error { return c.count(c.JSONPatch(ctx)) }),
-		stepCommand(env, "check", "Run the rules", func(ctx context.Context, c *stepCall) error { return c.count(c.Check(ctx)) }),
-		stepCommand(env, "diff [GLOB...]", "Check a change, and compare it with its base", func(ctx context.Context, c *stepCall) error { return c.count(c.Diff(ctx, c.options)) }),
+		stepCommand(env, "json-patch", "Apply the Customizations", func(ctx context.Context, c *stepCall) error {
+			return c.logCount(c.JSONPatch(ctx))
+		}),
+		stepCommand(env, "check", "Run the rules", func(ctx context.Context, c *stepCall) error { return c.logCount(c.Check(ctx)) }),
+		stepCommand(env, "diff [GLOB...]", "Check a change, and compare it with its base", func(ctx context.Context, c *stepCall) error {
+			return c.logCount(c.Diff(ctx, c.options))
+		}),
 		stepPublish(env), stepReport(env), stepMigrateFetch(env), stepMigratePlan(env), stepMigrateHub(env), stepMigratePropose(env))
 	cmd.Hidden = true // the StepActions are the interface
 	return cmd
@@ -65,7 +69,7 @@ func stepCommand(env Env, use, short string, run func(context.Context, *stepCall
 }
 
 func (c *stepCall) selectFolders(globs []string) error {
-	c.options.Version = identity(c.env.Version)
+	c.options.Version = buildID(c.env.Version)
 	for _, glob := range globs {
 		clean, err := config.CleanGlob(glob)
 		if err != nil {
@@ -76,15 +80,16 @@ func (c *stepCall) selectFolders(globs []string) error {
 	return nil
 }
 
-// count returns the step's log a line. The findings are the report's to print.
-func (c *stepCall) count(run *fleet.Run, err error) error {
+// logCount logs how many folders a step processed. The report step prints the findings.
+func (c *stepCall) logCount(run *fleet.Run, err error) error {
 	if err == nil {
 		fmt.Fprintf(c.env.Stdout, "Done with %s.\n", english.Count(len(run.Planned(fleet.Render)), "folder"))
 	}
 	return err
 }
 
-// credentialsIn reads the folders of the first of these variables that has any file. A Secret that is absent mounts as an empty folder.
+// credentialsIn returns the credentials in the folders of the first variable whose folders have any file. An absent
+// Secret mounts as an empty folder.
 func credentialsIn(env Env, variables ...string) gitstore.Credentials {
 	return gitstore.CredentialsFromEnv(func(name string) string {
 		if name != gitCredentials {
@@ -116,7 +121,7 @@ func hasFiles(folders string) bool {
 	return false
 }
 
-// destinationFlags add the flags that fetch and publish share.
+// destinationFlags adds the flags that fetch and publish share.
 func destinationFlags(env Env, cmd *cobra.Command, url *string, to *pipelines.Destination) {
 	*to = pipelines.Destination{
 		Name: env.Getenv("GIT_COMMITTER_NAME"), Email: env.Getenv("GIT_COMMITTER_EMAIL"),
@@ -135,7 +140,8 @@ func stepFetch(env Env) *cobra.Command {
 	cmd := stepCommand(env, "fetch [GLOB...]", "Read the source and the rendered branch, and plan the run", func(ctx context.Context, c *stepCall) error {
 		var run *fleet.Run
 		var err error
-		if c.options.Full = full; base == "" {
+		c.options.Full = full
+		if base == "" {
 			run, err = c.Fetch(ctx, at, to, c.options)
 		} else {
 			run, err = c.FetchChange(ctx, at, base)
@@ -163,7 +169,7 @@ func stepKustomize(env Env) *cobra.Command {
 				return err
 			}
 		}
-		return c.count(c.Kustomize(ctx))
+		return c.logCount(c.Kustomize(ctx))
 	})
 	cmd.Flags().StringVar(&dir, "source", "", "start a run on the config repo in this `FOLDER`, where there is no fetch step")
 	return cmd
@@ -174,7 +180,7 @@ func stepPublish(env Env) *cobra.Command {
 	var to pipelines.Destination
 	cmd := stepCommand(env, "publish", "Push what was checked to the rendered branch", func(ctx context.Context, c *stepCall) error {
 		to.Repo = cmp.Or(to.Repo, url)
-		return c.count(c.Publish(ctx, to))
+		return c.logCount(c.Publish(ctx, to))
 	})
 	destinationFlags(env, cmd, &url, &to)
 	cmd.Flags().BoolVar(&to.DryRun, "dry-run", false, "push nothing")

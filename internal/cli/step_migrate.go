@@ -26,7 +26,8 @@ import (
 func stepMigrateFetch(env Env) *cobra.Command {
 	at := fetch.Location{Credentials: gitstore.CredentialsFromEnv(env.Getenv)}
 	var name, mode string
-	cmd := stepCommand(env, "migrate-fetch", "Start a step of a migration, and read the source if it needs that", func(ctx context.Context, c *stepCall) error {
+	const short = "Start a step of a migration, and read the source if it needs that"
+	cmd := stepCommand(env, "migrate-fetch", short, func(ctx context.Context, c *stepCall) error {
 		m := &pipelines.Migration{Step: v1alpha1.MigrationStep(name), Apply: mode == string(v1alpha1.MigrationApply)}
 		if !slices.Contains(v1alpha1.MigrationSteps(), m.Step) || m.Step == v1alpha1.StepWait {
 			return exit.Usagef("the step %q is not Inventory, Verify, Propose, Storage or Contract", name)
@@ -42,21 +43,25 @@ func stepMigrateFetch(env Env) *cobra.Command {
 	return cmd
 }
 
-// migrationCommand makes a command of a later container's part.
+// migrationCommand returns the command for a container that continues a migration step.
 func migrationCommand(env Env, use, short string, part func(context.Context, *stepCall, *pipelines.Migration) error) *cobra.Command {
 	return stepCommand(env, use, short, func(ctx context.Context, c *stepCall) error {
 		var before step.Outcome
-		outcome, err := c.ContinueMigration(func(m *pipelines.Migration) error { before = m.Outcome; return part(ctx, c, m) })
-		c.results[step.ResultReason], c.results[step.ResultMessage] = outcome.Reason, outcome.Message
-		if err == nil && outcome != before {
-			fmt.Fprintf(env.Stdout, "%s: %s.\n", outcome.Reason, escape.Line(outcome.Message))
+		after, err := c.ContinueMigration(func(m *pipelines.Migration) error {
+			before = m.Outcome
+			return part(ctx, c, m)
+		})
+		c.results[step.ResultReason], c.results[step.ResultMessage] = after.Reason, after.Message
+		if err == nil && after != before {
+			fmt.Fprintf(env.Stdout, "%s: %s.\n", after.Reason, escape.Line(after.Message))
 		}
 		return err
 	})
 }
 
 func stepMigratePlan(env Env) *cobra.Command {
-	return migrationCommand(env, "migrate-plan [GLOB...]", "Migrate the source in the work folder, and prove it", func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
+	const short = "Migrate the source in the work folder, and prove it"
+	return migrationCommand(env, "migrate-plan [GLOB...]", short, func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
 		findings, err := c.PlanMigration(ctx, m, c.options.Clusters)
 		fmt.Fprint(env.Stdout, report.Findings(findings, style.Style{}))
 		return err
@@ -66,7 +71,8 @@ func stepMigratePlan(env Env) *cobra.Command {
 func stepMigrateHub(env Env) *cobra.Command {
 	var kube kubeFlags
 	var manager, hosted string
-	cmd := migrationCommand(env, "migrate-hub", "Do the step's work on the hub", func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
+	const short = "Do the step's work on the hub"
+	cmd := migrationCommand(env, "migrate-hub", short, func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
 		c.endRender()
 		log.SetLogger(logr.Discard())
 		access, err := kube.config(env)
@@ -88,8 +94,12 @@ func stepMigrateHub(env Env) *cobra.Command {
 func stepMigratePropose(env Env) *cobra.Command {
 	at := forge.Config{Credentials: credentialsIn(env, outputCredentials, gitCredentials)}
 	var tokenFile string
-	cmd := migrationCommand(env, "migrate-propose", "Push the migrated source to a branch of its own, and open a pull request", func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
-		to := pipelines.Destination{Repo: at.Repo, Credentials: &at.Credentials, Name: env.Getenv("GIT_COMMITTER_NAME"), Email: env.Getenv("GIT_COMMITTER_EMAIL")}
+	const short = "Push the migrated source to a branch of its own, and open a pull request"
+	cmd := migrationCommand(env, "migrate-propose", short, func(ctx context.Context, c *stepCall, m *pipelines.Migration) error {
+		to := pipelines.Destination{
+			Repo: at.Repo, Credentials: &at.Credentials,
+			Name: env.Getenv("GIT_COMMITTER_NAME"), Email: env.Getenv("GIT_COMMITTER_EMAIL"),
+		}
 		return c.Propose(ctx, m, to, func() (*forge.Client, error) { return openForge(at, tokenFile) })
 	})
 	cmd.Flags().StringVar(&at.Repo, "url", "", "the config repo")

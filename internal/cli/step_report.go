@@ -21,7 +21,8 @@ func stepReport(env Env) *cobra.Command {
 	at := forge.Config{Credentials: gitstore.CredentialsFromEnv(env.Getenv)}
 	var name, tokenFile string
 	var pullRequest int
-	cmd := stepCommand(env, "report", "Print the findings, write the results, tell the forge and set the exit code", func(ctx context.Context, c *stepCall) error {
+	const short = "Print the findings, write the results, tell the forge and set the exit code"
+	cmd := stepCommand(env, "report", short, func(ctx context.Context, c *stepCall) error {
 		outcome, err := c.Outcome()
 		if err != nil {
 			return err
@@ -30,15 +31,15 @@ func stepReport(env Env) *cobra.Command {
 		c.results = outcome.Results()
 		client, err := openForge(at, tokenFile)
 		if client != nil {
-			err = outcome.Tell(ctx, client, name, pullRequest)
+			err = outcome.Post(ctx, client, name, pullRequest)
 		}
 		switch {
-		case err != nil && pullRequest > 0: // a preview is its comment
+		case err != nil && pullRequest > 0: // a preview has no output but its comment
 			return err
 		case err != nil: // a forge that is down does not undo a publish
 			c.results[step.ResultForge] = err.Error()
 			fmt.Fprintf(env.Stderr, "The commit has no status: %s\n", escape.Line(err.Error()))
-		case client == nil: // the controller makes up for a Secret that was away just then
+		case client == nil: // the controller sets the status if the Secret appears
 			c.results[step.ResultForge] = "there is no token"
 		}
 		if outcome.Counts.Errors > 0 {
@@ -59,7 +60,7 @@ func forgeFlags(cmd *cobra.Command, at *forge.Config, tokenFile *string) {
 	cmd.Flags().StringVar(&at.API, "forge-api", "", "the `URL` of the forge's API (default: by the host)")
 }
 
-// openForge returns nil where there is no token.
+// openForge returns a client for the forge, or nil if there is no token.
 func openForge(at forge.Config, tokenFile string) (*forge.Client, error) {
 	token, err := os.ReadFile(tokenFile)
 	if errors.Is(err, fs.ErrNotExist) {

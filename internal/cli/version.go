@@ -26,8 +26,8 @@ func release(stamped string) string {
 	return cmp.Or(stamped, unreleased)
 }
 
-// identity tells apart any two builds that may render differently, so that the lock of one is not trusted by the other.
-func identity(stamped string) string {
+// buildID distinguishes any two builds that may render differently, so that one does not trust the other's lock.
+func buildID(stamped string) string {
 	version := release(stamped)
 	if version != unreleased && version != unreleasedByMake && !strings.HasSuffix(version, "dirty") {
 		return version
@@ -37,7 +37,7 @@ func identity(stamped string) string {
 	if name, err := os.Executable(); err == nil {
 		if file, err := os.Open(name); err == nil {
 			defer file.Close()
-			_, _ = io.ReadFull(file, head) // a shorter file is told apart just as well
+			_, _ = io.ReadFull(file, head) // a short read is as good
 		}
 	}
 	return version + "." + fleet.ShortHash(head)
@@ -45,10 +45,10 @@ func identity(stamped string) string {
 
 func newVersion(env Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print the version", Example: "  slipway version -o json", Args: cobra.NoArgs}
-	as := addFormat(cmd)
+	format := addFormat(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		version, platform := release(env.Version), runtime.GOOS+"/"+runtime.GOARCH
-		if as.value == "json" {
+		if format.value == "json" {
 			return report.JSON(env.Stdout, map[string]string{"version": version, "go": runtime.Version(), "platform": platform})
 		}
 		_, err := fmt.Fprintf(env.Stdout, "slipway %s (%s, %s)\n", version, runtime.Version(), platform)

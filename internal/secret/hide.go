@@ -1,4 +1,5 @@
-// Package secret finds credentials in objects: generously, to keep them out of what slipway prints, and strictly, to report them.
+// Package secret finds credentials in objects and text. It matches broadly to keep them out of what slipway prints,
+// and narrowly to report them as findings.
 package secret
 
 import (
@@ -16,21 +17,23 @@ var (
 	dataKey    = regexp.MustCompile(`^[\w.-]+$`)
 )
 
-// Parsed stands under a Secret's key for text that is more than a secret. Hide looks into it.
+// Parsed replaces the value of a Secret's key when that is a document of which only parts are secret. Hide descends
+// into it.
 type Parsed struct {
 	Value any
 	// Manifests may hold a secret in any field, unlike an install-config, whose secret fields are known.
 	Manifests bool
 }
 
-// veiled wraps a value that is hidden only for where it stands. Most are ordinary words, so they are not looked for elsewhere.
-type veiled struct{ Value any }
+// byPosition wraps a value that is hidden only because of where it is. Most are ordinary words, so they are not
+// searched for elsewhere.
+type byPosition struct{ Value any }
 
-// strayKey wraps a key that is a value gone astray: for want of a space, {password:abc} is one key.
-type strayKey string
+// valueAsKey wraps a key that may contain a value. Without a space, {password:abc} parses as one key.
+type valueAsKey string
 
-// Hide copies a value, with mask's answer in place of everything that may be secret: what a Secret holds or is made from,
-// what stands under a key such as password, and text that looks like a credential.
+// Hide returns a copy of a value with mask's result in place of everything that may be secret: the content of a Secret
+// or its template, the value of a key such as password, and text that looks like a credential.
 func Hide(value any, mask func(value any) string) any { return hider{mask: mask}.value(value) }
 
 type hider struct {
@@ -61,22 +64,22 @@ func mapItems(list []any, f func(any) any) []any {
 	return out
 }
 
-// fields hides within a map. ofSecret says that it is a Secret, a template or patch for one, or a reference to one.
-func (h hider) fields(m object.Object, ofSecret bool) map[string]any {
-	h.inProducer = h.inProducer || !ofSecret && strings.HasSuffix(m.String("kind"), "Secret")
+// fields hides the secrets in a map. isSecret is set for a Secret, a template or patch for one, or a reference to one.
+func (h hider) fields(m object.Object, isSecret bool) map[string]any {
+	h.inProducer = h.inProducer || !isSecret && strings.HasSuffix(m.String("kind"), "Secret")
 	whole := m["kind"] != nil && (m["metadata"] != nil || m["data"] != nil || m["stringData"] != nil)
 	out := make(map[string]any, len(m))
 	for key, value := range m {
 		switch {
 		case isEmpty(value) && strings.ContainsAny(key, ":="):
-			out[h.mask(strayKey(key))] = value
+			out[h.mask(valueAsKey(key))] = value
 		case isEmpty(value):
 			out[key] = value
-		case ofSecret && !describes(key, whole):
+		case isSecret && !identifiesSecret(key, whole):
 			out[key] = h.content(key, value, whole)
 		case h.inProducer && slices.Contains([]string{"template", "templates", "secretTemplates"}, key):
 			out[key] = h.template(value)
-		case marked(m, key):
+		case isSecretField(m, key):
 			out[key] = h.mask(value)
 		default:
 			out[key] = h.value(value)
@@ -85,17 +88,18 @@ func (h hider) fields(m object.Object, ofSecret bool) map[string]any {
 	return out
 }
 
-// isEmpty covers a key with no value, which kustomize gives an empty string where it is in braces.
+// isEmpty reports whether a key has no value. kustomize gives such a key in a flow mapping an empty string.
 func isEmpty(value any) bool { return value == nil || value == "" }
 
-// describes reports whether a field only tells which Secret is meant. All others are hidden, so that a misspelt one is too.
-func describes(key string, whole bool) bool {
+// identifiesSecret reports whether a field only identifies a Secret. All other fields are hidden, including misspelt
+// ones.
+func identifiesSecret(key string, whole bool) bool {
 	return slices.Contains([]string{"apiVersion", "kind", "metadata", "type"}, key) || !whole &&
 		slices.Contains([]string{"name", "namespace", "key", "group", "apiGroup", "version", "patchType", "engineVersion", "mergePolicy"}, key)
 }
 
-// marked reports whether a field's name, or a field beside it, gives it away as secret.
-func marked(m object.Object, key string) bool {
+// isSecretField reports whether a field's name, or a sibling field, shows that it is secret.
+func isSecretField(m object.Object, key string) bool {
 	switch key {
 	case "value", "valueJSON": // of an environment variable or a patch operation
 		return secretKey.MatchString(m.String("name")) || m["op"] != nil && secretPath.MatchString(m.String("path"))
@@ -117,10 +121,10 @@ func (h hider) template(value any) any {
 	}
 }
 
-// content hides a field of a Secret, and leaves the keys of its data.
+// content hides a field of a Secret, but keeps the keys of its data.
 func (h hider) content(field string, value any, whole bool) any {
 	if !whole && !strings.EqualFold(field, "data") && !strings.EqualFold(field, "stringData") {
-		return h.mask(veiled{value})
+		return h.mask(byPosition{value})
 	}
 	m, isMap := value.(map[string]any)
 	if !isMap {
@@ -129,7 +133,7 @@ func (h hider) content(field string, value any, whole bool) any {
 	out := make(map[string]any, len(m))
 	for key, item := range m {
 		if isEmpty(item) || !dataKey.MatchString(key) {
-			key = h.mask(strayKey(key))
+			key = h.mask(valueAsKey(key))
 		}
 		switch parsed, isParsed := item.(Parsed); {
 		case !isParsed:
@@ -143,13 +147,13 @@ func (h hider) content(field string, value any, whole bool) any {
 	return out
 }
 
-// manifest leaves the shape of an object, and what tells which it is.
+// manifest hides all values of an object but its apiVersion, kind, name and namespace.
 func (h hider) manifest(value any) any {
 	if docs, several := value.([]any); several {
 		return mapItems(docs, h.manifest)
 	}
 	o := object.Object(value.(map[string]any))
-	out := object.Object(h.veil(value).(map[string]any))
+	out := object.Object(h.maskLeaves(value).(map[string]any))
 	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
 		if text := o.String(path...); text != "" {
 			out.Set(text, path...)
@@ -158,19 +162,19 @@ func (h hider) manifest(value any) any {
 	return map[string]any(out)
 }
 
-func (h hider) veil(value any) any {
+func (h hider) maskLeaves(value any) any {
 	switch v := value.(type) {
 	case nil:
 		return nil
 	case map[string]any:
 		out := make(map[string]any, len(v))
 		for key, item := range v {
-			out[key] = h.veil(item)
+			out[key] = h.maskLeaves(item)
 		}
 		return out
 	case []any:
-		return mapItems(v, h.veil)
+		return mapItems(v, h.maskLeaves)
 	default:
-		return h.mask(veiled{value})
+		return h.mask(byPosition{value})
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Known are secret values that have been met. A patch or a replacement may copy one to where nothing marks it.
+// Known is a set of secret values. A patch or a replacement may copy one to a field that does not look secret.
 type Known map[string]bool
 
-// Add notes a value, and what it is the base64 of.
+// Add adds a value and its base64 decoding.
 func (k Known) Add(value any) {
 	text := textOf(value)
 	k[text] = true
@@ -22,7 +22,7 @@ func (k Known) Add(value any) {
 	}
 }
 
-// Has reports whether a value has been met.
+// Has reports whether a value is in the set.
 func (k Known) Has(value any) bool { return k[textOf(value)] }
 
 func textOf(value any) string {
@@ -32,14 +32,14 @@ func textOf(value any) string {
 	return string(yamltext.ToJSON(value))
 }
 
-// AddFrom notes the secret values of the objects.
-func (k Known) AddFrom(objects object.Set) { each(objects, k.Add) }
+// AddFrom adds the secret values of the objects.
+func (k Known) AddFrom(objects object.Set) { forEachSecret(objects, k.Add) }
 
-// each visits what Hide would hide in the objects, apart from what is only veiled.
-func each(objects object.Set, visit func(value any)) {
+// forEachSecret visits what Hide would hide in the objects, except what it hides only by position.
+func forEachSecret(objects object.Set, visit func(value any)) {
 	for _, o := range objects {
 		Hide(Open(o), func(value any) string {
-			if _, isVeiled := value.(veiled); !isVeiled {
+			if _, isByPosition := value.(byPosition); !isByPosition {
 				visit(value)
 			}
 			return ""
@@ -55,7 +55,7 @@ func (k Known) Cut(text string) string {
 	return scrub(text, slices.Collect(maps.Keys(k)), minLength, "…")
 }
 
-// Hide copies a value, with mask's answer in place of every string that holds a known value.
+// Hide returns a copy of a value with mask's result in place of every string that contains a known value.
 func (k Known) Hide(value any, mask func(any) string) any {
 	switch v := value.(type) {
 	case map[string]any:
@@ -65,11 +65,7 @@ func (k Known) Hide(value any, mask func(any) string) any {
 		}
 		return out
 	case []any:
-		out := make([]any, len(v))
-		for i, item := range v {
-			out[i] = k.Hide(item, mask)
-		}
-		return out
+		return mapItems(v, func(item any) any { return k.Hide(item, mask) })
 	case string:
 		for known := range k {
 			if len(known) >= minLength && strings.Contains(v, known) {

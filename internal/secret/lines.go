@@ -8,10 +8,10 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// HideLines returns a YAML file's text with its secret values cut out of each line, for a diff of the text itself.
+// HideLines returns a YAML file's text without its secret values, for a textual diff.
 func HideLines(file []byte) string {
 	known := Known{}
-	text, _ := yamltext.Parse(yamltext.Normalize(file), limit.OtherOutput) // what is no YAML is still searched for keys
+	text, _ := yamltext.Parse(yamltext.Normalize(file), limit.OtherOutput) // invalid YAML gives no documents
 	for _, doc := range yamltext.Objects(text.Docs) {
 		value, _ := yamltext.Value(doc)
 		if o, ok := value.(map[string]any); ok {

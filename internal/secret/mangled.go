@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// MangledFinding reports that a scalar of a document changes value. It shows the two values unless they may be secret.
+// MangledFinding returns the finding for a scalar that changes value. It shows both values unless they may be secret.
 func MangledFinding(doc, scalar *yaml.Node, becomes string) finding.Finding {
 	whole, _ := yamltext.Value(doc)
 	value, _ := yamltext.Value(scalar)
@@ -42,7 +42,8 @@ func fieldOf(doc, scalar *yaml.Node) string {
 	return object.Pointer(steps...)
 }
 
-// stepsTo follows no alias. For a key, which may be a secret gone astray, it returns the steps to its map.
+// stepsTo returns the path to a scalar, without following aliases. For a key, which may contain a secret, it returns
+// the path to its map.
 func stepsTo(n, scalar *yaml.Node) ([]string, bool) {
 	for i, child := range n.Content {
 		steps, found := stepsTo(child, scalar)

@@ -9,7 +9,7 @@ import (
 )
 
 // Open returns a copy of an object for Hide, in which the YAML that a Secret, its template or a ConfigMap holds is parsed.
-// Of a Secret, only an install-config and manifests are: the rest is secret as a whole.
+// In a Secret, only an install-config and manifests are parsed. Anything else is secret as a whole.
 func Open(o object.Object) map[string]any {
 	template := []string{"spec", "target", "template", "data"}
 	if o.Kind() != object.Secret && o.Kind() != object.ConfigMap && o.Map(template...) == nil {
@@ -33,7 +33,7 @@ func Open(o object.Object) map[string]any {
 	return out
 }
 
-// parse returns nil for text that is to stay text.
+// parse returns the parsed documents in data, or nil if data should stay text.
 func parse(key string, data []byte, inSecret bool) any {
 	docs, ok := yamltext.Embedded(data)
 	manifests := !slices.ContainsFunc(docs, func(doc any) bool {

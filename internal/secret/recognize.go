@@ -12,11 +12,11 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Exposure is a credential in the clear.
+// Exposure is a credential in plain text.
 type Exposure struct {
-	// What names its sort, such as "a private key".
+	// What is the type of credential, such as "a private key".
 	What string
-	// Path goes on into YAML that a string holds.
+	// Path continues into YAML that is embedded in a string.
 	Path []string
 }
 
@@ -32,7 +32,7 @@ var (
 	placeholder = regexp.MustCompile(`(?i)^["']?(|<.*>|ENC\[.*|vault:.*|ref\+.*|change_?me|replace_?me|placeholder|redacted)["']?$|\{\{.*\}\}|\$\{.*\}|^\$\(.*\)$`)
 )
 
-// Exposed finds the credentials in an object's Secrets and install-configs, however deep they are nested, and private keys anywhere.
+// Exposed returns the credentials in an object's Secrets and install-configs at any depth, and private keys anywhere.
 func Exposed(o object.Object) []Exposure {
 	if o.Kind().Name == "CustomResourceDefinition" || o["sops"] != nil {
 		return nil
@@ -44,23 +44,24 @@ func Exposed(o object.Object) []Exposure {
 
 type scan struct{ found []Exposure }
 
-// value walks a value. guarded says that it lies in a Secret or an install-config, where a key such as password means one.
-func (s *scan) value(value any, path []string, guarded bool) {
+// value scans a value. sensitive is set within a Secret or an install-config, where a key such as password holds a
+// credential.
+func (s *scan) value(value any, path []string, sensitive bool) {
 	switch v := value.(type) {
 	case []any:
 		for i, item := range v {
-			s.value(item, append(path, strconv.Itoa(i)), guarded)
+			s.value(item, append(path, strconv.Itoa(i)), sensitive)
 		}
 	case map[string]any:
-		s.fields(v, path, guarded)
+		s.fields(v, path, sensitive)
 	case string:
-		s.text(v, path, guarded)
+		s.text(v, path, sensitive)
 	case int64:
-		s.text(strconv.FormatInt(v, 10), path, guarded)
+		s.text(strconv.FormatInt(v, 10), path, sensitive)
 	}
 }
 
-func (s *scan) fields(m object.Object, path []string, guarded bool) {
+func (s *scan) fields(m object.Object, path []string, sensitive bool) {
 	isSecret := m.String("kind") == "Secret"
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		switch {
@@ -69,33 +70,33 @@ func (s *scan) fields(m object.Object, path []string, guarded bool) {
 				data, _ := base64.StdEncoding.DecodeString(m.String(key, name))
 				s.text(string(data), append(path, key, name), isSecret)
 			}
-		case m["kind"] != nil && m["metadata"] != nil: // an object starts afresh
+		case m["kind"] != nil && m["metadata"] != nil: // a nested object does not inherit sensitive
 			s.value(m[key], append(path, key), isSecret && key == "stringData")
 		default:
-			s.value(m[key], append(path, key), guarded)
+			s.value(m[key], append(path, key), sensitive)
 		}
 	}
 }
 
-func (s *scan) text(text string, path []string, guarded bool) {
+func (s *scan) text(text string, path []string, sensitive bool) {
 	key := path[len(path)-1]
-	guarded = guarded || key == object.InstallConfigKey
+	sensitive = sensitive || key == object.InstallConfigKey
 	const deepest = 40
 	if len(path) < deepest && (strings.Contains(text, ":\n") || strings.Contains(text, ": ") || strings.HasPrefix(text, "{")) &&
-		(guarded || strings.Contains(text, "Secret")) && !placeholderOnly(text) {
+		(sensitive || strings.Contains(text, "Secret")) && !placeholderOnly(text) {
 		if docs, ok := yamltext.Embedded([]byte(text)); ok && hasValue(docs[0].(map[string]any)) {
 			for _, doc := range docs {
-				s.value(doc, path, guarded)
+				s.value(doc, path, sensitive)
 			}
 			return
 		}
 	}
-	if what := recognize(text, path, guarded); what != "" {
+	if what := recognize(text, path, sensitive); what != "" {
 		s.found = append(s.found, Exposure{what, slices.Clone(path)})
 	}
 }
 
-// hasValue tells a map from a password in braces, which parses as a lone key.
+// hasValue distinguishes a map from a password in braces, which parses as a key with no value.
 func hasValue(m map[string]any) bool {
 	return len(m) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(m)), func(value any) bool { return value != nil })
 }
@@ -104,32 +105,32 @@ func placeholderOnly(text string) bool {
 	return !strings.Contains(text, "\n") && strings.HasPrefix(text, "{{")
 }
 
-func recognize(text string, path []string, guarded bool) string {
-	genuine := func(value string) bool { return !placeholder.MatchString(strings.TrimSpace(value)) }
+func recognize(text string, path []string, sensitive bool) string {
+	isReal := func(value string) bool { return !placeholder.MatchString(strings.TrimSpace(value)) }
 	switch key := path[len(path)-1]; {
 	case strings.Contains(text, "PRIVATE KEY") && privateKey.MatchString(text):
 		return "a private key"
-	case !guarded:
+	case !sensitive:
 		return ""
-	case slices.Contains(path, "auths") && (key == "auth" || key == "password") && genuine(text):
+	case slices.Contains(path, "auths") && (key == "auth" || key == "password") && isReal(text):
 		return "a pull secret"
-	case credentialKey.MatchString(key) && genuine(text):
-		return sortOf(key)
+	case credentialKey.MatchString(key) && isReal(text):
+		return credentialType(key)
 	case knownToken.MatchString(text):
 		return "a token"
 	}
 	for _, m := range assignment.FindAllStringSubmatch(text, -1) {
-		if genuine(m[len(m)-1]) {
-			return sortOf(m[1])
+		if isReal(m[len(m)-1]) {
+			return credentialType(m[1])
 		}
 	}
-	if m := urlPassword.FindStringSubmatch(text); m != nil && genuine(m[1]) {
+	if m := urlPassword.FindStringSubmatch(text); m != nil && isReal(m[1]) {
 		return "a password"
 	}
 	return ""
 }
 
-func sortOf(key string) string {
+func credentialType(key string) string {
 	switch key = strings.ToLower(key); {
 	case strings.Contains(key, "passw"):
 		return "a password"

@@ -7,28 +7,30 @@ import (
 	"slipway.dev/slipway/internal/run/finding"
 )
 
-// Redact cuts the secrets of the objects out of findings on them.
+// Redact removes the objects' secrets from findings about them.
 func Redact(objects object.Set, findings []*finding.Finding) {
 	if len(findings) == 0 {
 		return
 	}
-	known, stray := Known{}, map[string]bool{}
-	each(objects, func(value any) {
-		if key, isKey := value.(strayKey); isKey {
-			stray[string(key)] = !dataKey.MatchString(string(key)) // a finding on a valid key is on one that a rule looked for
+	known, valueKeys := Known{}, map[string]bool{}
+	forEachSecret(objects, func(value any) {
+		if key, isKey := value.(valueAsKey); isKey {
+			// A finding about a valid key is about one that a rule looked for, so that key is no secret.
+			valueKeys[string(key)] = !dataKey.MatchString(string(key))
 		} else {
 			known.Add(value)
 		}
 	})
 	for _, f := range findings {
-		if field := withoutKeys(f.Field, stray); field != f.Field {
-			f.Field, f.Message, f.Hint = field, strings.ReplaceAll(f.Message, f.Field, field), strings.ReplaceAll(f.Hint, f.Field, field)
+		if field := withoutKeys(f.Field, valueKeys); field != f.Field {
+			f.Message, f.Hint = strings.ReplaceAll(f.Message, f.Field, field), strings.ReplaceAll(f.Hint, f.Field, field)
+			f.Field = field
 		}
 		f.Message, f.Hint = known.Cut(f.Message), known.Cut(f.Hint)
 	}
 }
 
-// withoutKeys ends a pointer at the first of some keys.
+// withoutKeys truncates a pointer at the first of the given keys.
 func withoutKeys(pointer string, keys map[string]bool) string {
 	steps := object.Steps(pointer)
 	for i, step := range steps {

@@ -15,7 +15,7 @@ var secretText = regexp.MustCompile(`(?i)(` + keyWords + `)\\?["']?[ \t]*[:=]|PR
 	`(?-i:\b(AKIA|ASIA)[A-Z0-9]{16}|\bgh[pousr]_\w{20}|\bgithub_pat_|\bglpat-|\bxox[bap]-|\beyJ[\w-]{10}|\$(2[aby]|[156y]|apr1)\$[\w./=$]{8})|` +
 	`\bkind[\\"']*\s*:[\s\\"']*\w*Secret(List)?\b|\bstringData[\\"']*\s*:`)
 
-// Suspect reports whether text, or what it is the base64 of, may hold a credential.
+// Suspect reports whether text, or its base64 decoding, may contain a credential.
 func Suspect(text string) bool {
 	if secretText.MatchString(text) {
 		return true

@@ -15,8 +15,8 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 )
 
-// text returns all that there is to say of a fault, apart from its place.
-func (f Fault) text() string {
+// text returns the message, the clusters and the hint.
+func (f group) text() string {
 	lines := []string{f.Message}
 	if len(f.Clusters) > 0 {
 		lines = append(lines, "In "+f.Scope())
@@ -24,8 +24,8 @@ func (f Fault) text() string {
 	return strings.TrimSpace(Unified(strings.Join(append(lines, f.Hint), "\n"), style.Style{}))
 }
 
-// level makes a warning of an error that the change did not bring.
-func (f Fault) level() string {
+// level returns "error" only for an error that the change introduced.
+func (f group) level() string {
 	if f.IsError() {
 		return "error"
 	}
@@ -33,12 +33,12 @@ func (f Fault) level() string {
 }
 
 // GitHub returns findings as workflow commands, which GitHub Actions shows on the lines of a pull request.
-// dir is where the config repo lies in the checkout.
+// dir is the config repo's path in the checkout.
 func GitHub(findings []finding.Finding, dir string) string {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var out strings.Builder
-	for _, f := range Faults(findings) {
+	for _, f := range groupFindings(findings) {
 		fmt.Fprintf(&out, "::%s title=%s", f.level(), f.Rule)
 		if f.File != "" {
 			fmt.Fprintf(&out, ",file=%s,line=%d", property.Replace(path.Join(dir, f.File)), max(f.Line, 1))
@@ -59,13 +59,14 @@ func SARIF(findings []finding.Finding, dir, version string) map[string]any {
 			"help": sarif{"text": rule.Explanation, "markdown": rule.Explanation},
 		})
 	}
-	for _, f := range Faults(findings) {
+	for _, f := range groupFindings(findings) {
 		// Code scanning shows no result without a place.
 		uri := &url.URL{Path: path.Join(dir, cmp.Or(f.File, config.File))}
+		location := sarif{"artifactLocation": sarif{"uri": uri.String()}, "region": sarif{"startLine": max(f.Line, 1)}}
+		text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(f.text()) // brackets would make links
 		results = append(results, sarif{
 			"ruleId": f.Rule, "ruleIndex": slices.IndexFunc(rules.All(), func(r provider.Rule) bool { return r.ID == f.Rule }),
-			"level": f.level(), "message": sarif{"text": strings.NewReplacer("[", `\[`, "]", `\]`).Replace(f.text())}, // brackets would make links
-			"locations": []sarif{{"physicalLocation": sarif{"artifactLocation": sarif{"uri": uri.String()}, "region": sarif{"startLine": max(f.Line, 1)}}}},
+			"level": f.level(), "message": sarif{"text": text}, "locations": []sarif{{"physicalLocation": location}},
 		})
 	}
 	return sarif{

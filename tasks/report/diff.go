@@ -16,7 +16,7 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Reviewed is a change as `diff -o json` prints it.
+// Reviewed is the output of `diff -o json`.
 type Reviewed struct {
 	Result
 	review.Diff
@@ -39,9 +39,10 @@ func Diff(r Reviewed, style style.Style) string {
 		out.WriteByte('\n')
 	}
 	for _, c := range r.Changes {
-		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(escape.Line(changeTitle(c))), style.Dim("in "+escape.Line(scope(c.Clusters))), Unified(changeBody(c), style))
+		title, where := escape.Line(changeTitle(c)), escape.Line(scope(c.Clusters))
+		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(title), style.Dim("in "+where), Unified(changeBody(c), style))
 	}
-	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) + diffVerdict(r) + "\n"
+	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) + diffSummary(r) + "\n"
 }
 
 func effectScope(e review.Effect) string {
@@ -102,28 +103,29 @@ func lineDiff(before, after string) string {
 	return out.String()
 }
 
-func diffVerdict(r Reviewed) string {
+func diffSummary(r Reviewed) string {
 	changed := map[string]bool{}
 	for _, c := range r.Changes {
 		for _, path := range c.Clusters {
 			changed[path] = true
 		}
 	}
-	verdict := "No object changes"
+	summary := "No object changes"
 	if len(changed) > 0 {
-		verdict = "Objects change in " + english.Count(len(changed), "folder")
+		summary = "Objects change in " + english.Count(len(changed), "folder")
 	} else if slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind == review.Unknown }) {
-		verdict = "What changes is not known"
+		summary = "What changes is not known"
 	}
 	for _, state := range []fleet.State{fleet.Failed, fleet.Held} {
 		if n := r.Count(state); n > 0 {
-			verdict += fmt.Sprintf(", %d %s", n, state)
+			summary += fmt.Sprintf(", %d %s", n, state)
 		}
 	}
-	return fmt.Sprintf("%s, against %.7s: %s.%s", verdict, r.Base, Tally(r.Findings), stillFailing(r.Result))
+	return fmt.Sprintf("%s, against %.7s: %s.%s", summary, r.Base, Tally(r.Findings), stillFailing(r.Result))
 }
 
-// stillFailing says that an error which does not fail the change does fail the publish. It names no folder: Markdown prints it as it is.
+// stillFailing returns a note that an existing error, which does not fail the change, still fails the publish. It names
+// no folder, because Markdown does not escape it.
 func stillFailing(r Result) string {
 	failing := map[string]bool{}
 	for _, f := range r.Findings {

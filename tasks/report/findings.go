@@ -14,55 +14,58 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 )
 
-// Fault is one thing to mend, with all the clusters that show it.
-type Fault struct {
+// group is one finding, with all the clusters that have it.
+type group struct {
 	finding.Finding
 	Clusters []string
 }
 
-// Faults folds the findings that differ only in their cluster, and puts new errors first.
-func Faults(findings []finding.Finding) []Fault {
-	var faults []Fault
+// groupFindings merges the findings that differ only in their cluster, and puts new errors first.
+func groupFindings(findings []finding.Finding) []group {
+	var groups []group
 	index := map[finding.Finding]int{}
 	for _, f := range findings {
 		key := f
 		key.Cluster, key.Object, key.Hint = "", object.ID{}, strings.ReplaceAll(f.Hint, waiverOf(f), "")
 		i, seen := index[key]
 		if !seen {
-			i, index[key], faults = len(faults), len(faults), append(faults, Fault{Finding: f})
+			i = len(groups)
+			index[key] = i
+			groups = append(groups, group{Finding: f})
 		}
-		fault := &faults[i]
-		if fault.Object != f.Object {
-			fault.Object = object.ID{}
+		g := &groups[i]
+		if g.Object != f.Object {
+			g.Object = object.ID{}
 		}
-		if n := len(fault.Clusters); f.Cluster != "" && (n == 0 || fault.Clusters[n-1] != f.Cluster) {
-			fault.Clusters = append(fault.Clusters, f.Cluster)
+		if n := len(g.Clusters); f.Cluster != "" && (n == 0 || g.Clusters[n-1] != f.Cluster) {
+			g.Clusters = append(g.Clusters, f.Cluster)
 		}
 	}
-	for i, f := range faults {
+	for i, f := range groups {
 		if len(f.Clusters) > 1 && strings.Contains(f.Hint, waiverOf(f.Finding)) {
-			faults[i].Hint += "\nand likewise for each of the other clusters, or with a glob as the cluster"
+			groups[i].Hint += "\nand likewise for each of the other clusters, or with a glob as the cluster"
 		}
 	}
-	slices.SortStableFunc(faults, func(a, b Fault) int {
-		return cmp.Or(cmp.Compare(strconv.FormatBool(a.Preexisting), strconv.FormatBool(b.Preexisting)), cmp.Compare(a.Severity, b.Severity))
+	slices.SortStableFunc(groups, func(a, b group) int {
+		newFirst := cmp.Compare(strconv.FormatBool(a.Preexisting), strconv.FormatBool(b.Preexisting))
+		return cmp.Or(newFirst, cmp.Compare(a.Severity, b.Severity))
 	})
-	return faults
+	return groups
 }
 
 // waiverOf returns the one part of a hint that names the cluster.
 func waiverOf(f finding.Finding) string { return finding.Waiver(f.Rule, f.Cluster, f.Field) }
 
-// Place returns file:line, the file alone, or nothing.
-func (f Fault) Place() string {
+// Place returns file:line, the file alone, or "".
+func (f group) Place() string {
 	if f.Line > 0 {
 		return f.File + ":" + strconv.Itoa(f.Line)
 	}
 	return f.File
 }
 
-// Scope says in which clusters the fault is, and on which object if the message does not.
-func (f Fault) Scope() string {
+// Scope returns the clusters, and the object unless the message names it.
+func (f group) Scope() string {
 	if f.Object != (object.ID{}) && !strings.Contains(f.Message, f.Object.String()) {
 		return scope(f.Clusters) + ", " + f.Object.String()
 	}
@@ -76,18 +79,18 @@ func scope(clusters []string) string {
 	return fmt.Sprintf("%d clusters: %s", len(clusters), english.List(clusters))
 }
 
-// Label returns the severity, and says so if the fault is older than the change.
-func (f Fault) Label() string {
+// Label returns the severity, marked as existing if the finding predates the change.
+func (f group) Label() string {
 	if f.Preexisting {
 		return "existing " + string(f.Severity)
 	}
 	return string(f.Severity)
 }
 
-// Findings returns the text for findings, one fault that many clusters share printed once.
+// Findings formats findings as text. A finding that many clusters share is printed once.
 func Findings(findings []finding.Finding, style style.Style) string {
 	var out strings.Builder
-	for _, f := range Faults(findings) {
+	for _, f := range groupFindings(findings) {
 		label := style.Yellow(f.Label())
 		if f.IsError() {
 			label = style.Red(f.Label())
@@ -109,10 +112,10 @@ func Findings(findings []finding.Finding, style style.Style) string {
 	return out.String()
 }
 
-// Tally counts the faults, as in "1 error, 2 warnings".
+// Tally counts the distinct findings, as in "1 error, 2 warnings".
 func Tally(findings []finding.Finding) string {
 	count := map[string]int{}
-	for _, f := range Faults(findings) {
+	for _, f := range groupFindings(findings) {
 		count[f.Label()]++
 	}
 	text := english.Count(count["error"], "error") + ", " + english.Count(count["warning"], "warning")

@@ -16,22 +16,23 @@ const CommentLimit = 60_000
 // Markdown returns a change as a pull request comment of at most limit bytes, which says what it leaves out.
 // All text from the repo is in code spans or blocks, where it can neither format nor mention anybody.
 func Markdown(r Reviewed, limit int) string {
-	const forTheEnd = 1000
-	m := &comment{room: limit - forTheEnd}
-	fmt.Fprintf(&m.text, "### slipway\n\n%s\n", diffVerdict(r))
-	var effects, faults, changes []string
+	const reserved = 1000
+	m := &comment{room: limit - reserved}
+	fmt.Fprintf(&m.text, "### slipway\n\n%s\n", diffSummary(r))
+	var effects, groups, changes []string
 	for _, e := range r.Effects {
 		effects = append(effects, fmt.Sprintf("- **%s** %s, %s\n", e.Kind, code(e.Text), code(effectScope(e))))
 	}
-	for _, f := range Faults(r.Findings) {
-		faults = append(faults, markdownFault(f))
+	for _, f := range groupFindings(r.Findings) {
+		groups = append(groups, markdownGroup(f))
 	}
 	for _, c := range r.Changes {
-		changes = append(changes, fmt.Sprintf("\n%s in %s\n%s", code(changeTitle(c)), code(scope(c.Clusters)), block("diff", Unified(changeBody(c), style.Style{}))))
+		body := block("diff", Unified(changeBody(c), style.Style{}))
+		changes = append(changes, fmt.Sprintf("\n%s in %s\n%s", code(changeTitle(c)), code(scope(c.Clusters)), body))
 	}
 	// Effects may not crowd out the errors.
 	m.section("Effects", "effect", effects, m.room/3)
-	m.section("Findings", "finding", faults, m.room/2)
+	m.section("Findings", "finding", groups, m.room/2)
 	m.section("Changes", "change", changes, m.room)
 	if len(r.NotChecked) > 0 {
 		fmt.Fprintf(&m.text, "\nNot checked: %s\n", code(english.List(r.NotChecked)))
@@ -42,7 +43,7 @@ func Markdown(r Reviewed, limit int) string {
 	return m.text.String()
 }
 
-func markdownFault(f Fault) string {
+func markdownGroup(f group) string {
 	text := fmt.Sprintf("\n**%s** `%s`", f.Label(), f.Rule)
 	if f.Place() != "" {
 		text += " at " + code(f.Place())
@@ -84,17 +85,18 @@ func (m *comment) section(title, noun string, parts []string, room int) {
 
 var backticks = regexp.MustCompile("`+")
 
-// fence is longer than any run of backticks in the text.
-func fence(text string, least int) string {
+// fence returns a run of backticks that is longer than any in the text.
+func fence(text string, minLength int) string {
 	for _, run := range backticks.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
+		minLength = max(minLength, len(run)+1)
 	}
-	return strings.Repeat("`", least)
+	return strings.Repeat("`", minLength)
 }
 
 func code(text string) string {
 	const longest = 300
-	if text = escape.Line(text); len(text) > longest {
+	text = escape.Line(text)
+	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	if f := fence(text, 1); len(f) > 1 {

@@ -16,9 +16,9 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// Migration is `migrate` as `-o json` prints it.
+// Migration is the output of `migrate -o json`.
 type Migration struct {
-	// Files are those that change. Withheld would, but for a capi-manual in what they go with.
+	// Files are those that change. Withheld are those left unchanged because a related file has a capi-manual finding.
 	Files    []string          `json:"files"`
 	Withheld []string          `json:"withheld,omitempty"`
 	Written  bool              `json:"written"`
@@ -26,7 +26,7 @@ type Migration struct {
 	Findings []finding.Finding `json:"findings"`
 }
 
-// MigrationOf describes changes to a tree. shown gives a file's name as the user would write it.
+// MigrationOf describes changes to a tree. shown returns a file's name as the user would write it.
 func MigrationOf(files tree.Tree, changes tree.Changes, withheld []string, findings []finding.Finding, shown func(string) string) (Migration, error) {
 	m := Migration{Files: []string{}, Findings: []finding.Finding{}}
 	var diff strings.Builder
@@ -48,7 +48,7 @@ func MigrationOf(files tree.Tree, changes tree.Changes, withheld []string, findi
 	return m, nil
 }
 
-// Migrated ends the text of `migrate`.
+// Migrated returns the last lines of `migrate`.
 func Migrated(m Migration) string {
 	var text string
 	if len(m.Withheld) > 0 {

@@ -14,7 +14,7 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Outcome is a finished run as the last step of a pod tells it.
+// Outcome is a finished run, as the last step of a pod reports it.
 type Outcome struct {
 	// Text is for the log, and Comment for a pull request.
 	Text    string `json:"text"`
@@ -27,7 +27,7 @@ type Outcome struct {
 	Failed    []string           `json:"failed"`
 }
 
-// OutcomeOf sums up a result. The last line of text is its verdict.
+// OutcomeOf summarizes a result. The last line of text becomes the summary.
 func OutcomeOf(r Result, text string) Outcome {
 	count := func(state fleet.State) int32 { return int32(r.Count(state)) }
 	o := Outcome{Text: text, Source: r.Source, Published: r.Published, Counts: v1alpha1.RunCounts{
@@ -49,12 +49,12 @@ func OutcomeOf(r Result, text string) Outcome {
 	text = strings.TrimSpace(text)
 	o.Summary = text[strings.LastIndex(text, "\n")+1:]
 	if o.Counts.Errors > 0 {
-		o.Summary = firstError(Faults(r.Findings)[0]) + " " + o.Summary
+		o.Summary = firstError(groupFindings(r.Findings)[0]) + " " + o.Summary
 	}
 	return o
 }
 
-func firstError(f Fault) string {
+func firstError(f group) string {
 	text := string(f.Rule)
 	if f.Place() != "" {
 		text += " at " + f.Place()
@@ -73,8 +73,9 @@ func (o Outcome) Results() step.Results {
 	}
 }
 
-// Tell sets the source commit's status under a name and, given a pull request, keeps the one comment of that name.
-func (o Outcome) Tell(ctx context.Context, to *forge.Client, name string, pullRequest int) error {
+// Post sets the source commit's status of the given name. With a pull request, it also creates or updates the comment
+// of that name.
+func (o Outcome) Post(ctx context.Context, to *forge.Client, name string, pullRequest int) error {
 	if pullRequest > 0 {
 		if err := o.comment(ctx, to, name, pullRequest); err != nil {
 			return err
@@ -95,7 +96,7 @@ func (o Outcome) comment(ctx context.Context, to *forge.Client, name string, num
 	return to.Comment(ctx, number, name, fmt.Sprintf("%s\n%s at %s\n", o.Comment, code(name), o.Source))
 }
 
-// NoPreview is the comment for a commit whose preview died, which keeps an older diff from passing for its own.
+// NoPreview returns the comment for a commit whose preview failed. It replaces the diff of an older commit.
 func NoPreview(name, commit, why string) string {
 	return fmt.Sprintf("### slipway\n\nThere is no preview of this change: %s\n\n%s at %s\n", code(why), code(name), commit)
 }

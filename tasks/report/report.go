@@ -1,4 +1,4 @@
-// Package report is the step that tells what a run found and did.
+// Package report is the step that reports a run's findings and results.
 package report
 
 import (
@@ -10,7 +10,7 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// Result is a run as `-o json` prints it.
+// Result is the output of a run with `-o json`.
 type Result struct {
 	Source       string            `json:"source,omitempty"`
 	Base         string            `json:"base,omitempty"`
@@ -18,7 +18,7 @@ type Result struct {
 	SupersededBy string            `json:"supersededBy,omitempty"`
 	Clusters     []Cluster         `json:"clusters"`
 	Findings     []finding.Finding `json:"findings"`
-	// NotChecked is what no rule could judge, such as the kinds with no schema.
+	// NotChecked is what no rule could check, such as the kinds with no schema.
 	NotChecked []string `json:"notChecked,omitempty"`
 }
 
@@ -33,16 +33,16 @@ func (r Result) Count(state fleet.State) int {
 	return n
 }
 
-// Cluster is what became of one folder.
+// Cluster is the result for one folder.
 type Cluster struct {
 	Path  string      `json:"path"`
 	State fleet.State `json:"state"`
-	// Rendered is false where the lock let the folder be skipped.
+	// Rendered is false if the lock showed the folder to be unchanged.
 	Rendered bool   `json:"rendered"`
 	Reason   string `json:"reason,omitempty"`
 }
 
-// ResultOf sums up a finished run.
+// ResultOf summarizes a finished run.
 func ResultOf(run *fleet.Run) Result {
 	r := Result{Source: run.Source.SHA, Base: run.Base, Published: run.Published, SupersededBy: run.SupersededBy,
 		Clusters: []Cluster{}, Findings: append([]finding.Finding{}, run.Findings...)}

@@ -9,12 +9,12 @@ import (
 	"slipway.dev/slipway/internal/text/escape"
 )
 
-// Checked is the last line of `check`.
+// Checked returns the last lines of `check`.
 func Checked(r Result) string {
 	return fmt.Sprintf("%sChecked %s: %s.\n", NotChecked(r), english.Count(len(r.Clusters), "folder"), Tally(r.Findings))
 }
 
-// NotChecked returns a line on what no rule could judge, or nothing.
+// NotChecked returns a summary of the unchecked kinds, or "" if there are none.
 func NotChecked(r Result) string {
 	if len(r.NotChecked) == 0 {
 		return ""
@@ -22,33 +22,33 @@ func NotChecked(r Result) string {
 	return "Not checked: " + escape.Line(strings.Join(r.NotChecked, ", ")) + ". `slipway schemas pull` gets a kind's schema.\n"
 }
 
-// Rendered ends the text of `render`.
+// Rendered returns the last lines of `render`.
 func Rendered(r Result, dir string) string {
-	return fmt.Sprintf("%sRendered to %s: %s.\n", NotChecked(r)+states(r), escape.Line(dir), counts(r))
+	return fmt.Sprintf("%sRendered to %s: %s.\n", NotChecked(r)+listFolders(r), escape.Line(dir), counts(r))
 }
 
-// Published ends the text of `publish`.
+// Published returns the last lines of `publish`.
 func Published(r Result, branch string, dryRun bool) string {
-	var verdict string
+	var summary string
 	switch {
 	case r.SupersededBy != "":
 		return fmt.Sprintf("Not published: %s holds the newer source %.7s already. To go back to %.7s, pass --rollback.\n", branch, r.SupersededBy, r.Source)
 	case dryRun:
-		verdict = fmt.Sprintf("Dry run of source %.7s for %s", r.Source, branch)
+		summary = fmt.Sprintf("Dry run of source %.7s for %s", r.Source, branch)
 	case r.Published == "":
-		verdict = fmt.Sprintf("Nothing to publish to %s from source %.7s", branch, r.Source)
+		summary = fmt.Sprintf("Nothing to publish to %s from source %.7s", branch, r.Source)
 	default:
-		verdict = fmt.Sprintf("Published %.7s to %s from source %.7s", r.Published, branch, r.Source)
+		summary = fmt.Sprintf("Published %.7s to %s from source %.7s", r.Published, branch, r.Source)
 	}
-	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+states(r), verdict, counts(r))
+	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r), summary, counts(r))
 }
 
 func allStates() []fleet.State {
 	return []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed, fleet.Held, fleet.Unchanged}
 }
 
-// states lists the first folders of each state that calls for a look.
-func states(r Result) string {
+// listFolders lists the first folders in each state but unchanged.
+func listFolders(r Result) string {
 	const listed = 10
 	var out strings.Builder
 	for _, state := range allStates() {
@@ -57,7 +57,8 @@ func states(r Result) string {
 			if c.State != state || state == fleet.Unchanged {
 				continue
 			}
-			if n++; n <= listed {
+			n++
+			if n <= listed {
 				fmt.Fprintf(&out, "  %-8s %s\n", state, escape.Line(strings.TrimSuffix(c.Path+": "+c.Reason, ": ")))
 			}
 		}

@@ -11,7 +11,8 @@ import (
 func Unified(diff string, style style.Style) string {
 	var out strings.Builder
 	for line := range strings.Lines(diff) {
-		switch line = escape.Line(strings.TrimSuffix(line, "\n")); {
+		line = escape.Line(strings.TrimSuffix(line, "\n"))
+		switch {
 		case strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ "):
 			line = style.Bold(line)
 		case strings.HasPrefix(line, "-"):

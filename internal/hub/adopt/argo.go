@@ -21,26 +21,28 @@ var (
 	kindSet         = object.Kind{Group: groupArgo, Name: "ApplicationSet"}
 )
 
-// argo is every Application and ApplicationSet on the hub, of any Argo CD.
+// argo holds every Application and ApplicationSet on the hub, of any Argo CD instance.
 type argo struct {
-	// namespace is that of the Argo CD that runs slipway's Applications. It tracks by labelKey alone where byLabel is set.
+	// namespace is that of the Argo CD that runs slipway's Applications.
+	// If byLabel is set, it tracks objects only by the label labelKey.
 	namespace, labelKey string
 	byLabel             bool
 	// own are slipway's ApplicationSets.
 	own  object.Set
 	sets map[object.ID]object.Object
 	apps map[object.ID]*application
-	// named has the Applications under each name by which they may mark objects, and listing under each object in their status.
+	// named indexes the Applications by each name that they may put on objects.
+	// listing indexes them by each object in their status.
 	named   map[string][]*application
 	listing map[object.ID][]*application
-	// differences are the ignoreDifferences of slipway's Applications.
-	differences []difference
+	// ignoreRules are the ignoreDifferences of slipway's Applications.
+	ignoreRules []ignoreRule
 }
 
 type application struct {
 	object.Object
 
-	// set is the ApplicationSet that owns it, if any, and own says that this is slipway's.
+	// set is the ApplicationSet that owns it, if any. own reports whether that is slipway's.
 	set object.Object
 	own bool
 	// resources are the objects on the hub that its status lists.
@@ -49,23 +51,26 @@ type application struct {
 }
 
 func readArgo(ctx context.Context, h *hub, namespace string) (*argo, error) {
-	a := &argo{sets: map[object.ID]object.Object{}, apps: map[object.ID]*application{}, named: map[string][]*application{}, listing: map[object.ID][]*application{}}
-	h.each(ctx, kindSet, "", "", func(set object.Object) {
+	a := &argo{
+		sets: map[object.ID]object.Object{}, apps: map[object.ID]*application{},
+		named: map[string][]*application{}, listing: map[object.ID][]*application{},
+	}
+	h.forEach(ctx, kindSet, "", "", func(set object.Object) {
 		delete(set, "status")
 		a.sets[set.ID()] = set
-		if followsMarkers(set) {
+		if isSlipways(set) {
 			a.own = append(a.own, set)
 			namespace = cmp.Or(namespace, set.Namespace())
 		}
 	})
-	h.each(ctx, kindApplication, "", "", a.add)
+	h.forEach(ctx, kindApplication, "", "", a.add)
 	settings := map[string]object.Object{}
-	h.each(ctx, object.ConfigMap, "", "metadata.name=argocd-cm", func(o object.Object) { settings[o.Namespace()] = o })
+	h.forEach(ctx, object.ConfigMap, "", "metadata.name=argocd-cm", func(o object.Object) { settings[o.Namespace()] = o })
 	a.namespace = cmp.Or(namespace, usualNamespace(settings))
 	a.byLabel = settings[a.namespace].String("data", "application.resourceTrackingMethod") == "label"
 	a.labelKey = cmp.Or(settings[a.namespace].String("data", "application.instanceLabelKey"), instanceLabel)
 	var err error
-	a.differences, err = readDifferences(a.own)
+	a.ignoreRules, err = readIgnoreRules(a.own)
 	return a, err
 }
 
@@ -81,7 +86,8 @@ func usualNamespace(settings map[string]object.Object) string {
 	return "argocd"
 }
 
-func followsMarkers(set object.Object) bool {
+// isSlipways reports whether an ApplicationSet generates its Applications from slipway's marker files.
+func isSlipways(set object.Object) bool {
 	return strings.Contains(asJSON(set.Get("spec", "generators")), argocd.MarkerFile)
 }
 
@@ -90,14 +96,17 @@ func (a *argo) add(o object.Object) {
 	for _, owner := range o.Maps("metadata", "ownerReferences") {
 		if owner.String("kind") == kindSet.Name {
 			app.set = a.sets[object.ID{Kind: kindSet, Namespace: o.Namespace(), Name: owner.String("name")}]
-			app.own = followsMarkers(app.set)
+			app.own = isSlipways(app.set)
 		}
 	}
-	// One that reaches the hub by another address is known by the marks on its objects.
-	if to := o.Map("spec", "destination"); strings.HasPrefix(to.String("server"), "https://kubernetes.default.svc") || to.String("name") == "in-cluster" {
+	// An Application that reaches the hub by another address is found by its objects' tracking metadata.
+	to := o.Map("spec", "destination")
+	if strings.HasPrefix(to.String("server"), "https://kubernetes.default.svc") || to.String("name") == "in-cluster" {
 		for _, r := range o.Maps("status", "resources") {
-			id := object.ID{Kind: object.Kind{Group: r.String("group"), Name: r.String("kind")}, Namespace: r.String("namespace"), Name: r.String("name")}
-			app.resources, app.outOfSync[id] = append(app.resources, id), r.String("status") == "OutOfSync"
+			kind := object.Kind{Group: r.String("group"), Name: r.String("kind")}
+			id := object.ID{Kind: kind, Namespace: r.String("namespace"), Name: r.String("name")}
+			app.resources = append(app.resources, id)
+			app.outOfSync[id] = r.String("status") == "OutOfSync"
 			a.listing[id] = append(a.listing[id], app)
 		}
 	}
@@ -109,15 +118,15 @@ func (a *argo) add(o object.Object) {
 	}
 }
 
-// ref returns the identity of slipway's Application of a name.
+// ref returns the ID of slipway's Application with the given name.
 func (a *argo) ref(name string) object.ID {
 	return object.ID{Kind: kindApplication, Namespace: a.namespace, Name: name}
 }
 
-// trackers returns the Applications that may act on an object. It errs towards too many: the hub may have several
-// Argo CDs, each with its own way of tracking.
+// trackers returns the Applications that may act on an object. It may return too many, because the hub may have several
+// Argo CD instances, each with its own tracking method.
 func (a *argo) trackers(id object.ID, o object.Object) []*application {
-	names := []string{annotated(id, o)}
+	names := []string{annotatedApp(id, o)}
 	if _, has := o.Annotation(trackingID); !has {
 		labels := o.Map("metadata", "labels")
 		names = []string{labels.String(a.labelKey), labels.String(instanceLabel), labels.String("argocd.argoproj.io/instance")}
@@ -133,16 +142,17 @@ func (a *argo) trackers(id object.ID, o object.Object) []*application {
 	return apps
 }
 
-// claimant returns the name of the Application that slipway's Argo CD takes an object to be of, whether or not there is one.
-func (a *argo) claimant(id object.ID, o object.Object) string {
+// ownerName returns the name of the Application that slipway's Argo CD assigns an object to. That Application need not
+// exist.
+func (a *argo) ownerName(id object.ID, o object.Object) string {
 	if a.byLabel {
 		return o.String("metadata", "labels", a.labelKey)
 	}
-	return annotated(id, o)
+	return annotatedApp(id, o)
 }
 
 // annotated returns the Application in the tracking annotation, unless that was copied from another object.
-func annotated(id object.ID, o object.Object) string {
+func annotatedApp(id object.ID, o object.Object) string {
 	text, _ := o.Annotation(trackingID)
 	app, rest, _ := strings.Cut(text, ":")
 	kind, place, _ := strings.Cut(rest, ":")

@@ -72,7 +72,7 @@ func readFolders(files tree.Tree) ([]*folder, error) {
 	return folders, group.Wait()
 }
 
-// read goes by the files, as Argo CD does, and not by the lock, which knows nothing of an edit by hand.
+// read reads the files, as Argo CD does. The lock would not show a manual edit.
 func (f *folder) read(files tree.Tree) error {
 	entries, err := files.List(f.path)
 	if err != nil {

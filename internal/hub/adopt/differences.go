@@ -18,16 +18,17 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// difference is an entry of ignoreDifferences.
-type difference struct {
+// ignoreRule is an entry of ignoreDifferences.
+type ignoreRule struct {
 	// group and kind are globs. An empty namespace or name is any.
 	group, kind, namespace, name string
-	// deletions each take a field out of an object.
+	// Each deletion removes a field from an object.
 	deletions []*gojq.Code
 }
 
-// readDifferences takes those of slipway's ApplicationSet on the hub, or else of the one that `slipway install` prints.
-func readDifferences(own object.Set) ([]difference, error) {
+// readIgnoreRules returns the rules of slipway's ApplicationSet on the hub, or else of the one that `slipway install`
+// prints.
+func readIgnoreRules(own object.Set) ([]ignoreRule, error) {
 	if len(own) == 0 {
 		text, err := fs.ReadFile(slipway.Manifests(), "kustomize/argocd/applicationset.yaml")
 		if err != nil {
@@ -35,9 +36,9 @@ func readDifferences(own object.Set) ([]difference, error) {
 		}
 		own = object.Set{object.Parse(text)}
 	}
-	var all []difference
+	var all []ignoreRule
 	for _, entry := range own[0].Maps("spec", "template", "spec", "ignoreDifferences") {
-		d := difference{group: entry.String("group"), kind: entry.String("kind"), namespace: entry.String("namespace"), name: entry.String("name")}
+		d := ignoreRule{group: entry.String("group"), kind: entry.String("kind"), namespace: entry.String("namespace"), name: entry.String("name")}
 		for _, expression := range expressions(entry) {
 			query, err := gojq.Parse("del(" + expression + ")")
 			var code *gojq.Code
@@ -54,7 +55,7 @@ func readDifferences(own object.Set) ([]difference, error) {
 	return all, nil
 }
 
-// expressions returns an entry's paths in jq, its JSON pointers too.
+// expressions returns an entry's paths, including its JSON pointers, as jq expressions.
 func expressions(entry object.Object) []string {
 	var all []string
 	for _, expression := range entry.List("jqPathExpressions") {
@@ -72,16 +73,17 @@ func expressions(entry object.Object) []string {
 	return all
 }
 
-func (d difference) matches(id object.ID) bool {
+func (d ignoreRule) matches(id object.ID) bool {
 	group, _ := path.Match(d.group, id.Kind.Group) // a bad glob matches nothing
 	kind, _ := path.Match(d.kind, id.Kind.Name)
 	return group && kind && (d.namespace == "" || d.namespace == id.Namespace) && (d.name == "" || d.name == id.Name)
 }
 
-// respecting returns what Argo CD applies under RespectIgnoreDifferences: the target, with the ignored fields as they are live.
-func respecting(ctx context.Context, differences []difference, id object.ID, target, live object.Object) ([]byte, error) {
+// keepIgnored returns what Argo CD applies under RespectIgnoreDifferences: the target, with the live values of the
+// ignored fields.
+func keepIgnored(ctx context.Context, ignoreRules []ignoreRule, id object.ID, target, live object.Object) ([]byte, error) {
 	var deletions []*gojq.Code
-	for _, d := range differences {
+	for _, d := range ignoreRules {
 		if d.matches(id) {
 			deletions = append(deletions, d.deletions...)
 		}
@@ -90,15 +92,16 @@ func respecting(ctx context.Context, differences []difference, id object.ID, tar
 		return yamltext.ToJSON(target), nil
 	}
 	whole := yamltext.ToJSON(live)
-	ignored, err := jsonpatch.CreateMergePatch(without(ctx, deletions, whole), whole)
+	ignored, err := jsonpatch.CreateMergePatch(deleteFields(ctx, deletions, whole), whole)
 	if err != nil {
 		return nil, err
 	}
-	return jsonpatch.MergePatch(without(ctx, deletions, yamltext.ToJSON(target)), ignored)
+	return jsonpatch.MergePatch(deleteFields(ctx, deletions, yamltext.ToJSON(target)), ignored)
 }
 
-// without passes over an expression that fails or takes more than a second, as Argo CD does.
-func without(ctx context.Context, deletions []*gojq.Code, document []byte) []byte {
+// deleteFields applies the deletions to a JSON document. Like Argo CD, it skips one that fails or takes more than a
+// second.
+func deleteFields(ctx context.Context, deletions []*gojq.Code, document []byte) []byte {
 	var value any
 	_ = json.Unmarshal(document, &value) // it has just been written
 	for _, code := range deletions {

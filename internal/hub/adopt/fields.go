@@ -13,15 +13,16 @@ import (
 
 const hidden = "(hidden)"
 
-// essence returns an object without the bookkeeping of the hub, Argo CD and slipway, which a handover is meant to change.
-func essence(o object.Object, trackingLabel string) map[string]any {
+// withoutBookkeeping returns an object without its status and the metadata of the hub, Argo CD and slipway, which a
+// handover is expected to change.
+func withoutBookkeeping(o object.Object, trackingLabel string) map[string]any {
 	labels, annotations := map[string]any{}, map[string]any{}
 	maps.Copy(labels, o.Map("metadata", "labels"))
 	maps.Copy(annotations, o.Map("metadata", "annotations"))
-	books := []string{trackingLabel, trackingID, "argocd.argoproj.io/installation-id", lastApplied, argocd.SyncOptions, argocd.SyncWave}
+	bookkeeping := []string{trackingLabel, trackingID, "argocd.argoproj.io/installation-id", lastApplied, argocd.SyncOptions, argocd.SyncWave}
 	for _, m := range []map[string]any{labels, annotations} {
 		maps.DeleteFunc(m, func(key string, _ any) bool {
-			return slices.Contains(books, key) || strings.HasPrefix(key, v1alpha1.Group+"/")
+			return slices.Contains(bookkeeping, key) || strings.HasPrefix(key, v1alpha1.Group+"/")
 		})
 	}
 	out := map[string]any{}

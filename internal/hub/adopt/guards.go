@@ -10,52 +10,54 @@ import (
 	"slipway.dev/slipway/internal/provider/providers"
 )
 
-// atStake returns the live objects whose deletion would harm a cluster, each with the guard that it needs:
-// the published ones that the render guards, and those that it would guard if they were published.
-func (s *survey) atStake() map[object.ID]string {
-	stake := map[object.ID]string{}
-	for id, o := range s.live {
-		if p, published := s.published[id]; published {
+// atRisk returns the live objects whose deletion would harm a cluster, each with the guard that it needs. They are the
+// published objects that the render guards, and those that it would guard if they were published.
+func (c *checker) atRisk() map[object.ID]string {
+	risk := map[object.ID]string{}
+	for id, o := range c.live {
+		if p, published := c.published[id]; published {
 			if guard := guardOf(p.object, "Delete"); guard != "" {
-				stake[id] = guard
+				risk[id] = guard
 			}
-		} else if providers.IsCluster(id.Kind) && !s.ignored(id) && o.String("metadata", "deletionTimestamp") == "" {
-			stake[id] = "confirm"
+		} else if providers.IsCluster(id.Kind) && !c.ignored(id) && o.String("metadata", "deletionTimestamp") == "" {
+			risk[id] = "confirm"
 		}
 	}
 	apps := map[*application]bool{}
-	for _, id := range sorted(stake) {
+	for _, id := range sortedIDs(risk) {
 		if providers.IsCluster(id.Kind) {
-			s.addNeeds(stake, id)
-			for _, app := range s.argo.trackers(id, s.live[id]) {
+			c.addDependencies(risk, id)
+			for _, app := range c.argo.trackers(id, c.live[id]) {
 				apps[app] = true
 			}
 		}
 	}
-	// A pool is at stake with its cluster, and any vital object with the Application that it shares with one.
-	for id, o := range s.live {
-		if stake[id] != "" || !providers.IsVital(id.Kind) || providers.IsCluster(id.Kind) || s.ignored(id) {
+	// A pool is at risk with its cluster. So is any vital object that shares an Application with a cluster.
+	for id, o := range c.live {
+		if risk[id] != "" || !providers.IsVital(id.Kind) || providers.IsCluster(id.Kind) || c.ignored(id) {
 			continue
 		}
-		if trackers := s.argo.trackers(id, o); len(trackers) > 0 && providers.IsPool(id.Kind) && stake[providers.ClusterOfPool(o)] != "" ||
+		trackers := c.argo.trackers(id, o)
+		if len(trackers) > 0 && providers.IsPool(id.Kind) && risk[providers.ClusterOfPool(o)] != "" ||
 			slices.ContainsFunc(trackers, func(app *application) bool { return apps[app] }) {
-			stake[id] = "confirm"
+			risk[id] = "confirm"
 		}
 	}
-	return stake
+	return risk
 }
 
-// addNeeds adds a cluster's unpublished Namespace and Secrets, where some Application tracks them.
-func (s *survey) addNeeds(stake map[object.ID]string, cluster object.ID) {
+// addDependencies adds a cluster's unpublished Namespace and Secrets, if an Application tracks them.
+func (c *checker) addDependencies(risk map[object.ID]string, cluster object.ID) {
 	needs := []object.ID{{Kind: object.Namespace, Name: cluster.Namespace}}
-	for _, ref := range s.live[cluster].SecretRefs() {
+	for _, ref := range c.live[cluster].SecretRefs() {
 		needs = append(needs, ref.To)
 	}
 	for _, id := range needs {
-		if o := s.live[id]; o != nil && s.folderOf(id) == "" && stake[id] != "false" && len(s.argo.trackers(id, o)) > 0 && !s.ignored(id) {
-			stake[id] = "confirm"
+		o := c.live[id]
+		if o != nil && c.folderOf(id) == "" && risk[id] != "false" && len(c.argo.trackers(id, o)) > 0 && !c.ignored(id) {
+			risk[id] = "confirm"
 			if id.Kind == object.Namespace && id.Name != cluster.Name {
-				stake[id] = "false"
+				risk[id] = "false"
 			}
 		}
 	}
@@ -74,40 +76,41 @@ func guardOf(o object.Object, action string) string {
 	return ""
 }
 
-func (s *survey) unpublished(atStake map[object.ID]string) []Item {
+func (c *checker) unpublished(atRisk map[object.ID]string) []Item {
 	var items []Item
-	for _, id := range sorted(atStake) {
-		if _, published := s.published[id]; !published && providers.IsVital(id.Kind) {
+	for _, id := range sortedIDs(atRisk) {
+		if _, published := c.published[id]; !published && providers.IsVital(id.Kind) {
 			items = append(items, Item{
 				Problem: Unpublished, Object: id.String(), Message: "is in no published folder",
-				Fix: "add it to the config repo, mend what `slipway check` finds, and publish; or leave it out with --ignore",
+				Fix: "add it to the config repo, fix what `slipway check` finds, and publish; or leave it out with --ignore",
 			})
 		}
 	}
 	return items
 }
 
-func (s *survey) unguarded(atStake map[object.ID]string) []Item {
+func (c *checker) unguarded(atRisk map[object.ID]string) []Item {
 	var items []Item
-	for _, id := range sorted(atStake) {
-		if options, fault := guarded(s.live[id], atStake[id]); fault != "" {
+	for _, id := range sortedIDs(atRisk) {
+		if options, problem := guardedOptions(c.live[id], atRisk[id]); problem != "" {
 			items = append(items, Item{
-				Problem: Unguarded, Object: id.String(), Folder: s.folderOf(id), Message: fault,
+				Problem: Unguarded, Object: id.String(), Folder: c.folderOf(id), Message: problem,
 				Fix:     "annotate the live object, which is where Argo CD reads a guard",
-				Command: s.kubectl("annotate", id, "--overwrite", argocd.SyncOptions+"="+strings.Join(options, ",")),
+				Command: c.kubectl("annotate", id, "--overwrite", argocd.SyncOptions+"="+strings.Join(options, ",")),
 			})
 		}
 	}
 	return items
 }
 
-// guarded returns a live object's sync options as they should be, and what is wrong with them now, if anything.
-func guarded(live object.Object, level string) (options []string, fault string) {
-	var faults, lacks []string
+// guardedOptions returns the sync options that a live object should have, and what is wrong with its current ones, if
+// anything.
+func guardedOptions(live object.Object, level string) (options []string, problem string) {
+	var problems, lacks []string
 	for _, option := range argocd.Options(live) {
 		switch {
 		case option == "Replace=true" || option == "Force=true":
-			faults = append(faults, fmt.Sprintf("has %s, with which a sync may replace it", option))
+			problems = append(problems, fmt.Sprintf("has %s, with which a sync may replace it", option))
 		case !strings.HasPrefix(option, "Prune=") && !strings.HasPrefix(option, "Delete="):
 			options = append(options, option)
 		}
@@ -120,51 +123,52 @@ func guarded(live object.Object, level string) (options []string, fault string) 
 		options = append(options, action+"="+has)
 	}
 	if len(lacks) > 0 {
-		faults = append(faults, "lacks "+strings.Join(lacks, ","))
+		problems = append(problems, "lacks "+strings.Join(lacks, ","))
 	}
-	return options, strings.Join(faults, ", and ")
+	return options, strings.Join(problems, ", and ")
 }
 
-func (s *survey) folderOf(id object.ID) string {
-	if p, published := s.published[id]; published {
+func (c *checker) folderOf(id object.ID) string {
+	if p, published := c.published[id]; published {
 		return p.folder.path
 	}
 	return ""
 }
 
-// pruned returns what the first sync would delete. An Application is known by its name alone, so slipway's takes
-// over all that an earlier one of that name has marked, and prunes what is not in its folder.
-func (s *survey) pruned() []Item {
+// pruned returns what the first sync would delete. Argo CD identifies an Application by name only, so slipway's takes
+// over whatever an earlier one of that name tracked, and prunes what is not in its folder.
+func (c *checker) pruned() []Item {
 	byApp := map[string]*folder{}
-	for _, f := range s.folders {
+	for _, f := range c.folders {
 		byApp[f.app] = f
 	}
 	var items []Item
-	for _, id := range sorted(s.live) {
-		o := s.live[id]
-		f := byApp[s.argo.claimant(id, o)]
-		if f == nil || f.has[id] || argocd.HookAnnotation(o) != "" || guardOf(o, "Prune") == "false" || len(o.List("metadata", "ownerReferences")) > 0 {
+	for _, id := range sortedIDs(c.live) {
+		o := c.live[id]
+		f := byApp[c.argo.ownerName(id, o)]
+		if f == nil || f.has[id] || argocd.HookAnnotation(o) != "" ||
+			guardOf(o, "Prune") == "false" || len(o.List("metadata", "ownerReferences")) > 0 {
 			continue
 		}
-		unmark := s.kubectl("annotate", id, trackingID+"-")
-		if s.argo.byLabel {
-			unmark = s.kubectl("label", id, s.argo.labelKey+"-")
+		unmark := c.kubectl("annotate", id, trackingID+"-")
+		if c.argo.byLabel {
+			unmark = c.kubectl("label", id, c.argo.labelKey+"-")
 		}
 		items = append(items, Item{
 			Problem: Pruned, Object: id.String(), Folder: f.path, Command: unmark,
-			Message: fmt.Sprintf("is marked as of the Application %s, whose folder %s does not have it", f.app, f.path),
-			Fix:     "publish it in that folder; or, once the old Application no longer syncs, take off the mark",
+			Message: fmt.Sprintf("is tracked by the Application %s, whose folder %s does not have it", f.app, f.path),
+			Fix:     "publish it in that folder; or, once the old Application no longer syncs, remove its tracking metadata",
 		})
 	}
 	return items
 }
 
 // handedOver counts the published objects that slipway's own Applications have synced.
-func (s *survey) handedOver() (count int) {
-	for id, p := range s.published {
-		app := s.argo.apps[s.argo.ref(p.folder.app)]
-		// The mark on the object cannot tell: an earlier Application of the name leaves the same.
-		if o := s.live[id]; o != nil && app != nil && app.own && slices.Contains(s.argo.listing[id], app) && !app.outOfSync[id] {
+func (c *checker) handedOver() (count int) {
+	for id, p := range c.published {
+		app := c.argo.apps[c.argo.ref(p.folder.app)]
+		// The tracking metadata proves nothing, because an earlier Application of the same name sets the same.
+		if o := c.live[id]; o != nil && app != nil && app.own && slices.Contains(c.argo.listing[id], app) && !app.outOfSync[id] {
 			count++
 		}
 	}

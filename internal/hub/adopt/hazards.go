@@ -15,72 +15,73 @@ import (
 // finalizer makes the deletion of an Application cascade, also with /foreground or /background after it.
 const finalizer = "resources-finalizer.argocd.argoproj.io"
 
-// holding is what an Application tracks of the objects that are published or at stake.
-type holding struct {
+// tracked lists the published or at-risk objects that one Application tracks.
+type tracked struct {
 	app *application
-	// deletes and prunes leave out what has Delete=false or Prune=false. shares are the published ones.
+	// deletes and prunes omit objects with Delete=false or Prune=false. shares are the published objects.
 	deletes, prunes, shares []string
 }
 
-func (s *survey) holdings(atStake map[object.ID]string) []*holding {
-	byApp := map[*application]*holding{}
-	for _, id := range sorted(s.live) {
-		o, published := s.live[id], s.folderOf(id) != ""
-		if !published && atStake[id] == "" {
+func (c *checker) trackedByApp(atRisk map[object.ID]string) []*tracked {
+	byApp := map[*application]*tracked{}
+	for _, id := range sortedIDs(c.live) {
+		o, published := c.live[id], c.folderOf(id) != ""
+		if !published && atRisk[id] == "" {
 			continue
 		}
-		for _, app := range s.argo.trackers(id, o) {
+		for _, app := range c.argo.trackers(id, o) {
 			if byApp[app] == nil {
-				byApp[app] = &holding{app: app}
+				byApp[app] = &tracked{app: app}
 			}
 			byApp[app].add(id.String(), o, published)
 		}
 	}
-	return slices.SortedFunc(maps.Values(byApp), func(a, b *holding) int { return a.app.ID().Compare(b.app.ID()) })
+	return slices.SortedFunc(maps.Values(byApp), func(a, b *tracked) int { return a.app.ID().Compare(b.app.ID()) })
 }
 
-func (h *holding) add(name string, o object.Object, published bool) {
+func (t *tracked) add(name string, o object.Object, published bool) {
 	if guardOf(o, "Delete") != "false" {
-		h.deletes = append(h.deletes, name)
+		t.deletes = append(t.deletes, name)
 	}
 	if guardOf(o, "Prune") != "false" {
-		h.prunes = append(h.prunes, name)
+		t.prunes = append(t.prunes, name)
 	}
 	if published {
-		h.shares = append(h.shares, name)
+		t.shares = append(t.shares, name)
 	}
 }
 
-// others names what is to be deleted at the handover: each ApplicationSet, or Application without one, that has published objects.
-func others(holdings []*holding) []string {
+// otherOwners returns what to delete at the handover: each ApplicationSet or standalone Application that tracks
+// published objects and is not slipway's.
+func otherOwners(apps []*tracked) []string {
 	names := map[string]bool{}
-	for _, h := range holdings {
-		if !h.app.own && len(h.shares) > 0 {
-			names[h.app.top().ID().String()] = true
+	for _, t := range apps {
+		if !t.app.own && len(t.shares) > 0 {
+			names[t.app.editable().ID().String()] = true
 		}
 	}
 	return append([]string{}, slices.Sorted(maps.Keys(names))...)
 }
 
-// top returns the object in which to change an Application.
-func (a *application) top() object.Object {
+// editable returns the object to edit to change an Application: its ApplicationSet, or else itself.
+func (a *application) editable() object.Object {
 	if a.set != nil {
 		return a.set
 	}
 	return a.Object
 }
 
-func (s *survey) hazards(holdings []*holding) []Item {
+func (c *checker) hazards(apps []*tracked) []Item {
 	var items []Item
-	for _, h := range holdings {
-		if len(h.deletes) > 0 {
-			items = append(items, s.cascade(h)...)
+	for _, t := range apps {
+		if len(t.deletes) > 0 {
+			items = append(items, c.cascade(t)...)
 		}
-		if !h.app.own {
-			items = append(items, s.syncing(h)...)
+		if !t.app.own {
+			items = append(items, c.syncing(t)...)
 		}
 	}
-	return append(items, s.names()...)
+	return append(items, c.nameConflicts()...)
 }
 
 func cascades(name any) bool {
@@ -88,7 +89,7 @@ func cascades(name any) bool {
 	return text == finalizer || strings.HasPrefix(text, finalizer+"/")
 }
 
-// withoutCascade returns the other finalizers, for a merge patch, which takes a list whole.
+// withoutCascade returns the other finalizers as JSON for a merge patch, which replaces the whole list.
 func withoutCascade(finalizers []any) string {
 	if rest := slices.DeleteFunc(slices.Clone(finalizers), cascades); len(rest) > 0 {
 		return asJSON(rest)
@@ -96,48 +97,51 @@ func withoutCascade(finalizers []any) string {
 	return "null"
 }
 
-// givesFinalizer reports whether an ApplicationSet's Applications get one: by the template, or by default where that has none.
+// givesFinalizer reports whether an ApplicationSet's Applications get a cascading finalizer, from the template or by
+// default.
 func givesFinalizer(set object.Object) bool {
 	finalizers := set.List("spec", "template", "metadata", "finalizers")
-	return set != nil && (slices.ContainsFunc(finalizers, cascades) || len(finalizers) == 0 && set.Get("spec", "syncPolicy", "preserveResourcesOnDeletion") != true)
+	byDefault := len(finalizers) == 0 && set.Get("spec", "syncPolicy", "preserveResourcesOnDeletion") != true
+	return set != nil && (slices.ContainsFunc(finalizers, cascades) || byDefault)
 }
 
-// overrides reports whether a text is in what an ApplicationSet lays over its template, which no general patch can change.
-func overrides(set object.Object, text string) bool {
+// inOverrides reports whether text occurs in an ApplicationSet's generators or templatePatch. These override the
+// template, and no generic patch can change them.
+func inOverrides(set object.Object, text string) bool {
 	return strings.Contains(asJSON(set.Get("spec", "generators"))+set.String("spec", "templatePatch"), text)
 }
 
-func (s *survey) cascade(h *holding) []Item {
-	app, finalizers := h.app, h.app.List("metadata", "finalizers")
+func (c *checker) cascade(t *tracked) []Item {
+	app, finalizers := t.app, t.app.List("metadata", "finalizers")
 	has := slices.ContainsFunc(finalizers, cascades)
-	item := Item{Problem: Cascade, Object: app.ID().String(), Objects: h.deletes, Message: "its deletion would take " + english.List(h.deletes)}
+	item := Item{Problem: Cascade, Object: app.ID().String(), Objects: t.deletes, Message: "its deletion would take " + english.List(t.deletes)}
 	if !has {
 		item.Message = "once it gets its finalizer back, " + item.Message
 	}
 	unfinalize := fmt.Sprintf(`{"metadata":{"finalizers":%s}}`, withoutCascade(finalizers))
 	switch {
 	case has && app.String("metadata", "deletionTimestamp") != "":
-		item.Message = "IS BEING DELETED, and takes " + english.List(h.deletes)
-		item.Fix, item.Command = "take off its finalizer now", s.patch(app.Object, unfinalize)
-	case overrides(app.set, finalizer):
+		item.Message = "IS BEING DELETED, and takes " + english.List(t.deletes)
+		item.Fix, item.Command = "remove its finalizer now", c.patch(app.Object, unfinalize)
+	case inOverrides(app.set, finalizer):
 		item.Fix = fmt.Sprintf("in %s, take %s out of the templatePatch and the generators' templates", app.set.ID(), finalizer)
 	case givesFinalizer(app.set):
-		s.change(&item, app.set, "set preserveResourcesOnDeletion, and give the template no resources finalizer", fmt.Sprintf(
+		c.suggestPatch(&item, app.set, "set preserveResourcesOnDeletion, and give the template no resources finalizer", fmt.Sprintf(
 			`{"spec":{"syncPolicy":{"preserveResourcesOnDeletion":true},"template":{"metadata":{"finalizers":%s}}}}`,
 			withoutCascade(app.set.List("spec", "template", "metadata", "finalizers"))))
 	case has:
-		s.change(&item, app.Object, "take off the resources finalizer", unfinalize)
+		c.suggestPatch(&item, app.Object, "remove the resources finalizer", unfinalize)
 	default:
-		parent := s.parent(app.top())
-		if parent == nil || !parent.outOfSync[app.top().ID()] {
+		parent := c.parent(app.editable())
+		if parent == nil || !parent.outOfSync[app.editable().ID()] {
 			return nil
 		}
-		item.Fix = fmt.Sprintf("%s differs from its source in %s, whose next sync may undo your change: make it there", app.top().ID(), parent.ID())
+		item.Fix = fmt.Sprintf("%s differs from its source in %s, whose next sync may undo your change: make it there", app.editable().ID(), parent.ID())
 	}
 	return []Item{item}
 }
 
-// automated returns the settings of an automated sync, or nil where that is off.
+// automated returns the settings of automated sync, or nil if it is off.
 func automated(spec object.Object) object.Object {
 	if settings := spec.Map("syncPolicy", "automated"); settings["enabled"] != false {
 		return settings
@@ -145,77 +149,80 @@ func automated(spec object.Object) object.Object {
 	return nil
 }
 
-func (s *survey) syncing(h *holding) []Item {
-	app := h.app
+func (c *checker) syncing(t *tracked) []Item {
+	app := t.app
 	settings, template := automated(app.Map("spec")), automated(app.set.Map("spec", "template", "spec"))
 	// A rolling ApplicationSet starts the syncs itself.
 	rolling := app.set.String("spec", "strategy", "type") == "RollingSync"
 	item := Item{Problem: Syncing, Object: app.ID().String()}
 	switch {
-	case (settings["prune"] == true || rolling && template["prune"] == true) && len(h.prunes) > 0:
-		item.Objects, item.Message = h.prunes, "once they leave its source, it would prune "+english.List(h.prunes)
-	case (settings != nil || rolling) && len(h.shares) > 0:
-		item.Objects, item.Message = h.shares, "it would fight with slipway's Application over "+english.List(h.shares)
-	case app.Map("operation") != nil && len(h.prunes)+len(h.shares) > 0:
+	case (settings["prune"] == true || rolling && template["prune"] == true) && len(t.prunes) > 0:
+		item.Objects, item.Message = t.prunes, "once they leave its source, it would prune "+english.List(t.prunes)
+	case (settings != nil || rolling) && len(t.shares) > 0:
+		item.Objects, item.Message = t.shares, "it would fight with slipway's Application over "+english.List(t.shares)
+	case app.Map("operation") != nil && len(t.prunes)+len(t.shares) > 0:
 		// Turning off automated sync does not end one that has begun, nor its retries.
 		item.Message, item.Fix = "a sync of it is under way", "wait for it to end, or end it"
-		item.Command = s.patch(app.Object, `{"status":{"operationState":{"phase":"Terminating"}}}`)
+		item.Command = c.patch(app.Object, `{"status":{"operationState":{"phase":"Terminating"}}}`)
 		return []Item{item}
 	default:
 		return nil
 	}
 	switch {
-	case overrides(app.set, "automated"):
+	case inOverrides(app.set, "automated"):
 		item.Fix = fmt.Sprintf("in %s, turn off automated sync in the template, the templatePatch and the generators' templates", app.set.ID())
 	case template != nil || rolling:
-		s.change(&item, app.set, "turn off automated sync", `{"spec":{"strategy":null,"template":{"spec":{"syncPolicy":{"automated":null}}}}}`)
+		c.suggestPatch(&item, app.set, "turn off automated sync", `{"spec":{"strategy":null,"template":{"spec":{"syncPolicy":{"automated":null}}}}}`)
 	default:
-		s.change(&item, app.Object, "turn off automated sync", `{"spec":{"syncPolicy":{"automated":null}}}`)
+		c.suggestPatch(&item, app.Object, "turn off automated sync", `{"spec":{"syncPolicy":{"automated":null}}}`)
 	}
 	return []Item{item}
 }
 
-// change says how to change an Application or ApplicationSet. Where it is itself synced from Git, a patch would not last.
-func (s *survey) change(item *Item, target object.Object, what, patch string) {
-	if parent := s.parent(target); parent != nil {
+// suggestPatch sets an item's fix to a patch of an Application or ApplicationSet. If the target is itself synced from
+// Git, a patch would not last, so the fix is to edit its source.
+func (c *checker) suggestPatch(item *Item, target object.Object, what, patch string) {
+	if parent := c.parent(target); parent != nil {
 		item.Fix = fmt.Sprintf("%s comes from %s: in that one's source, %s", target.ID(), parent.ID(), what)
 		return
 	}
-	item.Fix, item.Command = fmt.Sprintf("in the %s, %s", target.Kind().Name, what), s.patch(target, patch)
+	item.Fix, item.Command = fmt.Sprintf("in the %s, %s", target.Kind().Name, what), c.patch(target, patch)
 }
 
 // parent returns the app of apps that syncs an Application or ApplicationSet, if any.
-func (s *survey) parent(o object.Object) *application {
-	// A label on what an ApplicationSet makes is from its template, and Argo CD tracks nothing that has an owner.
-	if parents := s.argo.trackers(o.ID(), o); len(parents) > 0 && len(o.List("metadata", "ownerReferences")) == 0 {
+func (c *checker) parent(o object.Object) *application {
+	// A generated Application has its labels from the template, and Argo CD tracks nothing that has an owner.
+	if parents := c.argo.trackers(o.ID(), o); len(parents) > 0 && len(o.List("metadata", "ownerReferences")) == 0 {
 		return parents[0]
 	}
 	return nil
 }
 
-// names returns the folders whose Application cannot have its name. Before the handover, a namesake that tracks
-// the folder's objects is expected: it is among the others, which go first.
-func (s *survey) names() []Item {
+// nameConflicts returns the folders whose Application cannot have its name. Before the handover, an Application of the
+// same name that tracks the folder's objects is no conflict, because it is deleted first.
+func (c *checker) nameConflicts() []Item {
 	var items []Item
-	for _, f := range s.folders {
-		id := s.argo.ref(f.app)
+	for _, f := range c.folders {
+		id := c.argo.ref(f.app)
 		item := Item{Problem: NameTaken, Object: id.String(), Folder: f.path}
-		switch app := s.argo.apps[id]; {
-		case s.argo.byLabel && len(validation.IsValidLabelValue(f.app)) > 0:
-			item.Message, item.Fix = "its name is too long for the label by which Argo CD tracks objects", "set application.resourceTrackingMethod to annotation in argocd-cm"
-		case app == nil || app.own || len(s.argo.own) == 0 && s.tracksAny(app, f):
+		switch app := c.argo.apps[id]; {
+		case c.argo.byLabel && len(validation.IsValidLabelValue(f.app)) > 0:
+			item.Message = "its name is too long for the label by which Argo CD tracks objects"
+			item.Fix = "set application.resourceTrackingMethod to annotation in argocd-cm"
+		case app == nil || app.own || len(c.argo.own) == 0 && c.tracksAny(app, f):
 			continue
 		default:
-			item.Message, item.Fix = "is not slipway's, but has the name for "+f.path, "rename it, or delete it once its deletion does not cascade"
+			item.Message = "is not slipway's, but has the name for " + f.path
+			item.Fix = "rename it, or delete it once its deletion does not cascade"
 		}
 		items = append(items, item)
 	}
 	return items
 }
 
-func (s *survey) tracksAny(app *application, f *folder) bool {
+func (c *checker) tracksAny(app *application, f *folder) bool {
 	for id := range f.has {
-		if s.unlisted[id.Kind] || slices.Contains(s.argo.trackers(id, s.live[id]), app) {
+		if c.unlisted[id.Kind] || slices.Contains(c.argo.trackers(id, c.live[id]), app) {
 			return true
 		}
 	}

@@ -13,20 +13,23 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
 
 	"slipway.dev/slipway/internal/object"
 )
 
-// hub reads objects, and keeps note of what it could not.
+// hub reads objects, and records what it could not read.
 type hub struct {
 	discovery discovery.DiscoveryInterface
 	objects   dynamic.Interface
 	apis      map[object.Kind]*api
-	// undiscovered are the groups of which the hub cannot say what they hold.
+	// undiscovered are the API groups whose discovery failed.
 	undiscovered map[string]error
 
 	mutex  sync.Mutex
@@ -62,13 +65,13 @@ func connect(config *rest.Config) (*hub, error) {
 		return nil, err
 	}
 	for _, list := range lists {
-		h.learn(list)
+		h.addResources(list)
 	}
 	return h, nil
 }
 
-func (h *hub) learn(list *metav1.APIResourceList) {
-	version, _ := schema.ParseGroupVersion(list.GroupVersion) // the hub's own
+func (h *hub) addResources(list *metav1.APIResourceList) {
+	version, _ := schema.ParseGroupVersion(list.GroupVersion) // the API server returns only valid ones
 	for _, r := range list.APIResources {
 		if strings.Contains(r.Name, "/") {
 			continue
@@ -89,7 +92,8 @@ func (h *hub) serves(kind object.Kind, version string) bool {
 	return h.apis[kind] != nil && slices.Contains(h.apis[kind].versions, version)
 }
 
-// identify drops the namespace that kustomize stamps on a cluster-scoped kind that it does not know.
+// identify returns an object's ID, without the namespace that kustomize adds to cluster-scoped kinds that it does not
+// know.
 func (h *hub) identify(o object.Object) object.ID {
 	id := o.ID()
 	if a := h.apis[id.Kind]; a != nil && !a.namespaced {
@@ -102,47 +106,46 @@ func (h *hub) resource(kind object.Kind, version string) dynamic.NamespaceableRe
 	return h.objects.Resource(schema.GroupVersionResource{Group: kind.Group, Version: version, Resource: h.apis[kind].plural})
 }
 
-// each visits a kind's objects in all namespaces, a page at a time, and reports whether it saw them all.
-// An empty version is the preferred one. A kind that is not served has no objects.
-func (h *hub) each(ctx context.Context, kind object.Kind, version, selector string, visit func(object.Object)) bool {
+// forEach visits a kind's objects in all namespaces, a page at a time, and reports whether it saw them all. An empty
+// version means the preferred one. A kind that is not served has no objects.
+func (h *hub) forEach(ctx context.Context, kind object.Kind, version, selector string, visit func(object.Object)) bool {
 	if h.apis[kind] == nil {
 		if err := h.undiscovered[kind.Group]; err != nil {
-			h.miss("discover "+kind.Group, err)
+			h.recordFailure("discover "+kind.Group, err)
 			return false
 		}
 		return true
 	}
-	for options := (metav1.ListOptions{Limit: 500, FieldSelector: selector}); ; {
-		page, err := h.resource(kind, cmp.Or(version, h.apis[kind].versions[0])).List(ctx, options)
-		if err != nil {
-			h.miss("list "+h.plural(kind)+" in all namespaces", err)
-			return false
-		}
-		for _, item := range page.Items {
-			visit(item.Object)
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return true
-		}
+	resource := h.resource(kind, cmp.Or(version, h.apis[kind].versions[0]))
+	list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return resource.List(ctx, options)
 	}
+	err := pager.New(list).EachListItem(ctx, metav1.ListOptions{FieldSelector: selector}, func(item runtime.Object) error {
+		visit(item.(*unstructured.Unstructured).Object)
+		return nil
+	})
+	if err != nil {
+		h.recordFailure("list "+h.plural(kind)+" in all namespaces", err)
+	}
+	return err == nil
 }
 
-// plural returns a kind's resource as RBAC and kubectl take it.
+// plural returns a kind's resource name in the form that RBAC and kubectl use.
 func (h *hub) plural(kind object.Kind) string {
 	return strings.TrimSuffix(h.apis[kind].plural+"."+kind.Group, ".")
 }
 
-// miss notes that doing something failed, so that the list is not known to be whole.
-func (h *hub) miss(doing string, err error) {
-	text := fmt.Sprintf("could not %s: %.300v", doing, err)
+// recordFailure records that an action failed, so the report may be incomplete.
+func (h *hub) recordFailure(action string, err error) {
+	text := fmt.Sprintf("could not %s: %.300v", action, err)
 	if apierrors.IsForbidden(err) {
-		text = "you may not " + doing
+		text = "you may not " + action
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.unread[text] = true
 }
 
-func (h *hub) gaps() []string {
+func (h *hub) notChecked() []string {
 	return append([]string{}, slices.Sorted(maps.Keys(h.unread))...)
 }

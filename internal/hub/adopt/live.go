@@ -7,30 +7,30 @@ import (
 	"slipway.dev/slipway/internal/provider/providers"
 )
 
-// readLive lists the kinds that are published, vital or tracked by an Application of interest. It keeps the objects
-// that are one of those, and of unpublished Secrets only the metadata.
-func (s *survey) readLive(ctx context.Context) {
-	s.live, s.unlisted = map[object.ID]object.Object{}, map[object.Kind]bool{}
-	for kind, versions := range s.kinds() {
+// readLive reads the objects that are published, vital or tracked by an Application. Of unpublished Secrets it keeps
+// only the metadata.
+func (c *checker) readLive(ctx context.Context) {
+	c.live, c.unlisted = map[object.ID]object.Object{}, map[object.Kind]bool{}
+	for kind, versions := range c.kinds() {
 		for version := range versions {
-			if !s.hub.each(ctx, kind, version, "", s.keep) {
-				s.unlisted[kind] = true
+			if !c.hub.forEach(ctx, kind, version, "", c.keep) {
+				c.unlisted[kind] = true
 			}
 		}
 	}
 }
 
-func (s *survey) keep(o object.Object) {
-	id := s.hub.identify(o)
-	if p, published := s.published[id]; published {
+func (c *checker) keep(o object.Object) {
+	id := c.hub.identify(o)
+	if p, published := c.published[id]; published {
 		// The first sync is compared at the version that it applies.
-		if s.live[id] == nil || o.Version() == p.object.Version() {
+		if c.live[id] == nil || o.Version() == p.object.Version() {
 			delete(o, "status")
-			s.live[id] = o
+			c.live[id] = o
 		}
 		return
 	}
-	if madeByController(o) || !providers.IsVital(id.Kind) && len(s.argo.trackers(id, o)) == 0 && s.argo.claimant(id, o) == "" {
+	if madeByController(o) || !providers.IsVital(id.Kind) && len(c.argo.trackers(id, o)) == 0 && c.argo.ownerName(id, o) == "" {
 		return
 	}
 	delete(o.Map("metadata"), "managedFields")
@@ -38,32 +38,32 @@ func (s *survey) keep(o object.Object) {
 	if providers.IsVital(id.Kind) {
 		slim["spec"] = o["spec"]
 	}
-	s.live[id] = slim
+	c.live[id] = slim
 }
 
-// kinds returns the versions to list of each kind, where "" is any.
-func (s *survey) kinds() map[object.Kind]map[string]bool {
+// kinds returns the versions to list of each kind. "" means the preferred one.
+func (c *checker) kinds() map[object.Kind]map[string]bool {
 	kinds := map[object.Kind]map[string]bool{}
 	wanted := map[object.Kind]bool{object.Namespace: true, object.Secret: true}
 	for _, kind := range providers.ClusterKinds() {
 		wanted[kind] = true
 	}
-	for id, p := range s.published {
+	for id, p := range c.published {
 		wanted[id.Kind] = true
-		if version := p.object.Version(); s.hub.serves(id.Kind, version) {
+		if version := p.object.Version(); c.hub.serves(id.Kind, version) {
 			if kinds[id.Kind] == nil {
 				kinds[id.Kind] = map[string]bool{}
 			}
 			kinds[id.Kind][version] = true
 		}
 	}
-	for kind := range s.hub.apis {
+	for kind := range c.hub.apis {
 		wanted[kind] = wanted[kind] || providers.IsVital(kind)
 	}
-	for _, f := range s.folders {
-		// slipway's Application inherits all that one of its name has tracked.
-		if namesake := s.argo.apps[s.argo.ref(f.app)]; namesake != nil {
-			for _, id := range namesake.resources {
+	for _, f := range c.folders {
+		// slipway's Application inherits whatever an Application of the same name tracked.
+		if sameName := c.argo.apps[c.argo.ref(f.app)]; sameName != nil {
+			for _, id := range sameName.resources {
 				wanted[id.Kind] = true
 			}
 		}
@@ -76,7 +76,8 @@ func (s *survey) kinds() map[object.Kind]map[string]bool {
 	return kinds
 }
 
-// madeByController reports whether an object is not the user's to publish. Argo CD never deletes one that has an owner.
+// madeByController reports whether a controller created an object, so the user need not publish it. Argo CD never
+// deletes an object that has an owner.
 func madeByController(o object.Object) bool {
 	return len(o.List("metadata", "ownerReferences")) > 0 || providers.Generated(o)
 }

@@ -11,7 +11,7 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 )
 
-// Problem is the sort of an item.
+// Problem is the category of an item.
 type Problem string
 
 // The problems.
@@ -27,7 +27,7 @@ const (
 	Created     Problem = "created"
 )
 
-// headings are in the order in which to work.
+// headings are in the order in which to fix the problems.
 var headings = []heading{
 	{Unpublished, "Not published"},
 	{Unguarded, "Not guarded"},
@@ -84,15 +84,15 @@ type Report struct {
 	UnusedIgnores []string `json:"unusedIgnores,omitempty"`
 }
 
-// Failed reports whether anything is left to do, or might be.
+// Failed reports whether anything is left to do or was not checked.
 func (r Report) Failed() bool { return len(r.Items)+len(r.NotChecked) > 0 }
 
-// sort brings together the items that have one fix.
+// sort groups the items that share a fix.
 func (r Report) sort() {
 	slices.SortStableFunc(r.Items, func(a, b Item) int { return cmp.Or(a.Problem.rank()-b.Problem.rank(), strings.Compare(a.Fix, b.Fix)) })
 }
 
-// Text returns the report for a person. A fix, and the commands for it, follow the items that share it.
+// Text formats the report. A fix and its commands follow the items that share it.
 func (r Report) Text(style style.Style) string {
 	var out strings.Builder
 	for _, b := range r.Branches {
@@ -101,18 +101,20 @@ func (r Report) Text(style style.Style) string {
 		}
 	}
 	for _, glob := range r.UnusedIgnores {
-		fmt.Fprintln(&out, style.Yellow(escape.Line("--ignore "+escape.Shell(glob)+" matches no object that was checked: it takes Kind/namespace/name, and * stops at a slash.")))
+		const unused = " matches no object that was checked: it takes Kind/namespace/name, and * stops at a slash."
+		fmt.Fprintln(&out, style.Yellow(escape.Line("--ignore "+escape.Shell(glob)+unused)))
 	}
-	for rest := r.Items; len(rest) > 0; {
-		first, n := rest[0], 1
-		for n < len(rest) && rest[n].Problem == first.Problem && rest[n].Fix == first.Fix {
-			n++
+	var previous Problem
+	for start, end := 0, 0; start < len(r.Items); start = end {
+		first := r.Items[start]
+		for end < len(r.Items) && r.Items[end].Problem == first.Problem && r.Items[end].Fix == first.Fix {
+			end++
 		}
-		if done := len(r.Items) - len(rest); done == 0 || r.Items[done-1].Problem != first.Problem {
+		if first.Problem != previous {
 			fmt.Fprintf(&out, "\n%s\n", style.Bold(headings[first.Problem.rank()].text))
 		}
-		writeGroup(&out, rest[:n], style)
-		rest = rest[n:]
+		writeGroup(&out, r.Items[start:end], style)
+		previous = first.Problem
 	}
 	if len(r.NotChecked) > 0 {
 		fmt.Fprintf(&out, "\n%s\n", style.Bold("Not checked"))
@@ -132,7 +134,8 @@ func writeGroup(out *strings.Builder, items []Item, style style.Style) {
 	for _, item := range items {
 		fmt.Fprintf(out, "  %s\n", escape.Line(item.Object+": "+item.Message))
 		for _, f := range item.Fields {
-			fmt.Fprintf(out, "    %s: %s → %s\n", escape.Line(f.Path), style.Red(escape.Line(cmp.Or(f.Live, "(none)"))), style.Green(escape.Line(cmp.Or(f.Synced, "(none)"))))
+			live, synced := escape.Line(cmp.Or(f.Live, "(none)")), escape.Line(cmp.Or(f.Synced, "(none)"))
+			fmt.Fprintf(out, "    %s: %s → %s\n", escape.Line(f.Path), style.Red(live), style.Green(synced))
 		}
 	}
 	fmt.Fprintf(out, "  → %s\n", escape.Line(items[0].Fix))

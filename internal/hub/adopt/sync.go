@@ -20,17 +20,17 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// fieldManager is Argo CD's. Under it, a dry run also shows the fields that an earlier Application set and the branch does not.
+// fieldManager is Argo CD's, so a dry run also removes the fields that an earlier Application set and the branch lacks.
 const fieldManager = "argocd-controller"
 
 // firstSync returns what applying each published object would do.
-func (s *survey) firstSync(ctx context.Context) []Item {
-	items := make([][]Item, len(s.folders))
+func (c *checker) firstSync(ctx context.Context) []Item {
+	items := make([][]Item, len(c.folders))
 	var group errgroup.Group
 	group.SetLimit(16)
-	for i, f := range s.folders {
+	for i, f := range c.folders {
 		group.Go(func() error {
-			items[i] = s.syncFolder(ctx, f)
+			items[i] = c.syncFolder(ctx, f)
 			return nil
 		})
 	}
@@ -38,22 +38,23 @@ func (s *survey) firstSync(ctx context.Context) []Item {
 	return slices.Concat(items...)
 }
 
-func (s *survey) syncFolder(ctx context.Context, f *folder) []Item {
-	// A value of one object may turn up in another, or in what the hub says of it. Few folders have anything to show.
+func (c *checker) syncFolder(ctx context.Context, f *folder) []Item {
+	// A secret of one object may appear in another, or in an error. Few folders need this, so it is lazy.
 	known := sync.OnceValue(func() secret.Known {
 		known := secret.Known{}
 		for _, o := range f.objects {
-			known.AddFrom(object.Set{o, essence(s.live[s.hub.identify(o)], s.argo.labelKey)})
+			known.AddFrom(object.Set{o, withoutBookkeeping(c.live[c.hub.identify(o)], c.argo.labelKey)})
 		}
 		return known
 	})
 	var items []Item
 	for _, target := range f.objects {
-		id := s.hub.identify(target)
-		if s.folderOf(id) == "" || s.unlisted[id.Kind] || ctx.Err() != nil {
+		id := c.hub.identify(target)
+		if c.folderOf(id) == "" || c.unlisted[id.Kind] || ctx.Err() != nil {
 			continue
 		}
-		if item := s.syncObject(ctx, id, target, known); item.Problem == Refused || item.Problem != "" && !s.ignored(id) {
+		item := c.syncObject(ctx, id, target, known)
+		if item.Problem == Refused || item.Problem != "" && !c.ignored(id) {
 			item.Object, item.Folder = id.String(), f.path
 			items = append(items, item)
 		}
@@ -61,26 +62,41 @@ func (s *survey) syncFolder(ctx context.Context, f *folder) []Item {
 	return items
 }
 
-// syncObject returns the zero Item where nothing would change.
-func (s *survey) syncObject(ctx context.Context, id object.ID, target object.Object, known func() secret.Known) Item {
-	live := s.live[id]
+// syncObject returns what syncing one object would do, or the zero Item if nothing would change.
+func (c *checker) syncObject(ctx context.Context, id object.ID, target object.Object, known func() secret.Known) Item {
+	live := c.live[id]
 	switch {
-	case !s.hub.serves(id.Kind, target.Version()):
-		return Item{Problem: Refused, Message: fmt.Sprintf("the hub does not serve %s in %s", id.Kind.Name, target.APIVersion()), Fix: "install its CRD, or correct the source"}
-	case s.hub.apis[id.Kind].namespaced && id.Namespace == "":
-		return Item{Problem: Refused, Message: "has no namespace, and slipway's Applications give none", Fix: "set `namespace` in the folder's kustomization"}
+	case !c.hub.serves(id.Kind, target.Version()):
+		return Item{
+			Problem: Refused, Message: fmt.Sprintf("the hub does not serve %s in %s", id.Kind.Name, target.APIVersion()),
+			Fix: "install its CRD, or correct the source",
+		}
+	case c.hub.apis[id.Kind].namespaced && id.Namespace == "":
+		return Item{
+			Problem: Refused, Message: "has no namespace, and slipway's Applications give none",
+			Fix: "set `namespace` in the folder's kustomization",
+		}
 	case argocd.HookAnnotation(target) != "":
-		return Item{Problem: Created, Message: "is a hook, which the first sync runs again", Fix: "remove it from the source, or accept that with --ignore"}
+		return Item{
+			Problem: Created, Message: "is a hook, which the first sync runs again",
+			Fix: "remove it from the source, or accept that with --ignore",
+		}
 	case live == nil:
-		return Item{Problem: Created, Message: "is not on the hub", Fix: "check its name and namespace; hold it back until after the handover, or accept it with --ignore"}
+		return Item{
+			Problem: Created, Message: "is not on the hub",
+			Fix: "check its name and namespace; hold it back until after the handover, or accept it with --ignore",
+		}
 	case replaces(target) || replaces(live) && guardOf(target, "Delete") == "":
-		return Item{Problem: Changed, Message: "has the sync option Replace=true, so every sync replaces it whole", Fix: "remove the option, from the live object too, or accept that with --ignore"}
+		return Item{
+			Problem: Changed, Message: "has the sync option Replace=true, so every sync replaces it whole",
+			Fix: "remove the option, from the live object too, or accept that with --ignore",
+		}
 	}
-	after, err := s.dryRun(ctx, id, target, live)
+	after, err := c.dryRun(ctx, id, target, live)
 	if err != nil {
-		return s.refusal(id, err, known())
+		return c.refusal(id, err, known())
 	}
-	fields := changedFields(essence(live, s.argo.labelKey), essence(after, s.argo.labelKey), known)
+	fields := changedFields(withoutBookkeeping(live, c.argo.labelKey), withoutBookkeeping(after, c.argo.labelKey), known)
 	if len(fields) == 0 {
 		return Item{}
 	}
@@ -93,14 +109,16 @@ func (s *survey) syncObject(ctx context.Context, id object.ID, target object.Obj
 func replaces(o object.Object) bool { return slices.Contains(argocd.Options(o), "Replace=true") }
 
 // dryRun returns the object as a sync would leave it.
-func (s *survey) dryRun(ctx context.Context, id object.ID, target, live object.Object) (object.Object, error) {
-	patch, err := respecting(ctx, s.argo.differences, id, target, live)
+func (c *checker) dryRun(ctx context.Context, id object.ID, target, live object.Object) (object.Object, error) {
+	patch, err := keepIgnored(ctx, c.argo.ignoreRules, id, target, live)
 	if err != nil {
 		return nil, err
 	}
-	resource, dry := s.hub.resource(id.Kind, target.Version()).Namespace(id.Namespace), []string{metav1.DryRunAll}
+	resource := c.hub.resource(id.Kind, target.Version()).Namespace(id.Namespace)
+	patchOptions := metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: fieldManager, Force: new(true)}
+	updateOptions := metav1.UpdateOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: fieldManager}
 	for attempt := 1; ; attempt++ {
-		applied, err := resource.Patch(ctx, id.Name, types.ApplyPatchType, patch, metav1.PatchOptions{DryRun: dry, FieldManager: fieldManager, Force: new(true)})
+		applied, err := resource.Patch(ctx, id.Name, types.ApplyPatchType, patch, patchOptions)
 		if err != nil {
 			return nil, err
 		}
@@ -108,11 +126,11 @@ func (s *survey) dryRun(ctx context.Context, id object.ID, target, live object.O
 		if err != nil {
 			return nil, err
 		}
-		if len(changedPaths(essence(applied.Object, ""), essence(migrated, ""))) == 0 {
+		if len(changedPaths(withoutBookkeeping(applied.Object, ""), withoutBookkeeping(migrated, ""))) == 0 {
 			return applied.Object, nil
 		}
-		// The hub puts back what is only a default, and may refuse to let the rest go.
-		updated, err := resource.Update(ctx, &unstructured.Unstructured{Object: migrated}, metav1.UpdateOptions{DryRun: dry, FieldManager: fieldManager})
+		// The hub restores defaults, and may refuse to remove the other fields.
+		updated, err := resource.Update(ctx, &unstructured.Unstructured{Object: migrated}, updateOptions)
 		if err == nil {
 			return updated.Object, nil
 		}
@@ -122,11 +140,14 @@ func (s *survey) dryRun(ctx context.Context, id object.ID, target, live object.O
 	}
 }
 
-// refusal tells the hub's verdict on an object from a dry run that could not be made.
-func (s *survey) refusal(id object.ID, err error, known secret.Known) Item {
+// refusal returns an item if err means that the hub rejected the object. Otherwise it records that the dry run could
+// not be made, and returns the zero Item.
+func (c *checker) refusal(id object.ID, err error, known secret.Known) Item {
 	text := known.Cut(err.Error())
+	// The API server gives RBAC and admission the same reason, and a webhook may give none, so only the text tells.
 	unauthorized := apierrors.IsForbidden(err) && strings.Contains(text, `" cannot `)
-	refused := apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) || apierrors.IsRequestEntityTooLargeError(err) ||
+	refused := apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) ||
+		apierrors.IsRequestEntityTooLargeError(err) ||
 		strings.Contains(text, "denied the request") || strings.Contains(text, "failed to create typed patch object")
 	if id.Kind == object.Secret || secret.Suspect(text) {
 		// It may quote a value in a form that cannot be recognised.
@@ -134,9 +155,9 @@ func (s *survey) refusal(id object.ID, err error, known secret.Known) Item {
 	}
 	switch {
 	case unauthorized:
-		s.hub.miss("patch and update "+s.hub.plural(id.Kind)+", which a dry run takes", err)
+		c.hub.recordFailure("patch and update "+c.hub.plural(id.Kind)+", which a dry run takes", err)
 	case !refused || strings.Contains(text, "does not support dry run"):
-		s.hub.miss("try a sync of "+s.hub.plural(id.Kind), errors.New(text))
+		c.hub.recordFailure("try a sync of "+c.hub.plural(id.Kind), errors.New(text))
 	default:
 		return Item{Problem: Refused, Message: fmt.Sprintf("%.600s", text), Fix: "make the source say what the hub has, and publish"}
 	}
@@ -145,7 +166,7 @@ func (s *survey) refusal(id object.ID, err error, known secret.Known) Item {
 
 // withoutValues returns only an error's reason and fields.
 func withoutValues(err error) string {
-	parts := []string{"the hub's words are left out, as they may quote a secret"}
+	parts := []string{"the hub's message is omitted, because it may quote a secret"}
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
 		for _, cause := range status.ErrStatus.Details.Causes {
 			parts = append(parts, fmt.Sprintf("%s: %s", cause.Field, cause.Type))

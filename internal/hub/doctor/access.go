@@ -18,11 +18,12 @@ func (d *doctor) denied(ctx context.Context, namespace, account string, needed [
 	group.SetLimit(8)
 	for i, p := range needed {
 		group.Go(func() error {
-			review, err := d.kube.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorization.SubjectAccessReview{Spec: authorization.SubjectAccessReviewSpec{
+			review := &authorization.SubjectAccessReview{Spec: authorization.SubjectAccessReviewSpec{
 				User:               "system:serviceaccount:" + namespace + ":" + account,
 				Groups:             []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"},
 				ResourceAttributes: new(authorization.ResourceAttributes(p)),
-			}}, metav1.CreateOptions{})
+			}}
+			review, err := d.kube.AuthorizationV1().SubjectAccessReviews().Create(ctx, review, metav1.CreateOptions{})
 			allowed[i] = err == nil && review.Status.Allowed
 			return err
 		})
@@ -39,8 +40,8 @@ func (d *doctor) denied(ctx context.Context, namespace, account string, needed [
 	return missing, nil
 }
 
-// describe names each resource once, with its verbs.
-func describe(permissions []install.Permission) string {
+// describePermissions lists each resource once, with its verbs.
+func describePermissions(permissions []install.Permission) string {
 	var resources []string
 	verbs := map[string][]string{}
 	for _, p := range permissions {

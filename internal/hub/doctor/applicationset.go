@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -27,7 +28,7 @@ func (b branch) same(other branch) bool {
 	return strings.TrimPrefix(b.name, "refs/heads/") == strings.TrimPrefix(other.name, "refs/heads/") && sameRepo(b.url, other.url)
 }
 
-// String leaves out any credentials in the URL.
+// String returns the branch and its repo, without any credentials in the URL.
 func (b branch) String() string {
 	repo, err := gitstore.Open(b.url, gitstore.Credentials{})
 	if err != nil {
@@ -51,14 +52,16 @@ func sameRepo(a, b string) bool {
 	return one.Same(other)
 }
 
-func (d *doctor) checkApplicationSets(ctx context.Context, namespaces []string, project *unstructured.Unstructured, fleets []v1alpha1.Fleet) []Check {
-	var sets []unstructured.Unstructured
+func (d *doctor) checkApplicationSets(ctx context.Context, namespaces []string, project object.Object, fleets []v1alpha1.Fleet) []Check {
+	var sets object.Set
 	for _, namespace := range namespaces {
 		list, err := d.objects.Resource(resourceOf(argoAPI, "applicationsets")).Namespace(namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {
-			return []Check{unread("ApplicationSets", "list the ApplicationSets in "+namespace, err)}
+			return []Check{checkError("ApplicationSets", "list the ApplicationSets in "+namespace, err)}
 		}
-		sets = append(sets, list.Items...)
+		for _, item := range list.Items {
+			sets = append(sets, item.Object)
+		}
 	}
 	var checks []Check
 	for _, f := range fleets {
@@ -67,30 +70,27 @@ func (d *doctor) checkApplicationSets(ctx context.Context, namespaces []string, 
 	return checks
 }
 
-func checkApplicationSet(f v1alpha1.Fleet, sets []unstructured.Unstructured, project *unstructured.Unstructured) Check {
+func checkApplicationSet(f v1alpha1.Fleet, sets object.Set, project object.Object) Check {
 	name, output := "ApplicationSet of the Fleet "+f.Name, outputOf(f)
 	var others []string
 	for _, set := range sets {
-		template := func(path ...string) string {
-			value, _, _ := unstructured.NestedString(set.Object, append([]string{"spec", "template", "spec"}, path...)...)
-			return value
-		}
-		synced := branch{template("source", "repoURL"), template("source", "targetRevision")}
-		generators, _, _ := unstructured.NestedFieldNoCopy(set.Object, "spec", "generators")
-		for _, followed := range gitGenerators(generators) {
+		template := set.Map("spec", "template", "spec")
+		synced := branch{template.String("source", "repoURL"), template.String("source", "targetRevision")}
+		for _, followed := range gitGenerators(set.Map("spec")) {
+			follows := fmt.Sprintf("%s follows %s", set.Name(), output)
 			switch {
 			case !followed.same(output):
-				if template("project") == projectName {
-					others = append(others, fmt.Sprintf("%s follows %s", set.GetName(), followed))
+				if template.String("project") == projectName {
+					others = append(others, fmt.Sprintf("%s follows %s", set.Name(), followed))
 				}
 			case !synced.same(output) && !strings.Contains(synced.url+synced.name, "{{"):
-				return failed(name, fmt.Sprintf("%s follows %s, but its Applications sync %s", set.GetName(), output, synced), "set spec.template.spec.source to the generator's repo and branch")
-			case project != nil && template("project") == projectName && !permits(project, followed.url):
-				return failed(name, fmt.Sprintf("%s follows %s, a repo that the AppProject does not allow", set.GetName(), output), "add the URL to the AppProject's spec.sourceRepos")
+				return failed(name, follows+", but its Applications sync "+synced.String(), "set spec.template.spec.source to the generator's repo and branch")
+			case project != nil && template.String("project") == projectName && !permits(project, followed.url):
+				return failed(name, follows+", a repo that the AppProject does not allow", "add the URL to the AppProject's spec.sourceRepos")
 			case errorOf(set) != "":
-				return failed(name, fmt.Sprintf("%s follows %s, and Argo CD says: %.300s", set.GetName(), output, errorOf(set)), `give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)
+				return failed(name, fmt.Sprintf("%s, and Argo CD says: %.300s", follows, errorOf(set)), `give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)
 			default:
-				return ok(name, fmt.Sprintf("%s follows %s", set.GetName(), output))
+				return ok(name, follows)
 			}
 		}
 	}
@@ -101,9 +101,9 @@ func checkApplicationSet(f v1alpha1.Fleet, sets []unstructured.Unstructured, pro
 	return failed(name, "none follows "+output.String(), installArgo)
 }
 
-// errorOf returns what keeps an ApplicationSet from making its Applications, if anything.
-func errorOf(set unstructured.Unstructured) string {
-	for _, c := range object.Object(set.Object).Maps("status", "conditions") {
+// errorOf returns the error that keeps an ApplicationSet from generating its Applications, or "".
+func errorOf(set object.Object) string {
+	for _, c := range set.Maps("status", "conditions") {
 		if c.String("type") == "ErrorOccurred" && c.String("status") == "True" {
 			return cmp.Or(c.String("message"), c.String("reason"))
 		}
@@ -111,31 +111,27 @@ func errorOf(set unstructured.Unstructured) string {
 	return ""
 }
 
-// gitGenerators finds those inside a matrix or a merge too.
-func gitGenerators(generators any) []branch {
+// gitGenerators returns the branches that the generators under parent follow, including those in a matrix or a merge.
+func gitGenerators(parent object.Object) []branch {
 	var found []branch
-	list, _ := generators.([]any)
-	for _, item := range list {
-		generator, _ := item.(map[string]any)
-		if url, has, _ := unstructured.NestedString(generator, "git", "repoURL"); has {
-			revision, _, _ := unstructured.NestedString(generator, "git", "revision")
-			found = append(found, branch{url, revision})
+	for _, generator := range parent.Maps("generators") {
+		if git := generator.Map("git"); git["repoURL"] != nil {
+			found = append(found, branch{git.String("repoURL"), git.String("revision")})
 		}
-		for _, kind := range []string{"matrix", "merge"} {
-			inner, _, _ := unstructured.NestedFieldNoCopy(generator, kind, "generators")
-			found = append(found, gitGenerators(inner)...)
-		}
+		found = slices.Concat(found, gitGenerators(generator.Map("matrix")), gitGenerators(generator.Map("merge")))
 	}
 	return found
 }
 
-// permits reads sourceRepos, which are globs, and deny where they start with "!". In Argo CD, ** crosses slashes wherever it stands.
-func permits(project *unstructured.Unstructured, url string) bool {
-	patterns, _, _ := unstructured.NestedStringSlice(project.Object, "spec", "sourceRepos")
+// permits reports whether an AppProject's sourceRepos allow a URL. They are globs, and those that start with "!" deny.
+// In Argo CD, ** matches slashes in any position.
+func permits(project object.Object, url string) bool {
+	patterns, _, _ := unstructured.NestedStringSlice(project, "spec", "sourceRepos")
 	allowed := false
 	for _, pattern := range patterns {
 		pattern, denies := strings.CutPrefix(pattern, "!")
-		matches, _ := doublestar.Match(strings.ReplaceAll(normalURL(pattern), "**", "{*,*/**/*}"), normalURL(url)) // a bad glob matches nothing
+		glob := strings.ReplaceAll(normalURL(pattern), "**", "{*,*/**/*}")
+		matches, _ := doublestar.Match(glob, normalURL(url)) // a bad glob matches nothing
 		matches = matches || pattern == "*"
 		if matches && denies {
 			return false
@@ -145,7 +141,7 @@ func permits(project *unstructured.Unstructured, url string) bool {
 	return allowed
 }
 
-// normalURL spells a repo's URL as Argo CD does to compare it, so that both forms of an SSH address are one.
+// normalURL normalizes a repo's URL as Argo CD does, so that both forms of an SSH address are equal.
 func normalURL(url string) string {
 	url = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(url)), ".git")
 	if strings.Contains(url, "@") && !strings.Contains(url, "://") {

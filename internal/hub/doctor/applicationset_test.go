@@ -3,7 +3,7 @@ package doctor
 import (
 	"testing"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"slipway.dev/slipway/internal/object"
 )
 
 func TestSourceReposAreReadAsArgoCDDoes(t *testing.T) {
@@ -23,7 +23,7 @@ func TestSourceReposAreReadAsArgoCDDoes(t *testing.T) {
 		{"git@git.example.com:platform/fleet.git", []any{"ssh://git@git.example.com/platform/*"}, true},
 		{"ssh://git@git.example.com/platform/fleet", []any{"git@git.example.com:Platform/fleet.git"}, true},
 	} {
-		project := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"sourceRepos": c.patterns}}}
+		project := object.Object{"spec": map[string]any{"sourceRepos": c.patterns}}
 		if got := permits(project, c.url); got != c.want {
 			t.Errorf("%v permits %s: got %v", c.patterns, c.url, got)
 		}

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,13 +14,15 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
 
 const (
 	argoAPI     = "argoproj.io/v1alpha1"
 	projectName = "slipway"
-	installArgo = "apply what `slipway install` prints with --argocd-repo, --argocd-branch and --argocd-namespace; if Argo CD syncs your clusters already, follow docs/adoption.md first"
+	installArgo = "apply what `slipway install` prints with --argocd-repo, --argocd-branch and --argocd-namespace; " +
+		"if Argo CD syncs your clusters already, follow docs/adoption.md first"
 )
 
 func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsErr error) []Check {
@@ -34,20 +37,21 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 	case apierrors.IsNotFound(err):
 		checks = append(checks, failed("AppProject", "there is none named slipway in "+strings.Join(namespaces, " or "), installArgo))
 	case err != nil:
-		checks = append(checks, unread("AppProject", "read AppProjects", err))
+		checks = append(checks, checkError("AppProject", "read AppProjects", err))
 	default:
-		namespaces = []string{project.GetNamespace()}
-		checks = append(checks, ok("AppProject", project.GetNamespace()+"/"+projectName))
+		namespaces = []string{project.Namespace()}
+		checks = append(checks, ok("AppProject", project.Namespace()+"/"+projectName))
 	}
 	if fleetsErr != nil && !apierrors.IsNotFound(fleetsErr) {
-		checks = append(checks, unread("ApplicationSets", "list the Fleets", fleetsErr))
+		checks = append(checks, checkError("ApplicationSets", "list the Fleets", fleetsErr))
 	} else if len(fleets) > 0 {
 		checks = append(checks, d.checkApplicationSets(ctx, namespaces, project, fleets)...)
 	}
 	settings, err := firstIn(namespaces, d.configMap(ctx, "argocd-cm"))
 	checks = append(checks, checkHealth(namespaces, settings, err))
 	if err == nil && settings.Data["application.resourceTrackingMethod"] == "label" {
-		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, and cannot sync an Application whose name is over 63 characters",
+		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, "+
+			"and cannot sync an Application whose name is over 63 characters",
 			"set application.resourceTrackingMethod to annotation in argocd-cm, or spec.resourceTrackingMethod in the operator's ArgoCD"))
 	}
 	if len(d.groups[ocm.Group]) > 0 {
@@ -56,23 +60,23 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 	return checks
 }
 
-// project finds the AppProject, and with it Argo CD's namespace. It returns nil with an error.
-func (d *doctor) project(ctx context.Context, namespaces []string) (*unstructured.Unstructured, error) {
+// project returns slipway's AppProject, whose namespace is Argo CD's.
+func (d *doctor) project(ctx context.Context, namespaces []string) (object.Object, error) {
 	projects := d.objects.Resource(resourceOf(argoAPI, "appprojects"))
 	project, err := firstIn(namespaces, func(namespace string) (*unstructured.Unstructured, error) {
 		return projects.Namespace(namespace).Get(ctx, projectName, metav1.GetOptions{})
 	})
-	if err == nil || d.ArgoNamespace != "" {
-		return project, err
+	if err == nil {
+		return project.Object, nil
 	}
-	anywhere, listErr := projects.List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + projectName})
-	if listErr != nil {
-		return nil, listErr
-	}
-	if len(anywhere.Items) == 0 {
+	if d.ArgoNamespace != "" {
 		return nil, err
 	}
-	return &anywhere.Items[0], nil
+	anywhere, listErr := projects.List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + projectName})
+	if listErr != nil || len(anywhere.Items) == 0 {
+		return nil, cmp.Or(listErr, err)
+	}
+	return anywhere.Items[0].Object, nil
 }
 
 func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check {
@@ -80,7 +84,7 @@ func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check
 	if apierrors.IsNotFound(err) {
 		return failed(name, "there is no ConfigMap argocd-cm in "+strings.Join(namespaces, " or "), "pass Argo CD's namespace with --argocd-namespace, and put the AppProject there")
 	} else if err != nil {
-		return unread(name, "read the ConfigMap argocd-cm", err)
+		return checkError(name, "read the ConfigMap argocd-cm", err)
 	}
 	missing := slices.DeleteFunc([]string{"FleetCluster", "Component"}, func(kind string) bool {
 		return strings.TrimSpace(settings.Data["resource.customizations.health."+v1alpha1.Group+"_"+kind]) != ""
@@ -91,35 +95,36 @@ func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check
 	fix := fmt.Sprintf("slipway install argocd-health | kubectl -n %s patch configmap argocd-cm --patch-file /dev/stdin", settings.Namespace)
 	// The operator would undo a patch.
 	if owner := metav1.GetControllerOf(settings); owner != nil && owner.Kind == "ArgoCD" {
-		fix = fmt.Sprintf("add the checks that `slipway install argocd-health --openshift` prints to spec.resourceHealthChecks of the ArgoCD %s/%s", settings.Namespace, owner.Name)
+		fix = fmt.Sprintf("add the checks that `slipway install argocd-health --openshift` prints "+
+			"to spec.resourceHealthChecks of the ArgoCD %s/%s", settings.Namespace, owner.Name)
 	}
-	harm := map[string]string{"FleetCluster": "a failed install shows as Healthy", "Component": "no component waits for its dependencies"}
+	effects := map[string]string{"FleetCluster": "a failed install shows as Healthy", "Component": "no component waits for its dependencies"}
 	for i, kind := range missing {
-		missing[i] = fmt.Sprintf("none for %s_%s, so %s", v1alpha1.Group, kind, harm[kind])
+		missing[i] = fmt.Sprintf("none for %s_%s, so %s", v1alpha1.Group, kind, effects[kind])
 	}
 	return failed(name, "argocd-cm has "+strings.Join(missing, "; "), fix)
 }
 
-// checkAccept asks for the right that Open Cluster Management's webhook wants of whoever sets hubAcceptsClient.
+// checkAccept checks the permission that Open Cluster Management's webhook requires to set hubAcceptsClient.
 func (d *doctor) checkAccept(ctx context.Context, namespaces []string) Check {
 	const name = "Accepting ManagedClusters"
 	accept := []install.Permission{{Verb: "update", Group: "register.open-cluster-management.io", Resource: "managedclusters", Subresource: "accept"}}
 	for _, namespace := range namespaces {
 		accounts, err := d.kube.CoreV1().ServiceAccounts(namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {
-			return unread(name, "list the ServiceAccounts in "+namespace, err)
+			return checkError(name, "list the ServiceAccounts in "+namespace, err)
 		}
 		for _, account := range accounts.Items {
-			// The operator puts the instance's name in front.
+			// The operator prefixes the name with that of the instance.
 			if !strings.HasSuffix(account.Name, "-application-controller") {
 				continue
 			}
 			missing, err := d.denied(ctx, namespace, account.Name, accept)
 			if err != nil {
-				return unread(name, "create SubjectAccessReviews", err)
+				return checkError(name, "create SubjectAccessReviews", err)
 			}
 			if len(missing) > 0 {
-				return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account.Name, describe(missing)),
+				return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account.Name, describePermissions(missing)),
 					fmt.Sprintf("bind the ClusterRole slipway-argocd of kustomize/argocd/rbac.yaml to the ServiceAccount %s/%s", namespace, account.Name))
 			}
 			return ok(name, "the ServiceAccount "+account.Name+" may")

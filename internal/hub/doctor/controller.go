@@ -27,7 +27,7 @@ func (d *doctor) checkCRDs() Check {
 	return d.checkServed(d.reinstall(), resourceOf(api, "fleets"), resourceOf(api, "fleetclusters"), resourceOf(api, "components"))
 }
 
-// controller returns nil with an error.
+// controller returns the controller's Deployment, or nil and an error.
 func (d *doctor) controller(ctx context.Context) (*apps.Deployment, error) {
 	deployment, err := d.kube.AppsV1().Deployments(d.Namespace).Get(ctx, controllerName, metav1.GetOptions{})
 	if err != nil {
@@ -41,20 +41,20 @@ func (d *doctor) checkController(deployment *apps.Deployment, err error) Check {
 	if apierrors.IsNotFound(err) {
 		return failed(name, fmt.Sprintf("there is no Deployment %s/%s", d.Namespace, controllerName), "pass slipway's namespace with -n, or: "+d.reinstall())
 	} else if err != nil {
-		return unread(name, "read the Deployment "+controllerName, err)
+		return checkError(name, "read the Deployment "+controllerName, err)
 	}
 	wanted, s := *deployment.Spec.Replicas, deployment.Status
 	message := fmt.Sprintf("%d of %d replicas available", s.AvailableReplicas, wanted)
-	look := fmt.Sprintf("kubectl -n %s describe pods -l app.kubernetes.io/name=%s", d.Namespace, controllerName)
+	inspect := fmt.Sprintf("kubectl -n %s describe pods -l app.kubernetes.io/name=%s", d.Namespace, controllerName)
 	switch {
 	case wanted == 0:
 		return failed(name, "it is scaled to 0", fmt.Sprintf("kubectl -n %s scale deployment %s --replicas 1", d.Namespace, controllerName))
 	case s.AvailableReplicas == 0:
-		return failed(name, message, look)
+		return failed(name, message, inspect)
 	case s.AvailableReplicas < wanted:
-		return warning(name, message, look)
+		return warning(name, message, inspect)
 	case s.ObservedGeneration < deployment.Generation || s.UpdatedReplicas < s.Replicas:
-		return warning(name, message+", but a rollout has not ended", look)
+		return warning(name, message+", but a rollout has not ended", inspect)
 	default:
 		return ok(name, message)
 	}
@@ -77,7 +77,7 @@ func (d *doctor) checkPermissions(ctx context.Context, deployment *apps.Deployme
 	if apierrors.IsNotFound(err) {
 		return notChecked(name, "there is no controller")
 	} else if err != nil {
-		return unread(name, "read the Deployment, which names the ServiceAccount", err)
+		return checkError(name, "read the Deployment, which names the ServiceAccount", err)
 	}
 	account, fix := cmp.Or(deployment.Spec.Template.Spec.ServiceAccountName, "default"), "apply slipway's roles again: "+d.reinstall()
 	var components []string
@@ -86,14 +86,14 @@ func (d *doctor) checkPermissions(ctx context.Context, deployment *apps.Deployme
 	}
 	needed, err := install.ControllerPermissions(d.Namespace, components...)
 	if err != nil {
-		return unread(name, "tell what the controller needs", err)
+		return checkError(name, "tell what the controller needs", err)
 	}
 	missing, err := d.denied(ctx, d.Namespace, account, needed)
 	if err != nil {
-		return unread(name, "create SubjectAccessReviews", err)
+		return checkError(name, "create SubjectAccessReviews", err)
 	}
 	if len(missing) > 0 {
-		return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account, describe(missing)), fix)
+		return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account, describePermissions(missing)), fix)
 	}
 	return ok(name, fmt.Sprintf("the ServiceAccount %s has all %d", account, len(needed)))
 }

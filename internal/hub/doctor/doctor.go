@@ -14,9 +14,9 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// Options say where things are.
+// Options configure Run.
 type Options struct {
-	// Namespace is slipway's. The other two are looked for where they are empty.
+	// Namespace is slipway's. The other two are detected if they are empty.
 	Namespace, ArgoNamespace, TektonNamespace string
 	// Getenv returns the proxy and the timeout for Git.
 	Getenv func(string) string
@@ -31,7 +31,7 @@ type doctor struct {
 	groups map[string][]string
 }
 
-// Run makes every check. It fails only where the hub cannot be reached.
+// Run runs every check. It returns an error only if the hub cannot be reached.
 func Run(ctx context.Context, config *rest.Config, o Options) (Report, error) {
 	d, err := connect(config, o)
 	if err != nil {
@@ -46,7 +46,7 @@ func Run(ctx context.Context, config *rest.Config, o Options) (Report, error) {
 		section("Argo CD", d.checkArgo(ctx, fleets, fleetsErr)...),
 		d.checkFleets(ctx, fleets, fleetsErr, controller),
 	)
-	// A hub that went away meanwhile would leave only checks that were not made, and pass.
+	// If the hub became unreachable, the remaining checks are "not checked" and would not fail the report.
 	if err := d.kube.Discovery().RESTClient().Get().AbsPath("/api").Do(ctx).Error(); err != nil {
 		return Report{}, fmt.Errorf("reaching the hub: %w", err)
 	}

@@ -35,7 +35,7 @@ func (d *doctor) fleets(ctx context.Context) ([]v1alpha1.Fleet, error) {
 func (d *doctor) checkFleets(ctx context.Context, fleets []v1alpha1.Fleet, err error, controller *apps.Deployment) []Check {
 	switch {
 	case err != nil && !apierrors.IsNotFound(err):
-		return section("Fleets", unread("Secrets and repos", "list the Fleets", err))
+		return section("Fleets", checkError("Secrets and repos", "list the Fleets", err))
 	case len(fleets) == 0:
 		return section("Fleets", warning("Fleets", "there is none in the namespace "+d.Namespace+", so nothing is rendered", `create one: see "A Fleet" in docs/hub.md`))
 	}
@@ -79,7 +79,7 @@ func (d *doctor) checkFleet(ctx context.Context, f v1alpha1.Fleet, controller *a
 	if f.Spec.Migration != "" {
 		checks = append(checks, d.checkMigrationAccount(ctx))
 	}
-	return append(checks, reported(&f)...)
+	return append(checks, statusChecks(&f)...)
 }
 
 func (d *doctor) checkMigrationAccount(ctx context.Context) Check {
@@ -88,20 +88,20 @@ func (d *doctor) checkMigrationAccount(ctx context.Context) Check {
 	if apierrors.IsNotFound(err) {
 		return failed(name, "there is no ServiceAccount "+install.MigrationAccount, "apply what `slipway install --with migration` prints")
 	} else if err != nil {
-		return unread(name, "read ServiceAccounts", err)
+		return checkError(name, "read ServiceAccounts", err)
 	}
 	return ok(name, "its ServiceAccount is there")
 }
 
-// reported returns what only the controller finds out, such as a token that the forge refuses.
-func reported(f *v1alpha1.Fleet) []Check {
-	faults := status.FleetProblems(f)
+// statusChecks returns the problems that only the controller can see, such as a token that the forge rejects.
+func statusChecks(f *v1alpha1.Fleet) []Check {
+	problems := status.FleetProblems(f)
 	if ready := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
-		faults = slices.Insert(faults, 0, ready.Reason+": "+ready.Message)
+		problems = slices.Insert(problems, 0, ready.Reason+": "+ready.Message)
 	}
 	var checks []Check
-	for _, fault := range faults {
-		checks = append(checks, warning("Status", fault, `see "Conditions" in docs/status.md`))
+	for _, problem := range problems {
+		checks = append(checks, warning("Status", problem, `see "Conditions" in docs/status.md`))
 	}
 	if pause := status.FleetPause(f); pause != "" {
 		checks = append(checks, Check{Name: "Status", Result: Info, Message: pause})
@@ -109,17 +109,18 @@ func reported(f *v1alpha1.Fleet) []Check {
 	return checks
 }
 
-// checkRepo checks a Secret and reads a ref with it. absent is the outcome where the repo has no such ref, and names the check.
-func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, login *v1alpha1.SecretReference, absent Check) []Check {
+// checkRepo checks a Secret and reads a ref with it. absent is the result if the repo has no such ref, and gives the
+// check its name.
+func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, credentials *v1alpha1.SecretReference, absent Check) []Check {
 	name := absent.Name
 	var checks []Check
 	var data map[string][]byte
-	if login != nil {
+	if credentials != nil {
 		var problem *Check
-		if data, problem = d.secret(ctx, name+" Secret", login.Name); problem != nil {
-			return []Check{*problem, notChecked(name, "it takes the Secret "+login.Name)}
+		if data, problem = d.secret(ctx, name+" Secret", credentials.Name); problem != nil {
+			return []Check{*problem, notChecked(name, "it takes the Secret "+credentials.Name)}
 		}
-		checks = append(checks, checkGitKeys(name+" Secret", login.Name, at.url, data))
+		checks = append(checks, checkGitKeys(name+" Secret", credentials.Name, at.url, data))
 	}
 	repo, err := gitstore.Open(at.url, gitstore.CredentialsFromSecret(data, d.Getenv))
 	if err == nil {

@@ -16,7 +16,8 @@ func candidates(named string, usual ...string) []string {
 	return usual
 }
 
-// firstIn returns what the first of the namespaces has. It is NotFound only if every one could be read.
+// firstIn returns the object from the first namespace that has it. The error is NotFound only if every namespace could
+// be read.
 func firstIn[T any](namespaces []string, get func(namespace string) (*T, error)) (*T, error) {
 	var failure error
 	for _, namespace := range namespaces {

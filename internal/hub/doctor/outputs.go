@@ -15,7 +15,7 @@ import (
 	"slipway.dev/slipway/internal/secret"
 )
 
-const nameTheRepo = "name the repo that has the rendered branch: slipway doctor --adopt REPO"
+const passRepo = "name the repo that has the rendered branch: slipway doctor --adopt REPO"
 
 // Outputs reads each Fleet's rendered branch, with the Fleet's own Secret.
 func Outputs(ctx context.Context, config *rest.Config, o Options) ([]adopt.Branch, error) {
@@ -25,9 +25,9 @@ func Outputs(ctx context.Context, config *rest.Config, o Options) ([]adopt.Branc
 	}
 	fleets, err := d.fleets(ctx)
 	if err != nil && !apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("%s; instead, %s", unread("", "list the Fleets", err).Message, nameTheRepo)
+		return nil, fmt.Errorf("%s; instead, %s", checkError("", "list the Fleets", err).Message, passRepo)
 	} else if len(fleets) == 0 {
-		return nil, exit.Usagef("there is no Fleet in the namespace %s, so %s", o.Namespace, nameTheRepo)
+		return nil, exit.Usagef("there is no Fleet in the namespace %s, so %s", o.Namespace, passRepo)
 	}
 	var branches []adopt.Branch
 	for _, f := range fleets {
@@ -45,7 +45,7 @@ func (d *doctor) output(ctx context.Context, f v1alpha1.Fleet) (adopt.Branch, er
 	if ref := cmp.Or(f.Spec.Output.SecretRef, f.Spec.Source.SecretRef); ref != nil {
 		var problem *Check
 		if data, problem = d.secret(ctx, "", ref.Name); problem != nil {
-			return adopt.Branch{}, fmt.Errorf("%s; instead, %s", problem.Message, nameTheRepo)
+			return adopt.Branch{}, fmt.Errorf("%s; instead, %s", problem.Message, passRepo)
 		}
 	}
 	at := outputOf(f)

@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/internal/text/style"
 )
 
-// Result is how a check came out.
+// Result is the outcome of a check.
 type Result string
 
 // The results.
@@ -22,11 +22,11 @@ const (
 	Failed  Result = "failed"
 	// NotChecked is for what could not be read. It is never a pass.
 	NotChecked Result = "not checked"
-	// Info is for what may be either way.
+	// Info is for a fact that is neither good nor bad.
 	Info Result = "info"
 )
 
-// Check is one thing that was looked at.
+// Check is one check and its result.
 type Check struct {
 	Section string `json:"section"`
 	Name    string `json:"name"`
@@ -48,12 +48,12 @@ func failed(name, message, fix string) Check {
 
 func notChecked(name, why string) Check { return Check{Name: name, Result: NotChecked, Message: why} }
 
-// unread is for a check that could not be made, as doing something failed.
-func unread(name, doing string, err error) Check {
+// checkError returns the result of a check that could not be made because an action failed.
+func checkError(name, action string, err error) Check {
 	if apierrors.IsForbidden(err) {
-		return notChecked(name, "you may not "+doing)
+		return notChecked(name, "you may not "+action)
 	}
-	return notChecked(name, fmt.Sprintf("could not %s: %v", doing, err))
+	return notChecked(name, fmt.Sprintf("could not %s: %v", action, err))
 }
 
 func section(name string, checks ...Check) []Check {
@@ -68,12 +68,12 @@ type Report struct {
 	Checks []Check `json:"checks"`
 }
 
-// Failed reports whether any check has.
+// Failed reports whether any check failed.
 func (r Report) Failed() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result == Failed })
 }
 
-// Text returns the report for a person.
+// Text formats the report.
 func (r Report) Text(style style.Style) string {
 	paint := map[Result]func(string) string{OK: style.Green, Warning: style.Yellow, Failed: style.Red, NotChecked: style.Yellow, Info: style.Dim}
 	const width = len(NotChecked) + 2

@@ -14,13 +14,13 @@ import (
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// secret returns the data of a Secret, or the check that says why not.
+// secret returns the data of a Secret, or a check that explains why it could not be read.
 func (d *doctor) secret(ctx context.Context, check, name string) (map[string][]byte, *Check) {
 	secret, err := d.kube.CoreV1().Secrets(d.Namespace).Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, new(failed(check, fmt.Sprintf("there is no Secret %s/%s", d.Namespace, name), "create it, or correct the Fleet"))
 	} else if err != nil {
-		return nil, new(unread(check, "read the Secret "+name, err))
+		return nil, new(checkError(check, "read the Secret "+name, err))
 	}
 	return secret.Data, nil
 }
@@ -30,35 +30,35 @@ func (d *doctor) checkKey(ctx context.Context, check, name, key string) Check {
 	if problem != nil {
 		return *problem
 	}
-	if keys := filledKeys(data); !slices.Contains(keys, key) {
-		return failed(check, has(name, keys), fmt.Sprintf("give it the key %q", key))
+	if keys := nonEmptyKeys(data); !slices.Contains(keys, key) {
+		return failed(check, describeKeys(name, keys), fmt.Sprintf("give it the key %q", key))
 	}
 	return ok(check, name+" has "+key)
 }
 
 func checkGitKeys(check, name, url string, data map[string][]byte) Check {
-	keys := filledKeys(data)
+	keys := nonEmptyKeys(data)
 	if strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") {
 		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") {
-			// A public repo can be read without.
-			return warning(check, has(name, keys)+", and so no login", `give it the keys "username" and "password", or ".git-credentials"`)
+			// A public repo needs no login.
+			return warning(check, describeKeys(name, keys)+", and so no login", `give it the keys "username" and "password", or ".git-credentials"`)
 		}
-		return ok(check, has(name, keys))
+		return ok(check, describeKeys(name, keys))
 	}
 	private := func(key string) bool {
 		return key == "ssh-privatekey" || strings.HasPrefix(key, "id_") && !strings.HasSuffix(key, ".pub")
 	}
 	if !slices.ContainsFunc(keys, private) || !slices.Contains(keys, "known_hosts") {
-		return failed(check, has(name, keys), `for SSH, give it the keys "ssh-privatekey" and "known_hosts"`)
+		return failed(check, describeKeys(name, keys), `for SSH, give it the keys "ssh-privatekey" and "known_hosts"`)
 	}
-	return ok(check, has(name, keys))
+	return ok(check, describeKeys(name, keys))
 }
 
-func filledKeys(data map[string][]byte) []string {
+func nonEmptyKeys(data map[string][]byte) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(data)), func(key string) bool { return len(bytes.TrimSpace(data[key])) == 0 })
 }
 
-func has(name string, keys []string) string {
+func describeKeys(name string, keys []string) string {
 	if len(keys) == 0 {
 		return name + " is empty"
 	}

@@ -17,7 +17,7 @@ func resourceOf(apiVersion, plural string) schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: group, Version: version, Resource: plural}
 }
 
-// checkServed goes by discovery, which anyone may read, and not by the CRDs themselves.
+// checkServed checks that the hub serves the resources. It uses discovery, which unlike CRDs anyone may read.
 func (d *doctor) checkServed(fix string, resources ...schema.GroupVersionResource) Check {
 	const name = "CRDs"
 	var all, missing []string
@@ -25,7 +25,7 @@ func (d *doctor) checkServed(fix string, resources ...schema.GroupVersionResourc
 		all = append(all, r.Resource)
 		list, err := d.kube.Discovery().ServerResourcesForGroupVersion(r.GroupVersion().String())
 		if err != nil && !apierrors.IsNotFound(err) {
-			return unread(name, "discover "+r.GroupVersion().String(), err)
+			return checkError(name, "discover "+r.GroupVersion().String(), err)
 		}
 		if err != nil || !slices.ContainsFunc(list.APIResources, func(a metav1.APIResource) bool { return a.Name == r.Resource }) {
 			missing = append(missing, r.Resource+"."+r.Version+"."+r.Group)

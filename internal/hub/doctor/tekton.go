@@ -24,19 +24,20 @@ const (
 
 func (d *doctor) checkTekton(ctx context.Context) []Check {
 	crds := d.checkServed("install Tekton Pipelines 1.0 or later",
-		resourceOf("tekton.dev/v1", "pipelines"), resourceOf("tekton.dev/v1", "pipelineruns"), resourceOf("tekton.dev/v1", "tasks"), resourceOf("tekton.dev/v1beta1", "stepactions"))
+		resourceOf("tekton.dev/v1", "pipelines"), resourceOf("tekton.dev/v1", "pipelineruns"),
+		resourceOf("tekton.dev/v1", "tasks"), resourceOf("tekton.dev/v1beta1", "stepactions"))
 	if crds.Result == Failed {
 		return []Check{crds}
 	}
 	return append([]Check{crds, d.checkPipelines(ctx)}, d.checkFeatureFlags(ctx)...)
 }
 
-// checkPipelines looks for the Tekton objects among what `slipway install` prints.
+// checkPipelines checks that the hub has the Tekton objects that `slipway install` prints.
 func (d *doctor) checkPipelines(ctx context.Context) Check {
 	const name = "Pipelines"
 	objects, err := install.Objects(install.Options{Image: "slipway", Namespace: d.Namespace})
 	if err != nil {
-		return unread(name, "tell what slipway installs", err)
+		return checkError(name, "tell what slipway installs", err)
 	}
 	objects = objects.Where(func(kind object.Kind) bool { return kind.Group == "tekton.dev" })
 	var missing []string
@@ -54,7 +55,7 @@ func (d *doctor) checkPipelines(ctx context.Context) Check {
 	case len(missing) > 0:
 		return failed(name, fmt.Sprintf("the namespace %s lacks %s", d.Namespace, english.List(missing)), d.reinstall())
 	case unreadable != nil:
-		return unread(name, "read the Pipelines, Tasks and StepActions", unreadable)
+		return checkError(name, "read the Pipelines, Tasks and StepActions", unreadable)
 	default:
 		return ok(name, fmt.Sprintf("all %d Pipelines, Tasks and StepActions are there", len(objects)))
 	}
@@ -69,7 +70,7 @@ func (d *doctor) checkFeatureFlags(ctx context.Context) []Check {
 		c.Fix = "pass Tekton's namespace with --tekton-namespace"
 		return []Check{c}
 	} else if err != nil {
-		return []Check{unread(name, "read the ConfigMap feature-flags", err)}
+		return []Check{checkError(name, "read the ConfigMap feature-flags", err)}
 	}
 	own, err := d.kube.CoreV1().Namespaces().Get(ctx, d.Namespace, metav1.GetOptions{})
 	restricted := err == nil && own.Labels["pod-security.kubernetes.io/enforce"] == "restricted"

@@ -25,17 +25,17 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// Options are what differs from hub to hub.
+// Options are the settings that differ between hubs.
 type Options struct {
 	Image, Namespace string
 	Replicas         int64
 	// Components are folders of kustomize/components.
 	Components []string
-	// Argo is left out without a repo.
+	// Argo CD's objects are omitted if Argo.Repo is empty.
 	Argo Argo
 }
 
-// Argo says where Argo CD is, and what it is to sync.
+// Argo says where Argo CD is, and which branch it syncs.
 type Argo struct{ Namespace, Repo, Branch string }
 
 // MigrationAccount is the ServiceAccount that the component migration adds, for the runs of a Migration.

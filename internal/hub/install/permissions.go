@@ -13,13 +13,13 @@ import (
 // Permission is one verb on one resource.
 type Permission authorization.ResourceAttributes
 
-// String returns it as `kubectl auth can-i` takes it.
+// String returns the permission as arguments of `kubectl auth can-i`.
 func (p Permission) String() string {
 	return p.Verb + " " + path.Join(strings.TrimSuffix(p.Resource+"."+p.Group, "."), p.Subresource, p.Name)
 }
 
 // ControllerPermissions returns what the manifests grant the controller in a namespace, with these components.
-// They are read from there, so that the two cannot drift apart.
+// Reading them from the manifests keeps doctor and the roles in step.
 func ControllerPermissions(namespace string, components ...string) ([]Permission, error) {
 	objects, err := Objects(Options{Image: "slipway", Namespace: namespace, Components: components})
 	if err != nil {
