@@ -41,7 +41,7 @@ import (
 
 const name = "slipway-controller"
 
-// Options say where the controller works and listens. An address of "0" is none.
+// Options configure the controller. An address of "0" disables its server.
 type Options struct {
 	Namespace                                    string
 	WebhookAddress, ProbeAddress, MetricsAddress string
@@ -52,7 +52,7 @@ type Options struct {
 }
 
 // Run runs the controller until ctx ends, or the lease is lost: another replica may lead by then, so the process has to end.
-// It starts while the API server is away too, and waits, so that a long outage is no crash loop.
+// It waits for an API server that is down, so that a long outage does not cause a crash loop.
 func Run(ctx context.Context, access *rest.Config, o Options) error {
 	mgr, err := newManager(access, o)
 	if err != nil {
@@ -97,7 +97,8 @@ func Run(ctx context.Context, access *rest.Config, o Options) error {
 
 func newManager(access *rest.Config, o Options) (manager.Manager, error) {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(v1alpha1.AddToScheme(scheme), tekton.AddToScheme(scheme), corev1.AddToScheme(scheme), authorization.AddToScheme(scheme)); err != nil {
+	kinds := runtime.NewSchemeBuilder(v1alpha1.AddToScheme, tekton.AddToScheme, corev1.AddToScheme, authorization.AddToScheme)
+	if err := kinds.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
 	return manager.New(access, manager.Options{
@@ -107,16 +108,17 @@ func newManager(access *rest.Config, o Options) (manager.Manager, error) {
 		Client:                 client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &tekton.TaskRun{}}}},
 		Metrics:                server.Options{BindAddress: "0"}, // metrics.Setup serves them, with ours
 		HealthProbeBindAddress: o.ProbeAddress,
-		LeaderElection:         o.LeaderElection, LeaderElectionID: name, LeaderElectionNamespace: o.Namespace, LeaderElectionReleaseOnCancel: true,
+		LeaderElection:         o.LeaderElection, LeaderElectionID: name, LeaderElectionNamespace: o.Namespace,
+		LeaderElectionReleaseOnCancel: true,
 		Controller: config.Controller{
 			SkipNameValidation:      new(true), // the check spans the process, and tests run several managers in one
 			MaxConcurrentReconciles: 4, ReconciliationTimeout: 5 * time.Minute,
-			CacheSyncTimeout: math.MaxInt64, // a missing permission is to be reported, and no reason to crash
+			CacheSyncTimeout: math.MaxInt64, // a missing permission is reported, and must not crash the controller
 		},
 	})
 }
 
-// strip drops the bulk of a PipelineRun, which is its whole Pipeline over again.
+// strip drops the bulk of a PipelineRun, which is a copy of its Pipeline.
 func strip(o any) (any, error) {
 	if run, ok := o.(*tekton.PipelineRun); ok {
 		run.Spec, run.Status.PipelineRunStatusFields = tekton.PipelineRunSpec{}, tekton.PipelineRunStatusFields{}

@@ -122,7 +122,10 @@ func (c *statusCommand) narrow(all status.Snapshot) (status.Snapshot, error) {
 
 func (c *statusCommand) view() statusview.View {
 	width, _ := terminalSize(c.env)
-	return statusview.View{Style: c.env.style(), Width: width, Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Kubectl: c.kube.kubectl()}
+	return statusview.View{
+		Style: c.env.style(), Width: width,
+		Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Kubectl: c.kube.kubectl(),
+	}
 }
 
 func (c *statusCommand) complete(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {

@@ -26,36 +26,38 @@ func part() fleetstatus.Part {
 
 // readiness is the state that the Ready, Reconciling and Stalled conditions report together.
 type readiness struct {
-	ready                metav1.ConditionStatus
-	reconciling, stalled bool
-	reason, message      string
+	ready metav1.ConditionStatus
+	// also is the one of Reconciling and Stalled that is true, if any.
+	also            string
+	reason, message string
 }
 
 func readinessOf(f *v1alpha1.Fleet, blocker error) readiness {
+	const reconciling, stalled = v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled
 	run := f.Status.Run
-	permanent, stalled := errors.AsType[stalledError](blocker)
+	permanent, isPermanent := errors.AsType[stalledError](blocker)
 	switch {
-	case stalled:
-		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: permanent.reason, message: blocker.Error()}
+	case isPermanent:
+		return readiness{metav1.ConditionFalse, stalled, permanent.reason, blocker.Error()}
 	case blocker != nil:
-		return readiness{ready: metav1.ConditionFalse, reconciling: true, reason: string(v1alpha1.RunEnvironmentFailed), message: blocker.Error()}
+		return readiness{metav1.ConditionFalse, reconciling, string(v1alpha1.RunEnvironmentFailed), blocker.Error()}
 	case running(run):
 		message := fmt.Sprintf("PipelineRun %s renders %.7s%s", run.Name, run.Revision, runs.ProgressSuffix(run.Run))
-		return readiness{ready: metav1.ConditionUnknown, reconciling: true, reason: "Running", message: message}
+		return readiness{metav1.ConditionUnknown, reconciling, "Running", message}
 	case f.Spec.Suspend && (run == nil || run.Result == v1alpha1.RunSucceeded):
-		return readiness{ready: metav1.ConditionUnknown, reason: "Suspended", message: "no run starts while spec.suspend is set"}
+		return readiness{metav1.ConditionUnknown, "", "Suspended", "no run starts while spec.suspend is set"}
 	case f.Spec.Suspend:
-		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: string(run.Result), message: "suspended after: " + describe(run.Run)}
+		return readiness{metav1.ConditionFalse, stalled, string(run.Result), "suspended after: " + describe(run.Run)}
 	case run.Result == v1alpha1.RunSucceeded && f.Status.LastPublishedRevision != run.Revision:
 		message := fmt.Sprintf("the branch %s is gone, or somebody else has published to it: it no longer holds %.7s. "+
 			"To publish that again, set the annotation %s", f.Spec.Output.Branch, run.Revision, v1alpha1.AnnotationRequestedAt)
-		return readiness{ready: metav1.ConditionFalse, stalled: true, reason: "OutputDiverged", message: message}
+		return readiness{metav1.ConditionFalse, stalled, "OutputDiverged", message}
 	case run.Result == v1alpha1.RunSucceeded:
-		return readiness{ready: metav1.ConditionTrue, reason: string(run.Result), message: describe(run.Run)}
+		return readiness{metav1.ConditionTrue, "", string(run.Result), describe(run.Run)}
+	case run.Result == v1alpha1.RunEnvironmentFailed:
+		return readiness{metav1.ConditionFalse, reconciling, string(run.Result), describe(run.Run)}
 	default:
-		retryable := run.Result == v1alpha1.RunEnvironmentFailed
-		return readiness{ready: metav1.ConditionFalse, reconciling: retryable, stalled: !retryable,
-			reason: string(run.Result), message: describe(run.Run)}
+		return readiness{metav1.ConditionFalse, stalled, string(run.Result), describe(run.Run)}
 	}
 }
 
@@ -64,18 +66,16 @@ func describe(run v1alpha1.Run) string {
 }
 
 func setConditions(f *v1alpha1.Fleet, blocker error) {
-	v := readinessOf(f, blocker)
-	v.message = advice.ForFleet(v.message)
-	flag := func(kind string, on bool) {
-		if on {
-			fleetstatus.Set(f, kind, metav1.ConditionTrue, v.reason, v.message)
+	r := readinessOf(f, blocker)
+	message := advice.ForFleet(r.message)
+	fleetstatus.Set(f, v1alpha1.ConditionReady, r.ready, r.reason, message)
+	for _, kind := range []string{v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
+		if kind == r.also {
+			fleetstatus.Set(f, kind, metav1.ConditionTrue, r.reason, message)
 		} else {
-			fleetstatus.Set(f, kind, metav1.ConditionFalse, v.reason, "")
+			fleetstatus.Set(f, kind, metav1.ConditionFalse, r.reason, "")
 		}
 	}
-	fleetstatus.Set(f, v1alpha1.ConditionReady, v.ready, v.reason, v.message)
-	flag(v1alpha1.ConditionReconciling, v.reconciling)
-	flag(v1alpha1.ConditionStalled, v.stalled)
 	f.Status.ObservedGeneration = f.Generation
 }
 

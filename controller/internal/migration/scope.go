@@ -29,7 +29,7 @@ func (r *reconciler) scopeOf(ctx context.Context, m *v1alpha1.Migration, f *v1al
 }
 
 // foldersOf returns the published folders that a Migration applies to, or why they are not known.
-func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) (folders []folder, blocker string, err error) {
+func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1alpha1.Fleet) ([]folder, string, error) {
 	if f.Status.RenderedCommit == "" {
 		return nil, unpublished, nil
 	}
@@ -37,6 +37,7 @@ func (r *reconciler) foldersOf(ctx context.Context, m *v1alpha1.Migration, f *v1
 	if err != nil || len(m.Spec.Clusters) == 0 {
 		return all, "", err
 	}
+	var folders []folder
 	for _, name := range m.Spec.Clusters {
 		i := slices.IndexFunc(all, func(each folder) bool { return each.app == name })
 		if i < 0 {

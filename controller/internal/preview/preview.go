@@ -143,7 +143,9 @@ func headOf(open []forge.PullRequest, p v1alpha1.Preview) string {
 }
 
 // follow records the end of a preview, and reports to the forge for one that died before its report step.
-func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet, client *forge.Client, p *v1alpha1.Preview, open []forge.PullRequest) error {
+func (r reconciler) follow(
+	ctx context.Context, f *v1alpha1.Fleet, client *forge.Client, p *v1alpha1.Preview, open []forge.PullRequest,
+) error {
 	if p.Result != "" {
 		return nil
 	}

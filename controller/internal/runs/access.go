@@ -46,8 +46,8 @@ func (r *Runner) Output(ctx context.Context, f *v1alpha1.Fleet) (*gitstore.Repo,
 	return r.open(ctx, f, cmp.Or(f.Spec.Output.URL, f.Spec.Source.URL), cmp.Or(f.Spec.Output.SecretRef, f.Spec.Source.SecretRef))
 }
 
-func (r *Runner) open(ctx context.Context, f *v1alpha1.Fleet, url v1alpha1.GitURL, secret *v1alpha1.SecretReference) (*gitstore.Repo, error) {
-	credentials, err := r.Credentials(ctx, f, secret)
+func (r *Runner) open(ctx context.Context, f *v1alpha1.Fleet, url v1alpha1.GitURL, ref *v1alpha1.SecretReference) (*gitstore.Repo, error) {
+	credentials, err := r.Credentials(ctx, f, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,6 @@ func (r *Runner) SourceTip(ctx context.Context, f *v1alpha1.Fleet, ref string) (
 	tip, err := repo.Tip(ctx, ref)
 	return tip.String(), err
 }
-
 
 // Forge opens the forge of a Fleet that has one.
 func (r *Runner) Forge(ctx context.Context, f *v1alpha1.Fleet) (*forge.Client, error) {

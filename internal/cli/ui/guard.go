@@ -22,7 +22,8 @@ func checkHost(hosts []string, next http.Handler) http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !slices.Contains(allowed, hostName(r.Host)) {
-			http.Error(w, "This page does not answer to that host name. Use localhost, or start slipway ui with --allow-host.", http.StatusForbidden)
+			const message = "This page does not answer to that host name. Use localhost, or start slipway ui with --allow-host."
+			http.Error(w, message, http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Content-Security-Policy", contentSecurityPolicy)

@@ -86,7 +86,8 @@ type migrationStep struct {
 }
 
 func migrationOf(m *v1alpha1.Migration) migration {
-	out := migration{Name: m.Name, Fleet: m.Spec.Fleet, Mode: m.Spec.Mode, Ready: meta.FindStatusCondition(m.Status.Conditions, v1alpha1.ConditionReady)}
+	ready := meta.FindStatusCondition(m.Status.Conditions, v1alpha1.ConditionReady)
+	out := migration{Name: m.Name, Fleet: m.Spec.Fleet, Mode: m.Spec.Mode, Ready: ready}
 	for _, name := range v1alpha1.MigrationSteps() {
 		step := migrationStep{Name: name, Current: name == m.Status.Step}
 		if c := meta.FindStatusCondition(m.Status.Conditions, string(name)); c != nil {

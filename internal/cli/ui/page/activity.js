@@ -1,7 +1,7 @@
 // What goes on around the clusters: Fleets, runs, migrations, and deletions that wait.
 import { addressOf } from './address.js';
 import { el, section } from './dom.js';
-import { verdict } from './phases.js';
+import { conditionBadge } from './phases.js';
 
 const commit = (id) => id && el('code', { title: id }, /^[0-9a-f]{40,}$/.test(id) ? id.slice(0, 7) : id);
 
@@ -13,7 +13,7 @@ function span(milliseconds) {
 
 export const ago = (time) => el('time', { datetime: time, title: time }, `${span(Date.now() - new Date(time))} ago`);
 
-const ready = (condition) => verdict(condition?.status, condition?.reason ?? 'No status yet');
+const ready = (condition) => conditionBadge(condition?.status, condition?.reason ?? 'No status yet');
 
 export const fleets = (all) => all && section('Fleets', all.map((fleet) => el('article', {},
   el('h3', {}, fleet.name, ready(fleet.ready)),
@@ -23,7 +23,7 @@ export const fleets = (all) => all && section('Fleets', all.map((fleet) => el('a
   fleet.faults?.map((fault) => el('p', { class: 'bad' }, fault)))));
 
 export const runs = (all) => all && section('Last runs', all.map((run) => el('article', { title: run.message },
-  el('h3', {}, run.name, verdict(run.succeeded, run.reason)),
+  el('h3', {}, run.name, conditionBadge(run.succeeded, run.reason)),
   el('p', { class: 'faint' }, `${run.pipeline} `, commit(run.revision), ' · ', ago(run.started),
     run.finished && ` · took ${span(new Date(run.finished) - new Date(run.started))}`),
   run.succeeded === 'False' && el('p', {}, run.message))));

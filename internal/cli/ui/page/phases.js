@@ -14,8 +14,8 @@ export const mark = (phase) => el('span', { class: `mark ${known(phase)}`, 'aria
 
 export const badge = (phase) => el('span', { class: 'badge' }, mark(phase), phase);
 
-// verdict shows a condition's status.
-export function verdict(status, text) {
+// conditionBadge shows a condition's status.
+export function conditionBadge(status, text) {
   const phase = { True: 'Running', False: 'Failed' }[status] ?? 'Resuming';
   return el('span', { class: 'badge' }, mark(phase), text);
 }
