@@ -38,7 +38,7 @@ func (env Env) prepareRender() (done func()) {
 	// A render makes much garbage and keeps little, so by default the collector would run all the time.
 	// The soft limit makes it run sooner for a very large fleet.
 	if env.Getenv("GOGC") == "" && env.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(300)
 		debug.SetMemoryLimit(850 << 20)
 	}
 	// kustomize prints its deprecation warnings to os.Stderr, once per cluster, and accepts no writer.
