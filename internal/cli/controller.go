@@ -27,7 +27,8 @@ func newController(env Env) *cobra.Command {
 	cmd.Flags().StringVar(&o.ProbeAddress, "probe-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
 	cmd.Flags().StringVar(&o.MetricsAddress, "metrics-address", ":8082", "where to serve /metrics; 0 for nowhere")
 	cmd.Flags().BoolVar(&o.LeaderElection, "leader-elect", true, "let only one replica act at a time")
-	cmd.Flags().BoolVar(&o.CopyPullSecret, "copy-pull-secret", false, "keep copies of a Fleet's pull Secret, with the rights of the component pull-secret")
+	cmd.Flags().BoolVar(&o.CopyPullSecret, "copy-pull-secret", false,
+		"keep copies of a Fleet's pull Secret, with the rights of the component pull-secret")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := kube.config(env)
 		if err != nil {

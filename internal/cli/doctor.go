@@ -91,7 +91,8 @@ type adoptFlags struct {
 func (a *adoptFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.on, "adopt", false, "list what to do before running clusters are handed over to slipway")
 	cmd.Flags().StringArrayVar(&a.branches, "branch", []string{"rendered"}, "with --adopt, the `NAME` of REPO's rendered branch; repeatable")
-	cmd.Flags().StringArrayVar(&a.ignore, "ignore", nil, "with --adopt, a `GLOB` of Kind/namespace/name that stays unpublished, or may change; repeatable")
+	cmd.Flags().StringArrayVar(&a.ignore, "ignore", nil,
+		"with --adopt, a `GLOB` of Kind/namespace/name that stays unpublished, or may change; repeatable")
 }
 
 func (a *adoptFlags) validate(cmd *cobra.Command, args []string) error {

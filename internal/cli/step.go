@@ -137,22 +137,23 @@ func stepFetch(env Env) *cobra.Command {
 	var to pipelines.Destination
 	var base string
 	var full bool
-	cmd := stepCommand(env, "fetch [GLOB...]", "Read the source and the rendered branch, and plan the run", func(ctx context.Context, c *stepCall) error {
-		var run *fleet.Run
-		var err error
-		c.options.Full = full
-		if base == "" {
-			run, err = c.Fetch(ctx, at, to, c.options)
-		} else {
-			run, err = c.FetchChange(ctx, at, base)
-		}
-		if err != nil {
+	cmd := stepCommand(env, "fetch [GLOB...]", "Read the source and the rendered branch, and plan the run",
+		func(ctx context.Context, c *stepCall) error {
+			var run *fleet.Run
+			var err error
+			c.options.Full = full
+			if base == "" {
+				run, err = c.Fetch(ctx, at, to, c.options)
+			} else {
+				run, err = c.FetchChange(ctx, at, base)
+			}
+			if err != nil {
+				return err
+			}
+			c.results[step.ResultSource] = run.Source.SHA
+			_, err = fmt.Fprintf(env.Stdout, "Fetched %s.\n", run.Source.SHA)
 			return err
-		}
-		c.results[step.ResultSource] = run.Source.SHA
-		_, err = fmt.Fprintf(env.Stdout, "Fetched %s.\n", run.Source.SHA)
-		return err
-	})
+		})
 	destinationFlags(env, cmd, &at.Repo, &to)
 	cmd.Flags().StringVar(&at.Ref, "ref", "", "the branch, tag or commit (default: HEAD)")
 	cmd.Flags().StringVar(&base, "base", "", "for a preview: read the merge base with this ref, and not the rendered branch")

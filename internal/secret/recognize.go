@@ -20,7 +20,8 @@ type Exposure struct {
 	Path []string
 }
 
-const credentialWords = `password|passwd|token|(aws_)?secret_?access_?key|client_?secret|api_?key|application_credential_secret|client-key-data`
+const credentialWords = `password|passwd|token|(aws_)?secret_?access_?key|client_?secret|` +
+	`api_?key|application_credential_secret|client-key-data`
 
 var (
 	privateKey    = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
@@ -29,7 +30,8 @@ var (
 	assignment    = regexp.MustCompile(`(?im)^\s*[\w.-]*(` + credentialWords + `)\s*=\s*(\S.*)$`)
 	credentialKey = regexp.MustCompile(`(?i)(` + credentialWords + `)$`)
 	// placeholder is what a template, a vault plugin or SOPS leaves in place of a value.
-	placeholder = regexp.MustCompile(`(?i)^["']?(|<.*>|ENC\[.*|vault:.*|ref\+.*|change_?me|replace_?me|placeholder|redacted)["']?$|\{\{.*\}\}|\$\{.*\}|^\$\(.*\)$`)
+	placeholder = regexp.MustCompile(`(?i)^["']?(|<.*>|ENC\[.*|vault:.*|ref\+.*|change_?me|replace_?me|placeholder|redacted)["']?$|` +
+		`\{\{.*\}\}|\$\{.*\}|^\$\(.*\)$`)
 )
 
 // Exposed returns the credentials in an object's Secrets and install-configs at any depth, and private keys anywhere.

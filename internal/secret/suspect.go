@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const keyWords = `pass(word|wd|phrase)?([_-]?hash)?|secret|token|(access|private|api|client|secret_access)[_-]?key([_-]?(id|data))?|credentials?|auth|authorization`
+const keyWords = `pass(word|wd|phrase)?([_-]?hash)?|secret|token|` +
+	`(access|private|api|client|secret_access)[_-]?key([_-]?(id|data))?|credentials?|auth|authorization`
 
 // secretText is an assignment to such a key, a key in PEM, a URL with a password, a token or password hash known
 // by its prefix, or the manifest of a Secret, which need not parse.

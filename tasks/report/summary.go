@@ -32,7 +32,8 @@ func Published(r Result, branch string, dryRun bool) string {
 	var summary string
 	switch {
 	case r.SupersededBy != "":
-		return fmt.Sprintf("Not published: %s holds the newer source %.7s already. To go back to %.7s, pass --rollback.\n", branch, r.SupersededBy, r.Source)
+		return fmt.Sprintf("Not published: %s holds the newer source %.7s already. To go back to %.7s, pass --rollback.\n",
+			branch, r.SupersededBy, r.Source)
 	case dryRun:
 		summary = fmt.Sprintf("Dry run of source %.7s for %s", r.Source, branch)
 	case r.Published == "":

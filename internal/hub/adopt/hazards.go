@@ -136,7 +136,8 @@ func (c *checker) cascade(t *tracked) []Item {
 		if parent == nil || !parent.outOfSync[app.editable().ID()] {
 			return nil
 		}
-		item.Fix = fmt.Sprintf("%s differs from its source in %s, whose next sync may undo your change: make it there", app.editable().ID(), parent.ID())
+		item.Fix = fmt.Sprintf("%s differs from its source in %s, whose next sync may undo your change: make it there",
+			app.editable().ID(), parent.ID())
 	}
 	return []Item{item}
 }
@@ -172,7 +173,8 @@ func (c *checker) syncing(t *tracked) []Item {
 	case inOverrides(app.set, "automated"):
 		item.Fix = fmt.Sprintf("in %s, turn off automated sync in the template, the templatePatch and the generators' templates", app.set.ID())
 	case template != nil || rolling:
-		c.suggestPatch(&item, app.set, "turn off automated sync", `{"spec":{"strategy":null,"template":{"spec":{"syncPolicy":{"automated":null}}}}}`)
+		c.suggestPatch(&item, app.set, "turn off automated sync",
+			`{"spec":{"strategy":null,"template":{"spec":{"syncPolicy":{"automated":null}}}}}`)
 	default:
 		c.suggestPatch(&item, app.Object, "turn off automated sync", `{"spec":{"syncPolicy":{"automated":null}}}`)
 	}

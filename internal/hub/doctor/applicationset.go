@@ -84,11 +84,13 @@ func checkApplicationSet(f v1alpha1.Fleet, sets object.Set, project object.Objec
 					others = append(others, fmt.Sprintf("%s follows %s", set.Name(), followed))
 				}
 			case !synced.same(output) && !strings.Contains(synced.url+synced.name, "{{"):
-				return failed(name, follows+", but its Applications sync "+synced.String(), "set spec.template.spec.source to the generator's repo and branch")
+				return failed(name, follows+", but its Applications sync "+synced.String(),
+					"set spec.template.spec.source to the generator's repo and branch")
 			case project != nil && template.String("project") == projectName && !permits(project, followed.url):
 				return failed(name, follows+", a repo that the AppProject does not allow", "add the URL to the AppProject's spec.sourceRepos")
 			case errorOf(set) != "":
-				return failed(name, fmt.Sprintf("%s, and Argo CD says: %.300s", follows, errorOf(set)), `give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)
+				return failed(name, fmt.Sprintf("%s, and Argo CD says: %.300s", follows, errorOf(set)),
+					`give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)
 			default:
 				return ok(name, follows)
 			}
@@ -96,7 +98,8 @@ func checkApplicationSet(f v1alpha1.Fleet, sets object.Set, project object.Objec
 	}
 	if len(others) > 0 {
 		// A second install would replace the ApplicationSet of another Fleet.
-		return failed(name, fmt.Sprintf("none follows %s; %s", output, english.List(others)), `correct its repo and branch, or add another: see "Several Fleets" in docs/argocd.md`)
+		return failed(name, fmt.Sprintf("none follows %s; %s", output, english.List(others)),
+			`correct its repo and branch, or add another: see "Several Fleets" in docs/argocd.md`)
 	}
 	return failed(name, "none follows "+output.String(), installArgo)
 }

@@ -82,7 +82,8 @@ func (d *doctor) project(ctx context.Context, namespaces []string) (object.Objec
 func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check {
 	const name = "Health checks"
 	if apierrors.IsNotFound(err) {
-		return failed(name, "there is no ConfigMap argocd-cm in "+strings.Join(namespaces, " or "), "pass Argo CD's namespace with --argocd-namespace, and put the AppProject there")
+		return failed(name, "there is no ConfigMap argocd-cm in "+strings.Join(namespaces, " or "),
+			"pass Argo CD's namespace with --argocd-namespace, and put the AppProject there")
 	} else if err != nil {
 		return checkError(name, "read the ConfigMap argocd-cm", err)
 	}
@@ -108,7 +109,8 @@ func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check
 // checkAccept checks the permission that Open Cluster Management's webhook requires to set hubAcceptsClient.
 func (d *doctor) checkAccept(ctx context.Context, namespaces []string) Check {
 	const name = "Accepting ManagedClusters"
-	accept := []install.Permission{{Verb: "update", Group: "register.open-cluster-management.io", Resource: "managedclusters", Subresource: "accept"}}
+	accept := []install.Permission{{Verb: "update", Group: "register.open-cluster-management.io",
+		Resource: "managedclusters", Subresource: "accept"}}
 	for _, namespace := range namespaces {
 		accounts, err := d.kube.CoreV1().ServiceAccounts(namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {

@@ -39,7 +39,8 @@ func (d *doctor) controller(ctx context.Context) (*apps.Deployment, error) {
 func (d *doctor) checkController(deployment *apps.Deployment, err error) Check {
 	const name = "Controller"
 	if apierrors.IsNotFound(err) {
-		return failed(name, fmt.Sprintf("there is no Deployment %s/%s", d.Namespace, controllerName), "pass slipway's namespace with -n, or: "+d.reinstall())
+		return failed(name, fmt.Sprintf("there is no Deployment %s/%s", d.Namespace, controllerName),
+			"pass slipway's namespace with -n, or: "+d.reinstall())
 	} else if err != nil {
 		return checkError(name, "read the Deployment "+controllerName, err)
 	}

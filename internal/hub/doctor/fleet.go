@@ -37,7 +37,8 @@ func (d *doctor) checkFleets(ctx context.Context, fleets []v1alpha1.Fleet, err e
 	case err != nil && !apierrors.IsNotFound(err):
 		return section("Fleets", checkError("Secrets and repos", "list the Fleets", err))
 	case len(fleets) == 0:
-		return section("Fleets", warning("Fleets", "there is none in the namespace "+d.Namespace+", so nothing is rendered", `create one: see "A Fleet" in docs/hub.md`))
+		return section("Fleets", warning("Fleets", "there is none in the namespace "+d.Namespace+", so nothing is rendered",
+			`create one: see "A Fleet" in docs/hub.md`))
 	}
 	// A server that does not answer takes a while, so the Fleets do not wait for each other.
 	checks := make([][]Check, len(fleets))
@@ -56,12 +57,14 @@ func (d *doctor) checkFleets(ctx context.Context, fleets []v1alpha1.Fleet, err e
 func (d *doctor) checkFleet(ctx context.Context, f v1alpha1.Fleet, controller *apps.Deployment) []Check {
 	source, output := branch{string(f.Spec.Source.URL), string(cmp.Or(f.Spec.Source.Revision, f.Spec.Source.Branch))}, outputOf(f)
 	sourceRef := cmp.Or(string(f.Spec.Source.Revision), "refs/heads/"+source.name)
-	noOutput := warning("Output", "the repo can be read, but the branch "+output.String()+" is gone", "ask for a run, with the annotation "+v1alpha1.AnnotationRequestedAt)
+	noOutput := warning("Output", "the repo can be read, but the branch "+output.String()+" is gone",
+		"ask for a run, with the annotation "+v1alpha1.AnnotationRequestedAt)
 	if f.Status.LastPublishedRevision == "" {
 		noOutput = ok("Output", "the repo can be read, and the first publish will make the branch "+output.String())
 	}
 	checks := slices.Concat(
-		d.checkRepo(ctx, source, sourceRef, f.Spec.Source.SecretRef, failed("Source", "there is no branch or revision "+source.String(), "push it, or correct spec.source")),
+		d.checkRepo(ctx, source, sourceRef, f.Spec.Source.SecretRef,
+			failed("Source", "there is no branch or revision "+source.String(), "push it, or correct spec.source")),
 		d.checkRepo(ctx, output, "refs/heads/"+output.name, cmp.Or(f.Spec.Output.SecretRef, f.Spec.Source.SecretRef), noOutput),
 	)
 	if hook := f.Spec.Webhook; hook != nil {
@@ -73,7 +76,8 @@ func (d *doctor) checkFleet(ctx context.Context, f v1alpha1.Fleet, controller *a
 	if ref := f.Spec.PullSecretRef; ref != nil {
 		checks = append(checks, d.checkKey(ctx, "Pull Secret", ref.Name, core.DockerConfigJsonKey))
 		if controller != nil && !copiesPullSecret(controller) {
-			checks = append(checks, failed("Pull Secret copies", "the controller runs without --copy-pull-secret", "add kustomize/components/pull-secret to slipway's overlay"))
+			checks = append(checks, failed("Pull Secret copies", "the controller runs without --copy-pull-secret",
+				"add kustomize/components/pull-secret to slipway's overlay"))
 		}
 	}
 	if f.Spec.Migration != "" {

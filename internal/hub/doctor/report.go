@@ -89,6 +89,7 @@ func (r Report) Text(style style.Style) string {
 		}
 		counts[c.Result]++
 	}
-	fmt.Fprintf(&out, "\n%d ok, %s, %d failed, %d not checked\n", counts[OK], english.Count(counts[Warning], "warning"), counts[Failed], counts[NotChecked])
+	fmt.Fprintf(&out, "\n%d ok, %s, %d failed, %d not checked\n", counts[OK],
+		english.Count(counts[Warning], "warning"), counts[Failed], counts[NotChecked])
 	return out.String()
 }

@@ -93,7 +93,8 @@ func checkSidecars(flags *core.ConfigMap) Check {
 	if on, err := strconv.ParseBool(flags.Data[flagSidecars]); err == nil && !on {
 		return ok(flagSidecars, "false")
 	}
-	return warning(flagSidecars, "true, which adds seconds to every run", "unless the hub injects sidecars: "+setFlag(flags, flagSidecars, false))
+	return warning(flagSidecars, "true, which adds seconds to every run",
+		"unless the hub injects sidecars: "+setFlag(flags, flagSidecars, false))
 }
 
 func setFlag(flags *core.ConfigMap, flag string, value bool) string {
