@@ -41,8 +41,9 @@ func constraints() map[string]schema {
 			when("op", opsThat(patch.Op.TakesFrom), schema{"required": []string{"from"}}),
 			when("op", opsThat(patch.Op.TakesValue), schema{"oneOf": []schema{{"required": []string{"value"}}, {"required": []string{"valueJSON"}}}}),
 		}},
-		"LabelSelectorRequirement.Operator": {"enum": append(slices.Clone(withValues),
-			metav1.LabelSelectorOpExists, metav1.LabelSelectorOpDoesNotExist)},
+		"LabelSelectorRequirement.Operator": {
+			"enum": append(slices.Clone(withValues), metav1.LabelSelectorOpExists, metav1.LabelSelectorOpDoesNotExist),
+		},
 		"LabelSelectorRequirement": when("operator", withValues, schema{"required": []string{"values"}}),
 	}
 }

@@ -27,8 +27,8 @@ type Migration struct {
 }
 
 // MigrationOf describes changes to a tree. shown returns a file's name as the user would write it.
-func MigrationOf(files tree.Tree, changes tree.Changes, withheld []string, findings []finding.Finding,
-	shown func(string) string,
+func MigrationOf(
+	files tree.Tree, changes tree.Changes, withheld []string, findings []finding.Finding, shown func(string) string,
 ) (Migration, error) {
 	m := Migration{Files: []string{}, Findings: []finding.Finding{}}
 	var diff strings.Builder

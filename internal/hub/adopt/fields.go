@@ -29,8 +29,8 @@ func withoutBookkeeping(o object.Object, trackingLabel string) map[string]any {
 	maps.Copy(out, o)
 	delete(out, "status")
 	out["metadata"] = map[string]any{
-		"labels": labels, "annotations": annotations, "finalizers": o.Get("metadata",
-			"finalizers"), "ownerReferences": o.Get("metadata", "ownerReferences"),
+		"labels": labels, "annotations": annotations,
+		"finalizers": o.Get("metadata", "finalizers"), "ownerReferences": o.Get("metadata", "ownerReferences"),
 	}
 	return out
 }

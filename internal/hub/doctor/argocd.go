@@ -109,8 +109,9 @@ func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check
 // checkAccept checks the permission that Open Cluster Management's webhook requires to set hubAcceptsClient.
 func (d *doctor) checkAccept(ctx context.Context, namespaces []string) Check {
 	const name = "Accepting ManagedClusters"
-	accept := []install.Permission{{Verb: "update", Group: "register.open-cluster-management.io",
-		Resource: "managedclusters", Subresource: "accept"}}
+	accept := []install.Permission{
+		{Verb: "update", Group: "register.open-cluster-management.io", Resource: "managedclusters", Subresource: "accept"},
+	}
 	for _, namespace := range namespaces {
 		accounts, err := d.kube.CoreV1().ServiceAccounts(namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {
