@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"slipway.dev/slipway/controller"
 	"slipway.dev/slipway/test/capi"
 )
 
@@ -35,7 +36,8 @@ func TestAPoolIsCompleteOnlyOnceItsOldMachinesAreGone(t *testing.T) {
 	h.Install(t)
 	capi.Start(t, h)
 	capi.StartProvider(t, h)
-	h.RunController(t)
+	// On a busy machine a lease can run out during these minutes, which would end the controller.
+	h.RunController(t, func(o *controller.Options) { o.LeaderElection = false })
 
 	// With t.Parallel only as many would roll as there are cores, and they mostly wait.
 	var pools sync.WaitGroup
