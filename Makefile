@@ -23,7 +23,7 @@ RACE_PACKAGES := $(if $(RACE),./test/controller ./test/status ./tasks/kustomize)
 # These take longest and mostly wait for servers, so they start first.
 SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./controller/internal/health/states ./test/release
 # A package that has only benchmarks is not worth linking.
-TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list $(SLOW_PACKAGES) ./...))
+TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list -e $(SLOW_PACKAGES) ./...))
 # Since many mostly wait, more packages run at once than there are cores.
 TEST_JOBS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 # Vet would read every dependency once more, for a part of what lint checks.
@@ -64,7 +64,7 @@ test: test-tools ## Run all the tests
 	rm $$log; exit $$status
 
 test-plain: test-tools
-	@$(GO_TEST) -p $(TEST_JOBS) $(filter-out $(if $(RACE),$(shell go list $(RACE_PACKAGES))),$(TEST_PACKAGES))
+	@$(GO_TEST) -p $(TEST_JOBS) $(filter-out $(if $(RACE),$(shell go list -e $(RACE_PACKAGES))),$(TEST_PACKAGES))
 
 test-race: test-tools
 	$(if $(RACE),CGO_ENABLED=1 $(GO_TEST) -race -parallel 16 $(RACE_PACKAGES),@echo "The race detector is not used: it needs a C compiler.")
