@@ -19,11 +19,13 @@ programs = $(foreach platform,$(1),$(platform)=bin/$(platform)/slipway)
 IN_HUB = $(if $(E2E_KUBECONFIG),,$(CURDIR)/hack/e2e/hub.sh)
 E2E_NEEDS = $(if $(E2E_KUBECONFIG),build,hub-parts) bin/e2e.test
 # The controller, the watches and the parallel render run under the race detector, and only there.
-RACE_PACKAGES := $(if $(RACE),./test/controller ./test/status ./tasks/kustomize)
-# These take longest and mostly wait for servers, so they start first.
-SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./controller/internal/health/states ./test/release
+RACE_PACKAGES := $(if $(RACE),./test/controller ./test/status ./internal/hub/watch ./tasks/kustomize)
+# These take longest, so they start first.
+SLOW_PACKAGES := ./test/capi ./test/migration ./test/doctor ./test/ui ./controller/internal/health/states ./test/release ./test/cli
 # A package that has only benchmarks is not worth linking.
 TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list -e $(SLOW_PACKAGES) ./...))
+# All the tests of these skip under -short, so `make quick` does not link them.
+NEVER_QUICK := $(addprefix %/test/,capi controller doctor hub limits migration release ui)
 # Since many mostly wait, more packages run at once than there are cores.
 TEST_JOBS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
 # Vet would read every dependency once more, for a part of what lint checks.
@@ -51,8 +53,8 @@ demo: build ## Publish the example fleet to a scratch repo, change a cluster, an
 quick test-plain test-race: export KUSTOMIZE = $(TOOLS)/kustomize
 test-plain test-race: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
 
-quick: bin/tools/kustomize ## Run the tests that need no API server, browser or release build
-	@$(GO_TEST) -short $(TEST_PACKAGES)
+quick: bin/tools/kustomize ## Run the tests that need no API server, browser or release build, except the stress tests
+	@$(GO_TEST) -short $(filter-out $(NEVER_QUICK),$(TEST_PACKAGES))
 
 test: test-tools ## Run all the tests
 	@log=$$(mktemp); \

@@ -22,7 +22,7 @@ func TestComponentInvalid(t *testing.T) {
 		"objects.yaml:7 the dependencies form a cycle: p -> q -> r -> p": hive.Adding("clusters/a", deployment("p", "q"), deployment("q", "r"), deployment("r", "p, cluster")),
 		"cycle: p -> p": hive.Adding("clusters/a", deployment("p", "p")),
 		`q depends on "databse"...did you mean "database"`: hive.Adding("clusters/a", deployment("database", ""), deployment("q", "databse")),
-		"the folder has no HostedCluster":                  hive.Adding("clusters/a", deployment("p", "controlplane/etcd")),
+		"no cluster with a hosted control plane":           hive.Adding("clusters/a", deployment("p", "controlplane/etcd")),
 		"depends on the cluster, and the folder has none":  fixture.Config("hub: [clusters/a]").With(fixture.Folder("clusters/a", deployment("p", "cluster"))),
 		`"cluster" cannot name a component`:                hive.Adding("clusters/a", deployment("cluster", "")),
 		"has dependencies, and is in no component":         hive.Adding("clusters/a", strings.Replace(deployment("p", "cluster"), "slipway.dev/component", "other", 1)),

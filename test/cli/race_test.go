@@ -97,6 +97,7 @@ func TestSlowPublisherAgainstItsOwnRevert(t *testing.T) {
 }
 
 func TestRacingPublishers(t *testing.T) {
+	fixture.SkipIfShort(t, "many publisher processes")
 	overEachTransport(t, func(t *testing.T, f *forge) {
 		var group sync.WaitGroup
 		for i := range 8 {
@@ -128,6 +129,7 @@ func (f *forge) killAfter(delay time.Duration) bool {
 }
 
 func TestKilledPublishers(t *testing.T) {
+	fixture.SkipIfShort(t, "many publisher processes")
 	const kills, maxAttempts = 14, 100
 	overEachTransport(t, func(t *testing.T, f *forge) {
 		f.push(fleetOf(0))

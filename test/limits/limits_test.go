@@ -39,6 +39,7 @@ func capped(t *testing.T, args ...string) drive.Result {
 // try checks the working tree, and publishes the commit. want is the limit's finding, if one is passed.
 func try(t *testing.T, name string, files fixture.Files, want ...string) {
 	t.Helper()
+	fixture.SkipIfShort(t, "seconds of CPU time for its large input")
 	t.Run(name, func(t *testing.T) {
 		t.Parallel()
 		repo := drive.NewRepo(t)
