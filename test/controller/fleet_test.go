@@ -112,8 +112,11 @@ func settings(t *testing.T, h *hub.Hub) {
 	f.patch("metadata: {annotations: {slipway.dev/requested-at: now}}")
 	f.succeed(f.running(2, first))
 	f.await("Ready")
+	// While it is suspended, a late reconcile cannot render the new commit before the pin is set.
+	f.patch("spec: {suspend: true}")
+	f.await("")
 	second := f.push("main")
-	f.patch("spec: {source: {revision: " + first + "}}")
+	f.patch("spec: {suspend: false, source: {revision: " + first + "}}")
 	run := f.running(3, first)
 	fixture.Same(t, "the params", []string{first, "true"}, []string{param(run, "revision"), param(run, "rollback")})
 	f.succeed(run)
