@@ -35,6 +35,7 @@ import (
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
 	"slipway.dev/slipway/controller/internal/summary"
+	"slipway.dev/slipway/controller/internal/teardown"
 	"slipway.dev/slipway/controller/internal/webhook"
 	"slipway.dev/slipway/internal/hub/install"
 )
@@ -83,6 +84,7 @@ func Run(ctx context.Context, access *rest.Config, o Options) error {
 		component.Setup(mgr, h),
 		summary.Setup(mgr, h, members),
 		migration.Setup(mgr, h, members),
+		teardown.Setup(mgr, h),
 		authorized.Setup(mgr, h, needed),
 		pullsecret.Setup(mgr, h, o.CopyPullSecret),
 		metrics.Setup(mgr, h, o.MetricsAddress),

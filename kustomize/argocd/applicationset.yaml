@@ -56,8 +56,8 @@ spec:
           # No limit: a component may have to wait for an install that fails and is tried again for hours.
           limit: -1
           backoff: {duration: 10s, factor: 2, maxDuration: 2m}
-          # A fix need not wait for the retries of the commit that it fixes.
-          refresh: true
+          # A retry keeps its confirmation, so it must keep its commit. slipway's controller ends it when there is a newer one.
+          refresh: false
       # These are set from Git when an object is created, and never after. powerState is not among them.
       # A test compares them with each provider's IgnoredFields.
       ignoreDifferences:

@@ -4,4 +4,6 @@ resources:
 - namespace.yaml
 - rbac.yaml
 - rbac-status.yaml
+- applications.yaml
+- confirmation.yaml
 - deployment.yaml

@@ -1,4 +1,4 @@
-# Across the hub, the controller only reads, and writes the status of its own kinds.
+# To report status, the controller reads across the hub, and writes only the status of its own kinds.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

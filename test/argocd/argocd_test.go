@@ -68,6 +68,8 @@ func TestTeardownCanFinish(t *testing.T) {
 	contains(t, set.List("preservedFields", "annotations"), "argocd.argoproj.io/deletion-approved")
 	policy := set.Map("template", "spec", "syncPolicy")
 	expect(t, "automated", policy.Get("automated"), map[string]any{"prune": true, "selfHeal": true, "allowEmpty": true})
+	// Or a confirmation would cover the commits that a later attempt takes up.
+	expect(t, "retry.refresh", policy.Get("retry", "refresh"), false)
 	// All of them, since Replace or Force would recreate a cluster, and FailOnSharedResource would block a move.
 	expect(t, "syncOptions", policy.List("syncOptions"),
 		[]any{"ServerSideApply=true", "RespectIgnoreDifferences=true", "PrunePropagationPolicy=background"})

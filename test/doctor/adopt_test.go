@@ -297,10 +297,29 @@ func (a adoption) fleets() {
 func (a adoption) handover() {
 	a.repo.Publish(fixture.Hive("a").Edit("bases/hive/pool.yaml", "replicas: 3", "replicas: 5"))
 	a.apply(`{%s ApplicationSet, metadata: {namespace: argocd, name: slipway}, spec: {syncPolicy: {preserveResourcesOnDeletion: true},
-  generators: [{git: {files: [{path: "**/slipway.app"}]}}], template: {spec: {ignoreDifferences: [{group: "*", kind: MachinePool, jsonPointers: [/spec/replicas]}]}}}}`, argoHead)
+  generators: [{git: {revision: rendered, files: [{path: "**/slipway.app"}]}}], template: {spec: {ignoreDifferences: [{group: "*", kind: MachinePool, jsonPointers: [/spec/replicas]}]}}}}`, argoHead)
 	a.application("argocd", "a", ownedBy("old"), "spec: {"+toTheHub+"}, "+listsTheCluster)
-	a.expect([]string{"name Application/argocd/a"})
+	unsynced := []string{"unsynced Application/argocd/a"}
+	a.expect(append(unsynced, "name Application/argocd/a"))
 	a.remove("argoproj.io/v1alpha1", "Application", "argocd", "a")
-	a.application("argocd", "a", ownedBy("slipway"), "spec: {"+toTheHub+", syncPolicy: {automated: {prune: true}}}, "+listsTheCluster)
-	fixture.Same(a.t, "handed over", 1, a.expect(nil).HandedOver)
+	a.expect(unsynced)
+	spec := "spec: {" + toTheHub + ", syncPolicy: {automated: {prune: true}}}, "
+	a.application("argocd", "a", ownedBy("slipway"), spec+listsTheCluster)
+	fixture.Same(a.t, "handed over", 1, a.expect(unsynced).HandedOver)
+	listsAll := func(status string) string {
+		var resources []string
+		for name, text := range a.repo.Rendered().Under("clusters/a") {
+			if id := object.Parse([]byte(text)).ID(); name != "slipway.app" {
+				resources = append(resources,
+					fmt.Sprintf("{group: %q, kind: %s, namespace: %q, name: %s, status: %s}", id.Kind.Group, id.Kind.Name, id.Namespace, id.Name, status))
+			}
+		}
+		return "status: {resources: [" + strings.Join(resources, ", ") + "]}"
+	}
+	for _, state := range []string{listsAll("OutOfSync"), listsAll("Unknown"), "operation: {sync: {}}, " + listsAll("Synced")} {
+		a.application("argocd", "a", ownedBy("slipway"), spec+state)
+		a.expect(unsynced)
+	}
+	a.application("argocd", "a", ownedBy("slipway"), spec+listsAll("Synced"))
+	fixture.Same(a.t, "handed over", 6, a.expect(nil).HandedOver)
 }

@@ -134,6 +134,12 @@ func TestWhatMayNotBeReadIsNoPass(t *testing.T) {
 	w.apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: viewer}, rules: [{apiGroups: [slipway.dev, apps], resources: ["*"], verbs: [get, list]}]}
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: viewer}, roleRef: {kind: ClusterRole, name: viewer}, subjects: [{kind: User, name: viewer}]}`)
+	hub.Eventually(t, func() error {
+		if out := w.doctor("--as", "viewer"); strings.Contains(out.Stdout, "may not read the Deployment") {
+			return fmt.Errorf("got %s", out.Stdout)
+		}
+		return nil
+	})
 	w.doctor("--as", "viewer").Expect(t, 0, "not checked  Permissions: you may not create", "not checked  Source Secret: you may not", "not checked  Source: ")
 }
 
@@ -150,18 +156,24 @@ func TestFaultsOfTheHubAreNamed(t *testing.T) {
 	w.remove(rbac, "ClusterRoleBinding", "", "slipway-argocd")
 	w.remove("tekton.dev/v1", "Pipeline", "slipway", "slipway-render")
 	w.apply(`{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: slipway, namespace: gitops}, spec: {sourceRepos: ["https://git.example.com/*"]}}`)
-	w.doctor().Expect(t, 1, "6 failed", "tracks objects by a label", "so no run can start", "lacks Pipeline slipway-render", "list, watch namespaces", "list, watch, update, delete secrets/pull-secret",
+	w.remove("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", "", "slipway-confirmation")
+	w.doctor().Expect(t, 1, "7 failed", "slipway-confirmation or its binding is missing",
+		"tracks objects by a label", "so no run can start", "lacks Pipeline slipway-render", "list, watch namespaces", "list, watch, update, delete secrets/pull-secret",
 		"none for slipway.dev_FleetCluster", "kubectl -n gitops patch configmap argocd-cm --patch-file", "AppProject does not allow",
 		"may not update managedclusters.register.open-cluster-management.io/accept")
 }
 
-func TestAnApplicationSetThatCannotReadTheRepoFails(t *testing.T) {
+func TestFaultsOfAnApplicationSetAreNamed(t *testing.T) {
 	w := healthy(t, "testdata/argocd.yaml")
 	set := w.Read(t, fixture.Objects(t, "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: slipway, namespace: gitops}}")[0])
 	set["metadata"] = map[string]any{"name": "slipway", "namespace": "gitops"}
 	set["status"] = map[string]any{"conditions": []any{map[string]any{"type": "ErrorOccurred", "status": "True", "message": "authentication required"}}}
 	w.Apply(t, set)
 	w.doctor().Expect(t, 1, "1 failed", "Argo CD says: authentication required")
+	set["status"] = map[string]any{"conditions": []any{}}
+	set.Set(true, "spec", "template", "spec", "syncPolicy", "retry", "refresh")
+	w.Apply(t, set)
+	w.doctor().Expect(t, 1, "1 failed", "retry.refresh to false")
 }
 
 func TestFaultsOfAFleetAreNamed(t *testing.T) {

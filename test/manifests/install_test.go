@@ -3,6 +3,7 @@ package manifests_test
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,7 +20,9 @@ func TestInstallPrintsWhatKustomizeBuilds(t *testing.T) {
 	built, err := exec.CommandContext(t.Context(), fixture.Root(t, "bin/tools/kustomize"), "build", fixture.Root(t, "kustomize")).Output()
 	fixture.Must(t, err)
 	printed := drive.Run(t, "install", "--image", "slipway", "--replicas", "1")
-	if diff := cmp.Diff(string(built), printed.Stdout); diff != "" || len(built) == 0 {
+	// This kustomize does not know that the admission policies have no namespace. The API server ignores the one that it sets.
+	policy := regexp.MustCompile(`(kind: ValidatingAdmissionPolicy\w*\nmetadata:\n(?: .*\n)*?)  namespace: slipway\n`)
+	if diff := cmp.Diff(policy.ReplaceAllString(string(built), "$1"), printed.Stdout); diff != "" || len(built) == 0 {
 		t.Fatal(diff, printed.Stderr)
 	}
 }
@@ -59,4 +62,48 @@ func TestTheControllerReadsSecretsOnlyAtHome(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEachBranchHasItsOwnApplicationSet(t *testing.T) {
+	const repo, other = "https://example.com/a.git", "https://example.com/b.git"
+	h := hub.Start(t)
+	run := func(repo, branch string, flags ...string) drive.Output {
+		return drive.Run(t, append([]string{
+			"install", "--image", "a/b", "--replicas", "1", "--kubeconfig", h.Kubeconfig(t), "--argocd-repo", repo, "--argocd-branch", branch,
+		}, flags...)...)
+	}
+	install := func(repo, branch string, flags ...string) (name string, repos []any) {
+		out := run(repo, branch, flags...)
+		out.Expect(t, 0)
+		for _, o := range fixture.Objects(t, out.Stdout) {
+			switch o.Kind().Name {
+			case "ApplicationSet":
+				name = o.Name()
+			case "AppProject":
+				repos = o.List("spec", "sourceRepos")
+			}
+		}
+		return name, repos
+	}
+	expect := func(want, repo, branch string, flags ...string) {
+		t.Helper()
+		got, _ := install(repo, branch, flags...)
+		fixture.Same(t, "the name for "+branch, want, got)
+	}
+	expect("slipway", repo, "rendered")
+	expect("slipway-emea", repo, "emea")
+	expect("slipway-out-emea-b35065b7", repo, "out/EMEA")
+	expect("mine", repo, "emea", "--argocd-applicationset", "mine")
+
+	// Earlier releases named it slipway whatever its branch.
+	h.AddCRDs(t, hub.SmallCRD("argoproj.io/v1alpha1", "ApplicationSet").Dir(t))
+	h.Applyf(t, `{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: slipway, namespace: argocd},
+  spec: {template: {spec: {project: slipway, source: {repoURL: %q, targetRevision: emea}}}}}`, repo)
+	expect("slipway", repo, "emea")
+	expect("slipway", other, "emea", "--argocd-applicationset", "slipway")
+	expect("slipway-rendered", repo, "rendered")
+	_, repos := install(other, "apac")
+	fixture.Same(t, "the project's repos", []any{repo, other}, repos)
+	run(other, "emea").Expect(t, 2, "follows emea of another repo")
+	run(repo, "emea", "--as", "nobody").Expect(t, 0, "were not read", "named slipway-emea")
 }

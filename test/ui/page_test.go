@@ -153,7 +153,7 @@ func testText(w world, b browser, url string) {
 	w.run("prod-10", "slipway-render", text, "False", "Failed", text)
 	w.migration("prod", "", text)
 	w.Applyf(w.t, `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: odd, namespace: argocd}, spec: {project: slipway},
-  status: {resources: [{kind: ClusterDeployment, name: %s, requiresPruning: true, requiresDeletionConfirmation: true}]}}`, q)
+  status: {operationState: {phase: Running}, resources: [{kind: ClusterDeployment, name: %s, requiresPruning: true, requiresDeletionConfirmation: true}]}}`, q)
 	shows := func(places ...string) {
 		for _, place := range places {
 			b.says(place, text)

@@ -64,7 +64,7 @@ func Run(ctx context.Context, config *rest.Config, branches []Branch, o Options)
 	atRisk := c.atRisk()
 	apps := c.trackedByApp(atRisk)
 	report.Items = append(report.Items,
-		slices.Concat(c.unpublished(atRisk), c.unguarded(atRisk), c.hazards(apps), c.pruned(), c.firstSync(ctx))...)
+		slices.Concat(c.unpublished(atRisk), c.unguarded(atRisk), c.hazards(apps), c.pruned(), c.firstSync(ctx), c.unsynced(branches))...)
 	report.Objects, report.HandedOver, report.Others = len(c.published), c.handedOver(), otherOwners(apps)
 	report.NotChecked, report.UnusedIgnores = h.notChecked(), c.unusedIgnores()
 	report.sort()

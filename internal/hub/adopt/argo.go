@@ -106,7 +106,7 @@ func (a *argo) add(o object.Object) {
 			kind := object.Kind{Group: r.String("group"), Name: r.String("kind")}
 			id := object.ID{Kind: kind, Namespace: r.String("namespace"), Name: r.String("name")}
 			app.resources = append(app.resources, id)
-			app.outOfSync[id] = r.String("status") == "OutOfSync"
+			app.outOfSync[id] = r.String("status") == "OutOfSync" || r.String("status") == "Unknown"
 			a.listing[id] = append(a.listing[id], app)
 		}
 	}

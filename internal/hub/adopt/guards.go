@@ -162,15 +162,3 @@ func (c *checker) pruned() []Item {
 	}
 	return items
 }
-
-// handedOver counts the published objects that slipway's own Applications have synced.
-func (c *checker) handedOver() (count int) {
-	for id, p := range c.published {
-		app := c.argo.apps[c.argo.ref(p.folder.app)]
-		// The tracking metadata proves nothing, because an earlier Application of the same name sets the same.
-		if o := c.live[id]; o != nil && app != nil && app.own && slices.Contains(c.argo.listing[id], app) && !app.outOfSync[id] {
-			count++
-		}
-	}
-	return count
-}

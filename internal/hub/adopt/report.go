@@ -25,6 +25,7 @@ const (
 	Refused     Problem = "refused"
 	Changed     Problem = "changed"
 	Created     Problem = "created"
+	Unsynced    Problem = "unsynced"
 )
 
 // headings are in the order in which to fix the problems.
@@ -38,6 +39,7 @@ var headings = []heading{
 	{Refused, "The hub would refuse"},
 	{Changed, "The first sync would change"},
 	{Created, "The first sync would create"},
+	{Unsynced, "Not synced yet"},
 }
 
 type heading struct {
@@ -126,6 +128,8 @@ func (r Report) Text(style style.Style) string {
 		len(r.Items), len(r.NotChecked), r.HandedOver, english.Count(r.Objects, "published object"))
 	if !r.Failed() && len(r.Others) > 0 {
 		fmt.Fprintln(&out, escape.Line("Ready to hand over from "+english.List(r.Others)+": see docs/adoption.md."))
+	} else if !r.Failed() && r.HandedOver == 0 && r.Objects > 0 {
+		fmt.Fprintln(&out, "Ready to install slipway's ApplicationSet: see docs/adoption.md.")
 	}
 	return out.String()
 }

@@ -91,13 +91,15 @@ func checkApplicationSet(f v1alpha1.Fleet, sets object.Set, project object.Objec
 			case errorOf(set) != "":
 				return failed(name, fmt.Sprintf("%s, and Argo CD says: %.300s", follows, errorOf(set)),
 					`give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)
+			case template.Get("syncPolicy", "retry", "refresh") == true:
+				return failed(name, follows+", but a sync that is retried takes a newer commit, and keeps its confirmation",
+					"set spec.template.spec.syncPolicy.retry.refresh to false, as `slipway install --argocd-repo` does")
 			default:
 				return ok(name, follows)
 			}
 		}
 	}
 	if len(others) > 0 {
-		// A second install would replace the ApplicationSet of another Fleet.
 		return failed(name, fmt.Sprintf("none follows %s; %s", output, english.List(others)),
 			`correct its repo and branch, or add another: see "Several Fleets" in docs/argocd.md`)
 	}

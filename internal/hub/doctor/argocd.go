@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/ocm"
@@ -20,7 +21,7 @@ import (
 
 const (
 	argoAPI     = "argoproj.io/v1alpha1"
-	projectName = "slipway"
+	projectName = application.Project
 	installArgo = "apply what `slipway install` prints with --argocd-repo, --argocd-branch and --argocd-namespace; " +
 		"if Argo CD syncs your clusters already, follow docs/adoption.md first"
 )

@@ -98,3 +98,21 @@ func (d *doctor) checkPermissions(ctx context.Context, deployment *apps.Deployme
 	}
 	return ok(name, fmt.Sprintf("the ServiceAccount %s has all %d", account, len(needed)))
 }
+
+// checkPolicies checks for the admission policies that limit the controller and guard confirmations.
+func (d *doctor) checkPolicies(ctx context.Context) Check {
+	const name = "Admission policies"
+	api, policies := d.kube.AdmissionregistrationV1(), []string{"slipway-controller-applications", "slipway-confirmation"}
+	for _, policy := range policies {
+		_, err := api.ValidatingAdmissionPolicies().Get(ctx, policy, metav1.GetOptions{})
+		if err == nil {
+			_, err = api.ValidatingAdmissionPolicyBindings().Get(ctx, policy, metav1.GetOptions{})
+		}
+		if apierrors.IsNotFound(err) {
+			return failed(name, "the ValidatingAdmissionPolicy "+policy+" or its binding is missing", "on Kubernetes 1.30 or later: "+d.reinstall())
+		} else if err != nil {
+			return checkError(name, "read ValidatingAdmissionPolicies and their bindings", err)
+		}
+	}
+	return ok(name, strings.Join(policies, " and "))
+}

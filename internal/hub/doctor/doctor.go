@@ -40,7 +40,8 @@ func Run(ctx context.Context, config *rest.Config, o Options) (Report, error) {
 	fleets, fleetsErr := d.fleets(ctx)
 	controller, controllerErr := d.controller(ctx)
 	checks := slices.Concat(
-		section("slipway", d.checkCRDs(), d.checkController(controller, controllerErr), d.checkPermissions(ctx, controller, controllerErr)),
+		section("slipway", d.checkCRDs(), d.checkController(controller, controllerErr), d.checkPermissions(ctx, controller, controllerErr),
+			d.checkPolicies(ctx)),
 		section("Cluster APIs", d.checkProviders()...),
 		section("Tekton", d.checkTekton(ctx)...),
 		section("Argo CD", d.checkArgo(ctx, fleets, fleetsErr)...),

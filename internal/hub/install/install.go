@@ -17,7 +17,6 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"slipway.dev/slipway"
 	"slipway.dev/slipway/internal/object"
@@ -34,9 +33,6 @@ type Options struct {
 	// Argo CD's objects are omitted if Argo.Repo is empty.
 	Argo Argo
 }
-
-// Argo says where Argo CD is, and which branch it syncs.
-type Argo struct{ Namespace, Repo, Branch string }
 
 // MigrationAccount is the ServiceAccount that the component migration adds, for the runs of a Migration.
 const MigrationAccount = "slipway-migration"
@@ -93,23 +89,6 @@ func Objects(o Options) (object.Set, error) {
 		objects = append(objects, object.Parse(doc))
 	}
 	return objects, nil
-}
-
-func (a Argo) overlay() types.Kustomization {
-	k := types.Kustomization{Resources: []string{"../../kustomize/argocd"}, Namespace: a.Namespace}
-	for _, field := range []struct{ kind, path, value string }{
-		{"ApplicationSet", "/spec/generators/0/git/repoURL", a.Repo},
-		{"ApplicationSet", "/spec/generators/0/git/revision", a.Branch},
-		{"ApplicationSet", "/spec/template/spec/source/repoURL", a.Repo},
-		{"ApplicationSet", "/spec/template/spec/source/targetRevision", a.Branch},
-		{"AppProject", "/spec/sourceRepos/0", a.Repo},
-	} {
-		k.Patches = append(k.Patches, types.Patch{
-			Target: &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: field.kind}}},
-			Patch:  string(yamltext.ToJSON([]map[string]string{{"op": "replace", "path": field.path, "value": field.value}})),
-		})
-	}
-	return k
 }
 
 func build(overlays map[string]types.Kustomization) ([]byte, error) {

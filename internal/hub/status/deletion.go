@@ -1,17 +1,21 @@
 package status
 
 import (
+	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-const (
-	project            = "slipway"
-	annotationApproved = "argocd.argoproj.io/deletion-approved"
+	"slipway.dev/slipway/internal/argocd"
+	"slipway.dev/slipway/internal/hub/application"
+	"slipway.dev/slipway/internal/hub/watch"
+	"slipway.dev/slipway/internal/object"
 )
 
 // Deletion is an Argo CD sync that waits for a person to confirm it.
@@ -21,8 +25,10 @@ type Deletion struct {
 	// Namespace is the Application's.
 	Namespace string         `json:"namespace"`
 	Objects   []PrunedObject `json:"objects,omitempty"`
-	// Reverted is set if Git has the objects again, while the old sync would still delete them.
+	// Reverted is set if the branch has changed since the sync began. What the sync would delete is then not known.
 	Reverted bool `json:"reverted,omitempty"`
+	// started is when the sync began.
+	started time.Time
 }
 
 // PrunedObject is an object that a confirmation deletes.
@@ -35,7 +41,7 @@ type PrunedObject struct {
 // Describe returns the sentence that introduces Command.
 func (d *Deletion) Describe() string {
 	if d.Reverted {
-		return "a deletion was reverted in Git, but its sync still waits and holds later commits back. To end that sync:"
+		return "a deletion cannot go ahead, as the branch has changed since its sync began. To end that sync, if the controller does not:"
 	}
 	// List every object, because the user is about to confirm their deletion.
 	var objects []string
@@ -54,46 +60,42 @@ func (d *Deletion) Command(kubectl string) string {
 		const patch = `{"status":{"operationState":{"phase":"Terminating"}}}`
 		return fmt.Sprintf("%s -n %s patch %s %s --type merge -p '%s'", kubectl, d.Namespace, resource, d.Application, patch)
 	}
-	const now = `"$(date -u +%Y-%m-%dT%H:%M:%SZ)"`
-	return fmt.Sprintf("%s -n %s annotate --overwrite %s %s %s=%s", kubectl, d.Namespace, resource, d.Application, annotationApproved, now)
+	// Unlike the present time, the start of this sync confirms no later one, whenever the command is run.
+	confirmation := application.Approved + "=" + d.started.UTC().Format(time.RFC3339)
+	return fmt.Sprintf("%s -n %s annotate --overwrite %s %s %s", kubectl, d.Namespace, resource, d.Application, confirmation)
 }
 
-// application has the few fields of an Argo CD Application that are read.
-type application struct {
-	metav1.ObjectMeta `json:"metadata"`
-
-	Spec   struct{ Project string }
-	Status struct {
-		Resources []struct {
-			PrunedObject
-			RequiresPruning, RequiresDeletionConfirmation bool
-		}
-		OperationState struct {
-			Phase, Message string
-			StartedAt      metav1.Time
-		}
-	}
-}
-
-// deletion returns what the Application waits for, or nil.
-func (a *application) deletion() *Deletion {
+// deletionOf returns what an Application waits for, or nil.
+func deletionOf(ctx context.Context, client *watch.Client, a *application.Application) *Deletion {
 	sync := a.Status.OperationState
-	running := sync.Phase == "Running"
-	// Argo CD takes only a confirmation from the start of the sync or later.
-	approved, err := time.Parse(time.RFC3339, a.Annotations[annotationApproved])
-	if a.Spec.Project != project || running && err == nil && !approved.Before(sync.StartedAt.Time) {
+	if a.Spec.Project != application.Project || !sync.Running() || !a.Compared() || a.Confirmed() || !sync.Waits() && !a.Destroys() {
 		return nil
 	}
-	d := &Deletion{Application: a.Name, Namespace: a.Namespace}
-	for _, r := range a.Status.Resources {
-		if r.RequiresPruning && r.RequiresDeletionConfirmation {
-			d.Objects = append(d.Objects, r.PrunedObject)
+	d := &Deletion{Application: a.Name, Namespace: a.Namespace, Reverted: a.Outdated() || !a.Destroys(), started: sync.StartedAt.Time}
+	if d.Reverted {
+		return d
+	}
+	guarded := false
+	for _, r := range a.Pruned() {
+		if !stays(ctx, client, r) {
+			d.Objects, guarded = append(d.Objects, PrunedObject{r.Kind, r.Namespace, r.Name}), guarded || r.RequiresDeletionConfirmation
 		}
 	}
-	d.Reverted = len(d.Objects) == 0
-	// Argo CD reports this wait only in the message. It has no reason field.
-	if d.Reverted && (!running || !strings.Contains(sync.Message, "waiting for pruning confirmation")) {
+	if !guarded {
 		return nil
 	}
 	return d
+}
+
+// stays reports whether an object has Prune=false, which its Application does not show. One that cannot be read is
+// taken to have only the guard that slipway gives it.
+func stays(ctx context.Context, client *watch.Client, r application.Resource) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	resource, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Group: r.Group, Version: r.Version, Kind: r.Kind})
+	live, err := client.Resource(resource).Namespace(r.Namespace).Get(ctx, r.Name, metav1.GetOptions{})
+	if err != nil {
+		return object.Kind{Group: r.Group, Name: r.Kind} == object.Namespace && !r.RequiresDeletionConfirmation
+	}
+	return slices.Contains(argocd.Options(live.Object), "Prune=false")
 }

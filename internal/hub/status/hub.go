@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/watch"
 )
 
@@ -55,7 +56,7 @@ func Read(ctx context.Context, config *rest.Config, scope Scope) (*Hub, error) {
 	fields := ""
 	if len(validation.IsDNS1123Subdomain(scope.Cluster)) == 0 {
 		byName := "metadata.name=" + scope.Cluster
-		found, err := newHub(client, scope, byName).listClusters(ctx)
+		found, err := newHub(ctx, client, scope, byName).listClusters(ctx)
 		if err != nil {
 			return nil, explain(err)
 		}
@@ -63,7 +64,7 @@ func Read(ctx context.Context, config *rest.Config, scope Scope) (*Hub, error) {
 			fields = byName
 		}
 	}
-	h := newHub(client, scope, fields)
+	h := newHub(ctx, client, scope, fields)
 	var group sync.WaitGroup
 	for _, kind := range h.inScope {
 		group.Go(func() { kind.Load(ctx) })
@@ -82,7 +83,7 @@ func Names(ctx context.Context, config *rest.Config, prefix string) []string {
 		return nil
 	}
 	var names []string
-	clusters, _ := newHub(client, Scope{}, "").listClusters(ctx)
+	clusters, _ := newHub(ctx, client, Scope{}, "").listClusters(ctx)
 	for _, c := range clusters {
 		if strings.HasPrefix(c.Name, prefix) {
 			names = append(names, c.Name)
@@ -98,7 +99,7 @@ func (h *Hub) listClusters(ctx context.Context) ([]*v1alpha1.FleetCluster, error
 }
 
 // newHub applies a field selector to the FleetClusters and the Applications.
-func newHub(client *watch.Client, scope Scope, fields string) *Hub {
+func newHub(ctx context.Context, client *watch.Client, scope Scope, fields string) *Hub {
 	resource := func(plural, group, version, namespace string) watch.Resource {
 		return watch.Resource{Plural: plural, Group: group, Versions: []string{version}, Namespace: namespace}
 	}
@@ -113,7 +114,7 @@ func newHub(client *watch.Client, scope Scope, fields string) *Hub {
 		fleets:     newKind(client, fleets, whole[v1alpha1.Fleet]),
 		migrations: newKind(client, migrations, whole[v1alpha1.Migration]),
 		clusters:   newKind(client, clusters, whole[v1alpha1.FleetCluster]),
-		deletions:  newKind(client, applications, (*application).deletion),
+		deletions:  newKind(client, applications, func(a *application.Application) *Deletion { return deletionOf(ctx, client, a) }),
 		runs:       newKind(client, runs, (*pipelineRun).run),
 	}
 	h.inScope = []watch.Watched{h.fleets, h.clusters, h.deletions}
