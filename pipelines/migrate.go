@@ -34,7 +34,7 @@ func renderAny(ctx context.Context, files tree.Tree, paths []string) (map[string
 	for _, path := range paths {
 		folders = append(folders, &fleet.Folder{Path: path, Hub: source.Matches(cfg.Hub, path)})
 	}
-	r, all := newRenderer(repo, cfg, "", nil), map[string]migrate.Built{}
+	r, all := newRenderer(repo, cfg, &fleet.Run{}, nil), map[string]migrate.Built{}
 	var mutex sync.Mutex
 	return all, fleet.Each(ctx, folders, r.through(step.Built, step.Built), func(f *fleet.Folder) error {
 		inputs, err := r.builder.Inputs(f.Path)

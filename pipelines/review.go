@@ -4,24 +4,28 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
+	"sync"
 
-	"slipway.dev/slipway/internal/object"
+	"golang.org/x/sync/errgroup"
+
+	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
 	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/tasks/check"
 	"slipway.dev/slipway/tasks/diff"
 	"slipway.dev/slipway/tasks/fetch"
-	"slipway.dev/slipway/tasks/kustomize"
+	"slipway.dev/slipway/tasks/publish"
 )
 
-// Review configures the comparison of a change.
+// Review configures the review of a change.
 type Review struct {
 	// Base is a ref. The comparison is with the merge base, so that later commits there do not show.
 	Base string
-	// Whole also renders the folders that the change does not reach, for the rules that span the fleet.
-	// Without it they are rendered only if the change takes away or alters something that they may rely on.
+	// Published names the rendered branch, if it does not have the default name.
+	Published string
+	// Whole also reports the folders that the change leaves as they are, and their warnings.
 	Whole bool
 }
 
@@ -31,114 +35,150 @@ type Reviewed struct {
 	Diff review.Diff
 }
 
-// Compare renders what a change reaches, before and after, with the base's output standing for what the hub has.
+// Compare returns what a publish would do after a change that it would not do before. It plans and checks both
+// publishes as Publish does, and writes nothing.
 func Compare(ctx context.Context, at fetch.Location, r Review, opts Options) (*Reviewed, error) {
-	headIn, baseIn, done, err := fetch.WithBase(ctx, at, r.Base)
+	change, err := fetch.WithBase(ctx, at, r.Base, r.Published)
 	if err != nil {
 		return nil, err
 	}
-	defer done()
-	return compare(ctx, headIn, baseIn, r, opts)
+	defer change.Repo.Close()
+	var published tree.Tree
+	if change.Published != nil {
+		published = change.Published.Tree()
+	}
+	return compare(ctx, change.Head, change.Base, published, r, opts)
 }
 
-func compare(ctx context.Context, headIn, baseIn *fetch.Input, r Review, opts Options) (*Reviewed, error) {
-	only := opts.Only
-	opts.Only = nil
-	base, err := plan(ctx, baseIn, opts)
+// compare reviews a change against the published output, which is nil if there is none.
+func compare(ctx context.Context, headIn, baseIn *fetch.Input, published tree.Tree, r Review, opts Options) (*Reviewed, error) {
+	base, head, err := planBoth(ctx, baseIn, headIn, published, opts)
+	if errors.Is(err, fetch.ErrOtherGlobs) && r.Published == "" {
+		base, head, err = planBoth(ctx, baseIn, headIn, nil, opts)
+	}
+	if err == nil {
+		err = base.render(ctx, base.run.Planned(fleet.Render))
+	}
+	if err == nil {
+		err = head.renderUnlike(ctx, base.run)
+	}
 	if err != nil {
 		return nil, err
 	}
-	head, err := plan(ctx, headIn, opts)
-	if err != nil {
-		return nil, err
-	}
-	unreached, err := narrow(ctx, base, head, only)
-	if err != nil {
-		return nil, err
-	}
-	if err := base.render(ctx, nil, keepFiles); err != nil {
-		return nil, err
-	}
-	head.run.Base = baseIn.Commit.SHA
-	before := fetch.Rebase(head.cfg, head.run, base.run)
-	previous := check.PreviousOf(head.run, func(folder, file string) (object.Object, error) { return object.Parse(before[folder].Files[file]), nil })
-	if err := head.render(ctx, previous, keepFiles); err != nil {
-		return nil, err
-	}
-	if r.Whole || check.ReachesOthers(head.run) {
-		if err := renderUnreached(ctx, base, head, unreached); err != nil {
-			return nil, err
-		}
-	}
-	check.Fleet(base.cfg, base.run)
-	head.run.Known = map[finding.Finding]bool{}
-	for _, f := range base.run.Findings {
-		head.run.Known[f.Identity()] = true
-	}
+	var both sync.WaitGroup
+	both.Go(func() { check.Fleet(base.cfg, base.run) })
 	check.Fleet(head.cfg, head.run)
-	for _, f := range head.run.Folders {
-		f.Finish(f.Before.Output != f.After.Output || f.Before.App != f.After.App)
+	both.Wait()
+
+	head.run.Base = baseIn.Commit.SHA
+	markPreexisting(base.run, head.run)
+	d, err := diff.Compare(ctx, base.run, head.run, head.in.Output)
+	if head.run.Assumed {
+		d.Effects = append(d.Effects, diff.Unforeseen(base.cfg, head.cfg, head.run)...)
 	}
-	d, err := diff.Compare(ctx, head.cfg, base.cfg.Hold, before, head.run)
-	return &Reviewed{Run: head.run, Diff: d}, err
+	finishReview(base.run, head.run, r.Whole)
+	return &Reviewed{Run: head.run, Diff: d.Grouped()}, err
 }
 
-// renderUnreached renders folders that are the same on both sides, once for the two.
-func renderUnreached(ctx context.Context, base, head *job, unreached []*fleet.Folder) error {
-	for _, f := range unreached {
-		f.PlanRender()
+// planBoth plans a publish of the base and one of the head, on the published output or else on the base's render.
+func planBoth(ctx context.Context, baseIn, headIn *fetch.Input, published tree.Tree, opts Options) (base, head *job, err error) {
+	assumed, only := published == nil, opts.Only
+	opts.Only = nil
+	if assumed {
+		if published, err = standIn(ctx, baseIn, only, opts); err != nil {
+			return nil, nil, err
+		}
 	}
-	rest, run := *head, *head.run
-	rest.run, run.Folders = &run, unreached
-	if err := rest.render(ctx, nil, keepFiles); err != nil {
-		return err
+	record, err := lock.Read(published)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, f := range unreached {
-		base.folder(f.Path).PlanReuse(f.After)
-		f.Before, f.Files = f.After, nil
+	opts.Guarded = true
+	on := func(in *fetch.Input) *fetch.Input {
+		return &fetch.Input{Repo: in.Repo, Commit: in.Commit, Output: published, Lock: record}
 	}
-	return nil
+	var both errgroup.Group
+	both.Go(func() (err error) { base, err = plan(ctx, on(baseIn), opts); return err })
+	both.Go(func() (err error) { head, err = plan(ctx, on(headIn), opts); return err })
+	if err := both.Wait(); err != nil {
+		return nil, nil, err
+	}
+	base.run.Assumed, head.run.Assumed = assumed, assumed
+	return base, head, fetch.Limit(only, base.run, head.run)
 }
 
-func keepFiles(f *fleet.Folder) error {
-	f.Objects, f.Edits = nil, nil
-	return nil
-}
-
-func (j *job) folder(path string) *fleet.Folder {
-	i, found := slices.BinarySearchFunc(j.run.Folders, path, func(f *fleet.Folder, path string) int { return strings.Compare(f.Path, path) })
-	if !found {
-		return nil
-	}
-	return j.run.Folders[i]
-}
-
-// narrow sets aside, on both sides, the folders that are not asked for and those whose inputs are the same. It returns the latter.
-func narrow(ctx context.Context, base, head *job, only []string) ([]*fleet.Folder, error) {
-	if err := fetch.Limit(only, base.run, head.run); err != nil {
+// standIn returns the output of every folder of the base that renders, whatever its findings.
+func standIn(ctx context.Context, base *fetch.Input, only []string, opts Options) (tree.Tree, error) {
+	j, err := plan(ctx, base, opts)
+	if err != nil {
 		return nil, err
 	}
-	candidates := head.run.Planned(fleet.Render)
-	if base.run.Settings != head.run.Settings || base.run.Halted {
-		return nil, nil
+	_ = fetch.Limit(only, j.run) // only the head may have the folder, which planBoth checks
+	if err := j.render(ctx, j.run.Planned(fleet.Render)); err != nil {
+		return nil, err
 	}
-	builder := kustomize.NewBuilder(head.in.Repo, "")
-	err := fleet.Each(ctx, candidates, func(f *fleet.Folder) error {
-		twin := base.folder(f.Path)
+	j.run.Globs = nil // the head may select other folders
+	changes, err := publish.Changes(j.run, base.Output)
+	return tree.Memory(changes.Write), err
+}
+
+// renderUnlike renders the planned folders, except those that another run on the same output has rendered from the same inputs.
+func (j *job) renderUnlike(ctx context.Context, other *fleet.Run) error {
+	var unlike []*fleet.Folder
+	for _, f := range j.run.Planned(fleet.Render) {
+		twin := other.Folder(f.Path)
+		if twin != nil && twin.Plan == fleet.Render && twin.After.Fingerprint != "" && twin.After.App == f.Before.App {
+			fingerprint, err := j.in.Repo.Fingerprint(j.run.Settings, twin.After.Inputs)
+			if err != nil {
+				return err
+			}
+			if fingerprint == twin.After.Fingerprint {
+				*f = *twin
+				continue
+			}
+		}
+		unlike = append(unlike, f)
+	}
+	return j.render(ctx, unlike)
+}
+
+// markPreexisting marks the findings that a publish of the base has too.
+func markPreexisting(base, head *fleet.Run) {
+	if head.Halted || len(head.Folders) == 0 {
+		return // a run that checks nothing, for example from the wrong folder, must fail even if the base fails too
+	}
+	known := map[finding.Finding]bool{}
+	for _, f := range base.Findings {
+		known[f.Identity()] = true
+	}
+	for i, f := range head.Findings {
+		head.Findings[i].Preexisting = known[f.Identity()]
+	}
+}
+
+// finishReview sets the states of the head's folders relative to the base. Unless whole is set, it drops the folders
+// that the change leaves as they are.
+func finishReview(base, head *fleet.Run, whole bool) {
+	hasNews := map[string]bool{}
+	for _, f := range head.Findings {
+		hasNews[f.Cluster] = hasNews[f.Cluster] || !f.Preexisting
+	}
+	for _, f := range head.Folders {
+		twin := base.Folder(f.Path)
 		if twin == nil {
-			return nil
+			f.Finish(true)
+			continue
 		}
-		inputs, err := builder.Inputs(f.Path)
-		if err != nil {
-			return err
-		}
-		was, err := base.in.Repo.Fingerprint("", inputs)
-		is, otherErr := head.in.Repo.Fingerprint("", inputs)
-		if was == is {
+		was, is := twin.Final(), f.Final()
+		same := was.Output == is.Output && was.App == is.App
+		f.Finish(!same)
+		untouched := same && !hasNews[f.Path] && f.State != fleet.Failed && f.Kept() == twin.Kept() && was.Fingerprint == is.Fingerprint
+		if untouched && (!whole || f.Plan == fleet.Gone) {
 			f.PlanIgnore()
-			twin.PlanIgnore()
 		}
-		return errors.Join(err, otherErr)
+	}
+	head.Findings = slices.DeleteFunc(head.Findings, func(found finding.Finding) bool {
+		f := head.Folder(found.Cluster)
+		return found.Preexisting && f != nil && f.Plan == fleet.Ignore
 	})
-	return slices.DeleteFunc(candidates, func(f *fleet.Folder) bool { return f.Plan != fleet.Ignore }), err
 }

@@ -29,7 +29,7 @@ func run(ctx context.Context, in *fetch.Input, opts Options) (*fleet.Run, tree.C
 	if err != nil {
 		return nil, tree.Changes{}, err
 	}
-	if err := j.render(ctx, check.PreviousIn(j.run, in.Output), func(f *fleet.Folder) error { return publish.Trim(f, in.Output) }); err != nil {
+	if err := j.render(ctx, j.run.Planned(fleet.Render)); err != nil {
 		return nil, tree.Changes{}, err
 	}
 	check.Fleet(j.cfg, j.run)
@@ -53,11 +53,11 @@ func plan(ctx context.Context, in *fetch.Input, opts Options) (*job, error) {
 	return &job{in, cfg, run, opts.Progress}, err
 }
 
-// render takes each planned folder through the stages. last drops what the rest of the run does not need.
-func (j *job) render(ctx context.Context, previous check.Previous, last func(*fleet.Folder) error) error {
-	render := newRenderer(j.in.Repo, j.cfg, j.run.Settings, previous).through(step.Built, step.Checked)
-	planned := j.run.Planned(fleet.Render)
-	return fleet.Each(ctx, planned, render, last, func(*fleet.Folder) error {
+// render takes folders through the stages, and keeps only the files that differ from the output.
+func (j *job) render(ctx context.Context, planned []*fleet.Folder) error {
+	render := newRenderer(j.in.Repo, j.cfg, j.run, check.PreviousIn(j.run, j.in.Output)).through(step.Built, step.Checked)
+	trim := func(f *fleet.Folder) error { return publish.Trim(f, j.in.Output) }
+	return fleet.Each(ctx, planned, render, trim, func(*fleet.Folder) error {
 		if j.progress != nil {
 			j.progress(len(planned))
 		}

@@ -33,7 +33,7 @@ func PullSchemas(ctx context.Context, at fetch.Location, opts Options, connect f
 	defer done()
 	j, err := plan(ctx, in, opts)
 	if err == nil {
-		err = j.render(ctx, nil, keepFiles)
+		err = j.render(ctx, j.run.Planned(fleet.Render))
 	}
 	if err != nil {
 		return Pulled{}, err

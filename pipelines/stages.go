@@ -22,7 +22,7 @@ type stage struct {
 func stages() []stage {
 	return []stage{
 		{step.Built, func(r *renderer, f *fleet.Folder) error { return r.builder.Build(f) }},
-		{step.Patched, func(r *renderer, f *fleet.Folder) error { jsonpatch.Apply(r.config, f); return nil }},
+		{step.Patched, func(r *renderer, f *fleet.Folder) error { jsonpatch.Apply(r.config, r.names, f); return nil }},
 		{step.Checked, func(r *renderer, f *fleet.Folder) error {
 			if err := r.checker.Folder(f); err != nil {
 				return err
@@ -35,12 +35,13 @@ func stages() []stage {
 // renderer holds what the stages of one run share.
 type renderer struct {
 	config  *config.Config
+	names   []fleet.Name
 	builder *kustomize.Builder
 	checker *check.Checker
 }
 
-func newRenderer(repo *source.Repo, cfg *config.Config, settings string, previous check.Previous) *renderer {
-	return &renderer{cfg, kustomize.NewBuilder(repo, settings), check.NewChecker(repo, cfg, previous)}
+func newRenderer(repo *source.Repo, cfg *config.Config, run *fleet.Run, previous *check.Previous) *renderer {
+	return &renderer{cfg, run.Names, kustomize.NewBuilder(repo, run.Settings), check.NewChecker(repo, cfg, previous)}
 }
 
 // through returns a function that takes a folder through the stages from first to last.

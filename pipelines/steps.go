@@ -78,7 +78,7 @@ func (s Steps) runStage(ctx context.Context, previous, next step.Stage, load, fi
 	if err != nil {
 		return nil, err
 	}
-	stage := newRenderer(repo, cfg, state.Run.Settings, nil).through(next, next)
+	stage := newRenderer(repo, cfg, state.Run, nil).through(next, next)
 	if err := fleet.Each(ctx, state.Run.Folders, load, stage, finish, s.Work.Put); err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	run := state.Run
 	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
-		stage := newRenderer(repo, cfg, run.Settings, check.PreviousIn(run, output)).through(step.Checked, step.Checked)
+		stage := newRenderer(repo, cfg, run, check.PreviousIn(run, output)).through(step.Checked, step.Checked)
 		return fleet.Each(ctx, run.Planned(fleet.Render), s.Work.Files, parseFiles, stage, forget)
 	}); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package pipelines
 import (
 	"context"
 
+	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -13,20 +14,24 @@ import (
 )
 
 // FetchChange reads a commit and its merge base with another ref, so that the step that renders them needs no credentials.
-func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base string) (*fleet.Run, error) {
+func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base, published string) (*fleet.Run, error) {
 	if err := s.Work.Reset(); err != nil {
 		return nil, err
 	}
-	headIn, baseIn, done, err := fetch.WithBase(ctx, at, base)
+	change, err := fetch.WithBase(ctx, at, base, published)
 	if err != nil {
 		return nil, err
 	}
-	defer done()
+	defer change.Repo.Close()
+	headIn, baseIn := change.Head, change.Base
 	state := &step.State{Run: &fleet.Run{Source: headIn.Commit, Base: baseIn.Commit.SHA}}
 	if state.Source, err = step.Take(headIn.Repo, s.Work.Path("source")); err != nil {
 		return nil, err
 	}
 	if state.Base, err = step.Take(baseIn.Repo, s.Work.Path("state/base")); err != nil {
+		return nil, err
+	}
+	if state.Parent, err = s.Work.KeepParent(change.Repo, change.Published); err != nil {
 		return nil, err
 	}
 	return state.Run, s.Work.Save(state, step.FetchedChange)
@@ -40,7 +45,14 @@ func (s Steps) Diff(ctx context.Context, opts Options) (*fleet.Run, error) {
 	}
 	head := &fetch.Input{Repo: source.New(state.Source.Tree()), Commit: state.Run.Source, Output: tree.Empty{}}
 	base := &fetch.Input{Repo: source.New(state.Base.Tree()), Commit: fleet.Commit{SHA: state.Run.Base}, Output: tree.Empty{}}
-	reviewed, err := compare(ctx, head, base, Review{Whole: true}, opts)
+	var reviewed *Reviewed
+	err = s.Work.WithParent(ctx, state.Parent, func(commit *gitstore.Commit, published tree.Tree) (err error) {
+		if commit == nil {
+			published = nil
+		}
+		reviewed, err = compare(ctx, head, base, published, Review{Whole: true}, opts)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

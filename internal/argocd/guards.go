@@ -23,10 +23,10 @@ func Guard(objects object.Set) {
 	vital, needed := providers.Vital(objects), credentials(objects)
 	for _, o := range objects {
 		switch id := o.ID(); {
-		case id.Kind == object.Namespace && !namesCluster(objects, id.Name):
+		case id.Kind.IsNamespace() && !namesCluster(objects, id.Name):
 			// It may hold other clusters, and deleting a namespace takes its content whatever that says.
 			addGuard(o, "false")
-		case id.Kind == object.Namespace || vital[id] || needed[id]:
+		case id.Kind.IsNamespace() || vital[id] || needed[id]:
 			addGuard(o, "confirm")
 		}
 	}
@@ -36,8 +36,8 @@ func namesCluster(objects object.Set, name string) bool {
 	return slices.ContainsFunc(objects, func(o object.Object) bool { return o.Name() == name && providers.IsCluster(o.Kind()) })
 }
 
-// credentials returns the Secrets that the clusters refer to, or the objects that produce them.
-// A Cluster API cluster keeps those references in its control plane and infrastructure objects.
+// credentials returns the Secrets that the clusters refer to, what the vital objects need in order to be deleted,
+// and the objects that produce either. A cluster may keep such references in its parts.
 func credentials(objects object.Set) map[object.ID]bool {
 	wanted := map[object.ID]bool{}
 	for _, cluster := range providers.Clusters(objects) {
@@ -49,9 +49,14 @@ func credentials(objects object.Set) map[object.ID]bool {
 			wanted[ref.To] = true
 		}
 	}
+	for _, o := range objects {
+		for _, id := range providers.Needs(o) {
+			wanted[id] = true
+		}
+	}
 	found := map[object.ID]bool{}
 	for _, o := range objects {
-		if secret, ok := o.Provides(); ok && wanted[secret] {
+		if secret, _ := o.Provides(); wanted[secret] || wanted[o.ID()] {
 			found[o.ID()] = true
 		}
 	}

@@ -2,8 +2,10 @@ package argocd
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd/component"
@@ -35,12 +37,49 @@ func waveOf(o object.Object) int {
 	return 0
 }
 
-// Order puts namespaces and credentials in the wave before the cluster, so that they are deleted after it, and each
-// component that has dependencies in a wave after its Component. Where the user has set a wave, theirs stand and none is added.
+// Order sets the order in which Argo CD creates and deletes objects. Namespaces and credentials go in the wave before
+// the cluster, so that they are deleted after it, and a component that has dependencies in a wave after its Component.
+// If the user has set a wave, none is added, and sync options keep the order of deletion.
 func Order(objects object.Set, components []*component.Component) {
-	if HasWaves(objects) {
-		return
+	early := prerequisites(objects)
+	for _, o := range objects {
+		if outlives := providers.Lookup(o.Kind()).OutlivesCluster; outlives != nil && outlives(objects, o) {
+			early[o.ID()] = true
+		}
 	}
+	if !HasWaves(objects) {
+		assignWaves(objects, components, early)
+	}
+	pruneLast(objects, early)
+}
+
+// PruneLast is the sync option that makes Argo CD delete an object only when all the others are gone.
+const PruneLast = "PruneLast=true"
+
+// pruneLast marks what must outlive the folder's clusters and is not in an earlier wave than all of them.
+// Unlike a wave, the option does not change the order in which objects are created.
+func pruneLast(objects object.Set, early map[object.ID]bool) {
+	parts, first := map[object.ID]bool{}, math.MaxInt
+	for _, o := range objects.Where(providers.IsVital) {
+		for _, part := range providers.Parts(o) {
+			parts[part] = true
+		}
+		if providers.IsCluster(o.Kind()) {
+			first = min(first, waveOf(o))
+		}
+	}
+	for _, o := range objects {
+		id := o.ID()
+		tooSoon := waveOf(o) >= first && (early[id] || id.Kind.IsNamespace() && namesCluster(objects, id.Name))
+		// The FleetCluster reports on the teardown.
+		if options := Options(o); (tooSoon || parts[id] || id.Kind == object.FleetCluster) && !slices.Contains(options, PruneLast) {
+			options = slices.DeleteFunc(options, func(option string) bool { return strings.HasPrefix(option, "PruneLast=") })
+			o.Set(strings.Join(append(options, PruneLast), ","), "metadata", "annotations", SyncOptions)
+		}
+	}
+}
+
+func assignWaves(objects object.Set, components []*component.Component, early map[object.ID]bool) {
 	waves, byName := map[object.ID]int{}, map[string]int{}
 	for _, c := range components {
 		byName[c.Name] = c.Wave
@@ -51,10 +90,10 @@ func Order(objects object.Set, components []*component.Component) {
 	for _, o := range objects.OfKind(object.Component) {
 		waves[o.ID()] = max(0, byName[o.Labels()[v1alpha1.LabelComponent]]-1)
 	}
-	for id := range prerequisites(objects) {
+	for id := range early {
 		waves[id] = -1
 	}
-	for _, namespace := range objects.OfKind(object.Namespace) {
+	for _, namespace := range objects.Where(object.Kind.IsNamespace) {
 		// It waits with its component only if nothing in it comes sooner.
 		if wave := waves[namespace.ID()]; wave == 0 || slices.ContainsFunc(objects, func(o object.Object) bool { return o.Namespace() == namespace.Name() && waves[o.ID()] < wave }) {
 			waves[namespace.ID()] = -1

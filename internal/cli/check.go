@@ -18,7 +18,7 @@ import (
 
 func newCheck(env Env) *cobra.Command {
 	var from sourceFlags
-	var base string
+	r := pipelines.Review{Whole: true}
 	var writeWaivers bool
 	cmd := &cobra.Command{
 		Use:   "check [REPO]",
@@ -31,8 +31,9 @@ With --base it also runs the rules on changes, and only the errors that are new 
 		Args: cobra.MaximumNArgs(1),
 	}
 	from.addWithOnly(cmd)
-	cmd.Flags().StringVar(&base, "base", "", "check the change against its merge base with this `REF`")
+	cmd.Flags().StringVar(&r.Base, "base", "", "check the change against its merge base with this `REF`")
 	completeFlag(cmd, "base", completeRefs)
+	addPublished(cmd, &r)
 	cmd.Flags().BoolVar(&writeWaivers, "write-waivers", false, "waive today's findings in slipway.yaml, to adopt a repo")
 	format := addFormat(cmd, "sarif", "github")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -40,7 +41,7 @@ With --base it also runs the rules on changes, and only the errors that are new 
 		check := func() (*fleet.Run, error) {
 			opts := from.options(env)
 			defer startRun(env, firstPhase(at), &opts, "")()
-			return checkAgainst(cmd.Context(), at, base, opts)
+			return checkAgainst(cmd.Context(), at, r, opts)
 		}
 		if writeWaivers {
 			if err := waive(env, at, check); err != nil {
@@ -65,11 +66,14 @@ With --base it also runs the rules on changes, and only the errors that are new 
 	return cmd
 }
 
-func checkAgainst(ctx context.Context, at fetch.Location, base string, opts pipelines.Options) (*fleet.Run, error) {
-	if base == "" {
+func checkAgainst(ctx context.Context, at fetch.Location, r pipelines.Review, opts pipelines.Options) (*fleet.Run, error) {
+	if r.Base == "" && r.Published != "" {
+		return nil, exit.Usagef("--published needs --base REF")
+	}
+	if r.Base == "" {
 		return pipelines.Check(ctx, at, opts)
 	}
-	reviewed, err := pipelines.Compare(ctx, at, pipelines.Review{Base: base, Whole: true}, opts)
+	reviewed, err := pipelines.Compare(ctx, at, r, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -12,28 +12,29 @@ import (
 
 func newDiff(env Env) *cobra.Command {
 	var from sourceFlags
-	var base string
+	var r pipelines.Review
 	cmd := &cobra.Command{
 		Use:   "diff [REPO] --base REF",
 		Short: "Show what a change does to the hub",
-		Long: `Diff compares the render of REPO with that of its merge base with REF: first the effects, worst first, then the fields.
-It renders only the clusters that the change reaches, and needs no access to the hub. Secret values are hidden.
+		Long: `Diff shows what publish would do with REPO that it would not do with its merge base with REF: first the effects,
+worst first, then the fields. It reads the rendered branch, and needs no access to the hub. Secret values are hidden.
 The exit code is 1 if the change brings new errors, not because there is a difference.`,
 		Example: `  slipway diff --base main
   slipway diff --base origin/main -o markdown > comment.md`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	from.addWithOnly(cmd)
-	cmd.Flags().StringVar(&base, "base", "", "compare with this `REF` (required)")
+	cmd.Flags().StringVar(&r.Base, "base", "", "compare with this `REF` (required)")
 	completeFlag(cmd, "base", completeRefs)
+	addPublished(cmd, &r)
 	format := addFormat(cmd, "markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if base == "" {
+		if r.Base == "" {
 			return exit.Usagef("diff needs --base REF")
 		}
 		at, opts := from.location(env, args), from.options(env)
 		stop := startRun(env, firstPhase(at), &opts, "")
-		reviewed, err := pipelines.Compare(cmd.Context(), at, pipelines.Review{Base: base}, opts)
+		reviewed, err := pipelines.Compare(cmd.Context(), at, r, opts)
 		stop()
 		if err != nil {
 			return err
@@ -50,4 +51,9 @@ The exit code is 1 if the change brings new errors, not because there is a diffe
 		return exitError(err, result.Findings)
 	}
 	return cmd
+}
+
+func addPublished(cmd *cobra.Command, r *pipelines.Review) {
+	cmd.Flags().StringVar(&r.Published, "published", "", "the `REF` of the rendered branch (default: rendered or origin/rendered, if there is one)")
+	completeFlag(cmd, "published", completeRefs)
 }

@@ -91,7 +91,7 @@ func migrateInput(ctx context.Context, env Env, format *choice) error {
 	} else if len(text) > limit.SourceFile {
 		return exit.Inputf("the input is over the limit of %d MiB for a source file", limit.SourceFile>>20)
 	}
-	plan, err := planMigration(ctx, env, tree.Single(name, text), migrate.Scope{})
+	plan, err := planMigration(ctx, env, tree.Memory(map[string][]byte{name: text}), migrate.Scope{})
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"slipway.dev/slipway/pipelines"
+	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/report"
 )
 
@@ -27,7 +28,7 @@ in SLIPWAY_GIT_CREDENTIALS, from an SSH agent, or from ~/.ssh and ~/.git-credent
 	}
 	from.add(cmd, "HEAD")
 	cmd.Flags().StringVar(&to.Repo, "to", "", "push to this folder or `URL` (default: REPO itself)")
-	cmd.Flags().StringVar(&to.Branch, "branch", "rendered", "the rendered branch")
+	cmd.Flags().StringVar(&to.Branch, "branch", fetch.DefaultBranch, "the rendered branch")
 	cmd.Flags().BoolVar(&full, "full", false, "render every cluster, also those that the lock shows to be unchanged")
 	cmd.Flags().BoolVar(&to.DryRun, "dry-run", false, "report what would be published, and push nothing")
 	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")

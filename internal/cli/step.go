@@ -145,7 +145,7 @@ func stepFetch(env Env) *cobra.Command {
 			if base == "" {
 				run, err = c.Fetch(ctx, at, to, c.options)
 			} else {
-				run, err = c.FetchChange(ctx, at, base)
+				run, err = c.FetchChange(ctx, at, base, "")
 			}
 			if err != nil {
 				return err

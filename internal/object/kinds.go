@@ -15,6 +15,8 @@ const GroupExternalSecret = "external-secrets.io"
 // Kubernetes' kinds and slipway's own. Go has no constant structs: nothing assigns to these.
 var (
 	Namespace    = Kind{"", "Namespace"}
+	Project      = Kind{"project.openshift.io", "Project"}
+	CRD          = Kind{"apiextensions.k8s.io", "CustomResourceDefinition"}
 	Secret       = Kind{"", "Secret"}
 	ConfigMap    = Kind{"", "ConfigMap"}
 	FleetCluster = Kind{"slipway.dev", "FleetCluster"}
@@ -26,6 +28,9 @@ func (k Kind) String() string { return strings.TrimSuffix(k.Name+"."+k.Group, ".
 
 // ClusterScoped reports whether the kind is known to have no namespace.
 func (k Kind) ClusterScoped() bool { return scope.ClusterScoped(k.Group, k.Name) }
+
+// IsNamespace reports whether the kind is a Namespace, or OpenShift's other name for one.
+func (k Kind) IsNamespace() bool { return k == Namespace || k == Project }
 
 // Workloads returns the kinds whose rollout decides a component's status.
 func Workloads() []Kind {

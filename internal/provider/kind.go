@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"regexp"
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -11,12 +12,13 @@ import (
 // Role is what the objects of a kind are to a fleet.
 type Role int
 
-// The roles. Every role but None is vital: deleting the object destroys machines or a cluster, or detaches one.
+// The roles. Every role but Harmless is vital: deleting the object may destroy machines or a cluster, or detach one.
+// A kind that is in a provider's API group, and that the provider does not list, is Vital.
 const (
-	None    Role = iota
-	Cluster      // a cluster, or a pool of clusters
-	Pool         // a group of one cluster's machines
-	Vital        // anything else that is vital
+	Harmless Role = iota
+	Cluster       // a cluster, or a pool of clusters
+	Pool          // a group of one cluster's machines
+	Vital         // anything else that is vital
 )
 
 // Kind describes one kind of a platform. Any function may be nil.
@@ -27,8 +29,18 @@ type Kind struct {
 
 	// ClusterRef returns the cluster that a pool belongs to.
 	ClusterRef func(pool object.Object) object.Reference
-	// Parts returns the vital objects that a cluster names. They may be of any kind.
-	Parts func(cluster object.Object) []object.ID
+	// Parts returns the vital objects that a cluster or pool names. They may be of any kind. Their controllers delete them
+	// with their owner, so they are pruned last.
+	Parts func(owner object.Object) []object.ID
+	// Owner returns the object that a vital object says it belongs to, if it is not a pool.
+	Owner func(object.Object) object.ID
+	// Needs returns the credentials without which the object cannot be deleted cleanly. Each may need others in turn.
+	Needs func(object.Object) []object.ID
+	// Destroys returns what the platform deletes because of an edit. old is nil if the object is new,
+	// and empty if it is on the hub and its content is unknown.
+	Destroys func(old, o object.Object) []Loss
+	// OutlivesCluster reports whether the object must not be deleted until its cluster is gone.
+	OutlivesCluster func(objects object.Set, o object.Object) bool
 	// References returns the objects that must exist for this one to work.
 	References func(object.Object) []object.Reference
 	// Generated reports whether a controller made the object, though it has no owner reference.
@@ -44,7 +56,6 @@ type Kind struct {
 	// CheckUpgrade returns the reasons for which the hub would refuse to go from one running version to another.
 	CheckUpgrade func(old, o object.Object) []finding.Finding
 	// Removed checks the removal of an object that other folders may use without naming it in References.
-	// A change to such an object makes a review render every folder.
 	Removed func(id object.ID, fleet Fleet) []finding.Finding
 	// Duplicate returns the finding for an object that several folders render, if the general one does not fit.
 	Duplicate func(id object.ID, folders string) finding.Finding
@@ -65,6 +76,39 @@ type Kind struct {
 	// DeclareCluster and DeclarePool fill in the platform's own fields of a FleetCluster's spec.
 	DeclareCluster func(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster)
 	DeclarePool    func(o object.Object, into *v1alpha1.DeclaredPool)
+}
+
+// Loss is something that a platform deletes because an object was edited.
+type Loss struct {
+	// Part names what is deleted in a destroy entry. It is empty for the whole object.
+	Part string
+	// Text describes the loss, and starts with a verb.
+	Text string
+	// Path is the field that causes it.
+	Path     []string
+	Machines int64
+}
+
+// HarmlessKinds returns a row for each of a group's kinds whose deletion destroys nothing.
+func HarmlessKinds(group string, names ...string) []Kind {
+	rows := make([]Kind, len(names))
+	for i, name := range names {
+		rows[i].Kind = object.Kind{Group: group, Name: name}
+	}
+	return rows
+}
+
+var cloudAccess = regexp.MustCompile(`(?i)cred|identity|kubeconfig|certificates|cloudsSecret|clientSecret`)
+
+// CloudCredentials returns the Secrets through which an object's controller reaches the infrastructure.
+func CloudCredentials(o object.Object) []object.ID {
+	var ids []object.ID
+	for _, ref := range o.SecretRefs() {
+		if cloudAccess.MatchString(ref.Path[len(ref.Path)-2]) {
+			ids = append(ids, ref.To)
+		}
+	}
+	return ids
 }
 
 // Matches reports whether the row describes a kind.

@@ -13,7 +13,7 @@ import (
 func Fleet(cfg *config.Config, run *fleet.Run) {
 	halt := finding.HasError(run.Findings)
 	d := decideAlone(cfg, run)
-	run.Tombstones = run.TombstonesBefore
+	run.Ledger = run.LedgerBefore
 	if !run.Halted {
 		d.crossCheck(cfg)
 		if run.Guarded {
@@ -38,7 +38,7 @@ type decider struct {
 
 func decideAlone(cfg *config.Config, run *fleet.Run) *decider {
 	d := &decider{run: run, policy: cfg.Policy(run.SkipChecks)}
-	run.Findings = d.applyPolicy(run.Findings)
+	run.Findings = d.policy.Apply(run.Findings)
 	for _, f := range run.Folders {
 		if !f.Kept() {
 			d.add(f, slices.Concat(f.After.Findings, f.ChangeFindings))
@@ -52,21 +52,11 @@ func (d *decider) add(f *fleet.Folder, findings []finding.Finding) {
 	for i := range findings {
 		findings[i].Cluster = f.Path
 	}
-	findings = d.applyPolicy(findings)
+	findings = d.policy.Apply(findings)
 	d.run.Findings = append(d.run.Findings, findings...)
 	if finding.HasError(findings) {
 		f.Reject()
 	}
-}
-
-func (d *decider) applyPolicy(findings []finding.Finding) []finding.Finding {
-	findings = d.policy.Apply(findings)
-	// A run that checks nothing, for example from the wrong folder, must fail even if the base fails too.
-	checks := !d.run.Halted && len(d.run.Folders) > 0
-	for i, f := range findings {
-		findings[i].Preexisting = checks && d.run.Known[f.Identity()]
-	}
-	return findings
 }
 
 func (d *decider) crossCheck(cfg *config.Config) {
@@ -75,19 +65,16 @@ func (d *decider) crossCheck(cfg *config.Config) {
 	}
 	index := newFleetIndex(d.run)
 	for _, f := range d.run.Folders {
-		if f.Plan == fleet.Render && len(f.After.Objects) == 0 {
-			f.Reject() // even if the base of a review has the same error
-		}
 		d.add(f, index.resolve(f.After.CrossChecks))
 		if d.run.Guarded {
 			d.add(f, index.removed(f, d.run))
 		}
 	}
-	d.run.Findings = append(d.run.Findings, d.applyPolicy(index.unmatched(cfg))...)
+	d.run.Findings = append(d.run.Findings, d.policy.Apply(index.unmatched(cfg))...)
 }
 
 func (d *decider) withholdAll() {
-	d.run.Halted, d.run.Tombstones = true, d.run.TombstonesBefore
+	d.run.Halted, d.run.Ledger, d.run.Effects = true, d.run.LedgerBefore, nil
 	for _, f := range d.run.Folders {
 		if !f.Kept() {
 			f.Withhold("the configuration has errors")
@@ -107,6 +94,6 @@ func (d *decider) reportUnusedSettings(cfg *config.Config) {
 		}
 	}
 	d.run.Findings = append(d.run.Findings, d.policy.Unused(unchecked, d.run.Guarded)...)
-	knowsTheBranch := d.run.Guarded && d.run.Base == ""
+	knowsTheBranch := d.run.Guarded && !d.run.Assumed
 	d.run.Findings = append(d.run.Findings, cfg.UnusedHolds(all, knowsTheBranch)...)
 }

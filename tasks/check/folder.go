@@ -24,11 +24,11 @@ type Checker struct {
 	config   *config.Config
 	rules    []provider.Rule
 	schemas  *schema.Set
-	previous Previous
+	previous *Previous
 }
 
 // NewChecker returns a Checker. If previous is nil, the rules on updates do not run.
-func NewChecker(repo *source.Repo, cfg *config.Config, previous Previous) *Checker {
+func NewChecker(repo *source.Repo, cfg *config.Config, previous *Previous) *Checker {
 	return &Checker{config: cfg, rules: rules.All(), schemas: schema.NewSet(repo, cfg.SchemaFiles), previous: previous}
 }
 
@@ -118,16 +118,19 @@ func addCrossChecks(f *fleet.Folder, checks []finding.CrossCheck) {
 // updates runs the rules that compare an object with its previous version, whichever folder that was in.
 func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
 	for i, o := range f.Objects {
-		old, err := c.previous(f.After.Objects[i])
+		old, differs, err := c.previous.read(f.After.Objects[i])
 		if err != nil {
 			return err
 		}
-		if old == nil {
+		if !differs {
 			continue
 		}
-		old = providers.Like(old, o)
+		if len(old) > 0 {
+			old = providers.Like(old, o)
+		}
+		f.Losses = append(f.Losses, lostByEdit(old, o)...)
 		for _, rule := range c.rules {
-			if rule.CheckUpdate != nil {
+			if rule.CheckUpdate != nil && len(old) > 0 {
 				f.ChangeFindings = append(f.ChangeFindings, rule.CheckUpdate(s, old, o)...)
 			}
 		}

@@ -9,37 +9,50 @@ import (
 	"slipway.dev/slipway/internal/run/lock"
 )
 
-// Previous returns the version of an object that the hub has, or nil if there is none or it has this digest.
-type Previous func(item fleet.Item) (object.Object, error)
+// Previous finds the published version of objects.
+type Previous struct {
+	output tree.Tree
+	places func() map[object.ID]place
+}
 
-// PreviousOf returns the previous objects of a run. read gives a file of a folder's last output.
-func PreviousOf(run *fleet.Run, read func(folder, file string) (object.Object, error)) Previous {
-	type place struct {
-		folder string
-		item   *fleet.Item
+type place struct {
+	folder string
+	item   *fleet.Item
+}
+
+// PreviousIn returns the previous objects of a run from its output, or nil if that does not represent the hub.
+func PreviousIn(run *fleet.Run, output tree.Tree) *Previous {
+	if !run.Guarded {
+		return nil
 	}
-	places := sync.OnceValue(func() map[object.ID]place {
+	return &Previous{output, sync.OnceValue(func() map[object.ID]place {
 		index := map[object.ID]place{}
+		for _, released := range run.LedgerBefore.Released {
+			for i, item := range released.Objects {
+				index[item.ID] = place{released.Path, &released.Objects[i]}
+			}
+		}
 		for _, f := range run.Folders {
 			for i := range f.Before.OnHub() {
 				index[f.Before.Objects[i].ID] = place{f.Path, &f.Before.Objects[i]}
 			}
 		}
 		return index
-	})
-	return func(item fleet.Item) (object.Object, error) {
-		was, known := places()[item.ID]
-		if !known || was.item.Digest == item.Digest {
-			return nil, nil //nolint:nilnil // a nil object is the answer
-		}
-		return read(was.folder, was.item.File)
-	}
+	})}
 }
 
-// PreviousIn returns the previous objects of a run from its output, or nil if that does not stand for the hub.
-func PreviousIn(run *fleet.Run, output tree.Tree) Previous {
-	if !run.Guarded {
-		return nil
+// read reports whether an object differs from what the hub has, and if so returns the hub's version.
+// That is nil for a new object, and empty if its content is unknown.
+func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err error) {
+	was, known := p.places()[item.ID]
+	if !known || was.item.Digest == item.Digest {
+		return nil, !known, nil
 	}
-	return PreviousOf(run, func(folder, file string) (object.Object, error) { return lock.ReadObject(output, folder+"/"+file) })
+	if was.item.File != "" {
+		old, err = lock.ReadObject(p.output, was.folder+"/"+was.item.File)
+	}
+	if old == nil {
+		old = object.Object{}
+	}
+	return old, true, err
 }

@@ -5,59 +5,157 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"maps"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
-	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/secret"
 )
 
-// Side is the base or the head: the rendered files of the folders that the change reaches.
-type Side map[string]*fleet.Folder
-
-// place is where an object is rendered.
-type place struct {
-	folder *fleet.Folder
-	file   string
+// version is a folder's output on one side of a comparison.
+type version struct {
+	path string
+	*fleet.Record
+	// files are those that differ from the published ones.
+	files map[string][]byte
 }
 
-// key tells apart the objects of folders that do not go to the hub, which may have the same identities.
+// update is a folder whose output differs. from has no objects if the folder is new, and to has none if it is removed.
+type update struct {
+	folder   *fleet.Folder
+	from, to version
+}
+
+// key identifies an object. Folders that do not go to the hub may have objects with the same identities.
 type key struct {
 	id    object.ID
 	local string
 }
 
-func keyOf(f *fleet.Folder, id object.ID) key {
-	if f.After.App == "" {
-		return key{id, f.Path}
+func (v version) key(id object.ID) key {
+	if v.App == "" {
+		return key{id, v.path}
 	}
 	return key{id: id}
 }
 
-func (s Side) index() map[key]place {
-	index := map[key]place{}
-	for _, path := range slices.Sorted(maps.Keys(s)) {
-		for _, item := range s[path].After.Objects {
-			index[keyOf(s[path], item.ID)] = place{s[path], item.File}
-		}
-	}
-	return index
+// place is where an object is rendered.
+type place struct {
+	version
+	file string
 }
 
-func objectsOf(f *fleet.Folder) object.Set {
-	if f == nil {
-		return nil
+type comparison struct {
+	base, head *fleet.Run
+	published  tree.Tree
+	// before and after have the objects of the folders that differ.
+	before, after map[key]place
+}
+
+// Compare describes what a publish of head would do that a publish of base would not. Both are checked runs that start
+// from published.
+func Compare(ctx context.Context, base, head *fleet.Run, published tree.Tree) (review.Diff, error) {
+	c := &comparison{base: base, head: head, published: published, before: map[key]place{}, after: map[key]place{}}
+	updates := c.updates()
+	found := make([]review.Diff, len(updates))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, u := range updates {
+		group.Go(func() (err error) {
+			if err = context.Cause(ctx); err == nil {
+				found[i], err = c.describe(u)
+			}
+			return err
+		})
 	}
-	objects := make(object.Set, len(f.After.Objects))
-	for i, item := range f.After.Objects {
-		objects[i] = object.Parse(f.Files[item.File])
+	err := group.Wait()
+	all := review.Diff{Effects: slices.Concat(refusals(head), c.ofDeparted())}
+	for _, d := range found {
+		all.Effects, all.Changes = append(all.Effects, d.Effects...), append(all.Changes, d.Changes...)
 	}
-	return objects
+	return all, err
+}
+
+// updates returns the folders that differ. A folder that has moved is one update, under its new path.
+func (c *comparison) updates() []update {
+	var updates []update
+	gone := map[string]int{}
+	for _, f := range c.head.Folders {
+		u := update{f, c.from(f), version{f.Path, f.Desired(), f.Files}}
+		broken := f.Plan != fleet.Gone && len(f.After.Objects) == 0
+		if broken || f.Plan == fleet.Ignore || u.from.Output == u.to.Output && u.from.App == u.to.App && len(u.from.Objects) == len(u.to.Objects) {
+			continue
+		}
+		for _, item := range u.from.Objects {
+			c.before[u.from.key(item.ID)] = place{u.from, item.File}
+		}
+		for _, item := range u.to.Objects {
+			c.after[u.to.key(item.ID)] = place{u.to, item.File}
+		}
+		if f.Plan == fleet.Gone && u.from.App != "" {
+			gone[u.from.App] = len(updates)
+		}
+		updates = append(updates, u)
+	}
+	for i, u := range updates {
+		if j, moved := gone[u.to.App]; moved && len(u.from.Objects) == 0 {
+			updates[i].from, updates[j].folder = updates[j].from, nil
+		}
+	}
+	return slices.DeleteFunc(updates, func(u update) bool { return u.folder == nil })
+}
+
+// from returns a folder's output without the change. If the folder fails on both sides, that is what the base asks for.
+func (c *comparison) from(f *fleet.Folder) version {
+	twin := c.base.Folder(f.Path)
+	switch {
+	case twin == nil:
+		return version{f.Path, &f.Before, nil}
+	case twin.Kept() && (f.State != fleet.Failed || twin.Desired() != &twin.After):
+		return version{f.Path, &twin.Before, nil}
+	default:
+		return version{f.Path, &twin.After, twin.Files}
+	}
+}
+
+func (c *comparison) read(v version, file string) ([]byte, error) {
+	if text, differs := v.files[file]; differs {
+		return text, nil
+	}
+	name := v.path + "/" + file
+	if kind, err := c.published.Kind(name); kind != tree.File {
+		return nil, err // it was deleted by hand
+	}
+	return c.published.Read(name, limit.OtherOutput)
+}
+
+// load returns a version's objects and their files. A file that was damaged by hand yields only the object's identity.
+func (c *comparison) load(v version) (object.Set, [][]byte, error) {
+	objects, texts := make(object.Set, len(v.Objects)), make([][]byte, len(v.Objects))
+	for i, item := range v.Objects {
+		var err error
+		if texts[i], err = c.read(v, item.File); err != nil {
+			return nil, nil, err
+		}
+		objects[i] = parse(item.ID, texts[i])
+	}
+	return objects, texts, nil
+}
+
+func parse(id object.ID, text []byte) object.Object {
+	if o := object.Parse(text); o.ID() == id {
+		return o
+	}
+	return object.New(id, "unknown")
 }
 
 // cluster is one folder before and after.
@@ -67,102 +165,66 @@ type cluster struct {
 	written map[object.ID]string
 }
 
-type comparison struct {
-	cfg           *config.Config
-	base          Side
-	before, after map[key]place
-	run           *fleet.Run
-	// origins maps a folder of the head to the same folder in the base, which may have had another path.
-	origins map[*fleet.Folder]*fleet.Folder
-}
-
-// Compare describes the change from base to the folders that the run has rendered. held are the base's holds.
-func Compare(ctx context.Context, cfg *config.Config, held []string, base Side, run *fleet.Run) (review.Diff, error) {
-	head := Side{}
-	for _, f := range run.Folders {
-		if f.Plan == fleet.Render && len(f.After.Objects) > 0 && f.Files != nil {
-			head[f.Path] = f
-		}
+func (c *comparison) pair(u update) (*cluster, error) {
+	before, _, errBefore := c.load(u.from)
+	after, texts, errAfter := c.load(u.to)
+	if err := cmp.Or(errBefore, errAfter); err != nil {
+		return nil, err
 	}
-	c := &comparison{cfg: cfg, base: base, before: base.index(), after: head.index(), run: run}
-	folders := c.match(run, head)
-	found := make(map[*fleet.Folder]*review.Diff, len(folders))
-	for _, f := range folders {
-		found[f] = &review.Diff{}
-	}
-	err := fleet.Each(ctx, folders, func(f *fleet.Folder) error {
-		*found[f] = c.describe(f)
-		return nil
-	})
-	all := review.Diff{Effects: append(refusals(run), liftedHolds(held, cfg.Hold, run)...)}
-	for _, f := range folders {
-		all.Effects, all.Changes = append(all.Effects, found[f].Effects...), append(all.Changes, found[f].Changes...)
-	}
-	return all.Grouped(), err
-}
-
-// match returns the folders to describe: those of the head, and those that are gone without a successor.
-func (c *comparison) match(run *fleet.Run, head Side) []*fleet.Folder {
-	c.origins = map[*fleet.Folder]*fleet.Folder{}
-	gone := map[string]*fleet.Folder{}
-	for _, f := range run.Planned(fleet.Gone) {
-		gone[cmp.Or(f.Before.App, "/"+f.Path)] = f
-	}
-	var folders []*fleet.Folder
-	for _, f := range run.Folders {
-		if head[f.Path] == nil {
-			continue
-		}
-		c.origins[f], folders = c.base[f.Path], append(folders, f)
-		if moved := gone[f.After.App]; moved != nil && c.origins[f] == nil {
-			c.origins[f] = c.base[moved.Path]
-			delete(gone, f.After.App)
-		}
-	}
-	for _, f := range run.Planned(fleet.Gone) {
-		if gone[cmp.Or(f.Before.App, "/"+f.Path)] != nil {
-			c.origins[f], folders = c.base[f.Path], append(folders, f)
-		}
-	}
-	return folders
-}
-
-func (c *comparison) describe(f *fleet.Folder) review.Diff {
-	origin := c.origins[f]
-	if origin != nil && len(origin.After.Objects) == 0 {
-		return review.Diff{Effects: []review.Effect{review.NewEffect(review.Unknown, f.Path, "does not render at the base, so there is nothing to compare with")}}
-	}
-	if origin != nil && origin.After.Output == f.After.Output && origin.After.App == f.After.App {
-		return review.Diff{}
-	}
-	cl := &cluster{provider.Change{Path: f.Path, Old: objectsOf(origin), New: objectsOf(f), Fleet: c.run}, map[object.ID]string{}}
+	cl := &cluster{provider.Change{Path: u.folder.Path, Old: before, New: after, Fleet: c.head}, map[object.ID]string{}}
 	for i, o := range cl.Old {
 		cl.Old[i] = providers.Like(o, cl.New.Find(o.ID()))
 	}
 	for i, o := range cl.New {
-		was, existed := c.before[keyOf(f, o.ID())]
+		was, existed := c.before[u.to.key(o.ID())]
 		if !existed {
 			cl.Pairs = append(cl.Pairs, provider.Pair{New: o})
-		} else if text := was.folder.Files[was.file]; !bytes.Equal(text, f.Files[f.After.Objects[i].File]) {
-			old := object.Parse(text)
+			continue
+		}
+		text, err := c.read(was.version, was.file)
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(text, texts[i]) {
+			old := parse(o.ID(), text)
 			cl.Pairs, cl.written[o.ID()] = append(cl.Pairs, provider.Pair{Old: providers.Like(old, o), New: o}), old.APIVersion()
 		}
 	}
 	for _, o := range cl.Old {
-		if _, stays := c.after[keyOf(origin, o.ID())]; !stays {
+		if _, stays := c.after[u.from.key(o.ID())]; !stays {
 			cl.Pairs = append(cl.Pairs, provider.Pair{Old: o})
 		}
+	}
+	return cl, nil
+}
+
+func (c *comparison) describe(u update) (review.Diff, error) {
+	f := u.folder
+	if twin := c.base.Folder(f.Path); c.head.Assumed && len(u.from.Objects) == 0 && (c.base.Halted || twin != nil) {
+		unknown := review.NewEffect(review.Unknown, f.Path, "does not render at the base, so there is nothing to compare with")
+		return review.Diff{Effects: []review.Effect{unknown}}, nil
+	}
+	cl, err := c.pair(u)
+	if err != nil {
+		return review.Diff{}, err
 	}
 	known := secret.Known{}
 	known.AddFrom(slices.Concat(cl.Old, cl.New))
 	d := review.Diff{Changes: changes(cl, known)}
-	if f.After.App != "" || origin != nil && origin.After.App != "" {
-		d.Effects = effects(&cl.Change, c.cfg)
+	if (u.from.App != "" || u.to.App != "") && !c.neverPublished(f) {
+		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(&cl.Change))
 	}
 	for i := range d.Effects {
 		d.Effects[i].Text = known.Cut(d.Effects[i].Text)
 	}
-	return d.About(cl.name())
+	return d.About(cl.name()), nil
+}
+
+// neverPublished reports whether a folder is known to keep its output although the review passes,
+// so that its changes have no effect.
+func (c *comparison) neverPublished(f *fleet.Folder) bool {
+	return f.Kept() && !c.head.Assumed &&
+		!slices.ContainsFunc(c.head.Findings, func(found finding.Finding) bool { return found.Cluster == f.Path && found.IsError() })
 }
 
 // name returns the name of the folder's cluster, by which its objects differ from those of its siblings.

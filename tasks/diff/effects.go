@@ -3,13 +3,10 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
-	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
 	"slipway.dev/slipway/internal/run/rules"
@@ -28,9 +25,9 @@ func refusals(run *fleet.Run) []review.Effect {
 	return all
 }
 
-// effects returns what a folder's changes do.
-func effects(c *provider.Change, cfg *config.Config) []review.Effect {
-	all := lifecycle(c, cfg)
+// effects returns what the edits of a folder's objects do.
+func effects(c *provider.Change) []review.Effect {
+	var all []review.Effect
 	for _, p := range providers.All() {
 		all = append(all, p.Effects(c)...)
 	}
@@ -47,41 +44,6 @@ func effects(c *provider.Change, cfg *config.Config) []review.Effect {
 		}
 	}
 	return all
-}
-
-// lifecycle returns the effects of adding and removing objects.
-func lifecycle(c *provider.Change, cfg *config.Config) []review.Effect {
-	var ofClusters, ofParts []review.Effect
-	vital := providers.Vital(c.Old)
-	for _, p := range c.Pairs {
-		o := p.Object()
-		name := provider.Named(o)
-		switch {
-		case p.Old == nil && providers.IsCluster(o.Kind()):
-			text := strings.TrimSuffix("creates the "+name+" at "+providers.Version(c.New, o), " at ")
-			ofClusters = append(ofClusters, c.Effect(review.Create, "%s", text))
-		case p.Old == nil && providers.IsPool(o.Kind()):
-			ofParts = append(ofParts, c.Effect(review.Scale, "adds the %s", name).WithMachines(provider.Machines(o)))
-		case p.New != nil || !vital[o.ID()]:
-		case slices.Contains(cfg.Release, o.ID().String()):
-			ofClusters = append(ofClusters, c.Effect(review.Release, "stops managing the %s, and leaves it running", name))
-		case providers.IsCluster(o.Kind()):
-			ofClusters = append(ofClusters, c.Effect(review.Destroy, "%s", deletion(o)))
-		default:
-			ofParts = append(ofParts, c.Effect(review.Destroy, "%s", deletion(o)).WithMachines(provider.Machines(o)))
-		}
-	}
-	if len(ofClusters) > 0 && len(providers.Clusters(c.Old)) <= 1 { // the parts come and go with it
-		return ofClusters
-	}
-	return append(ofClusters, ofParts...)
-}
-
-func deletion(o object.Object) string {
-	if describe := providers.Lookup(o.Kind()).Deletion; describe != nil && describe(o) != "" {
-		return describe(o)
-	}
-	return "destroys the " + provider.Named(o)
 }
 
 // upgrade describes a change of the running version, or returns "".

@@ -5,58 +5,46 @@ import (
 	"errors"
 
 	"slipway.dev/slipway/internal/git/gitstore"
-	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/exit"
-	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// WithBase reads a config repo, and the merge base of it and another ref.
-func WithBase(ctx context.Context, at Location, ref string) (head, base *Input, done func(), err error) {
-	repo, err := gitstore.Open(at.Repo, at.Credentials)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	done = func() { _ = repo.Close() } // it was only read
-	head, tip := workingTree(at), at.Ref
-	if head == nil {
-		var commit *gitstore.Commit
-		if commit, err = Commit(ctx, repo, at.Ref); err == nil {
-			head, tip = InputOf(repo, commit), commit.Hash.String()
-		}
-	}
-	var fork *gitstore.Commit
-	if err == nil {
-		fork, err = repo.MergeBase(ctx, ref, tip)
-	}
-	if errors.Is(err, gitstore.ErrNoRef) {
-		err = exit.Usagef("%w", err)
-	}
-	if err != nil {
-		done()
-		return nil, nil, nil, err
-	}
-	return head, InputOf(repo, fork), done, nil
+// Change is the input of a review.
+type Change struct {
+	Head, Base *Input
+	// Published is the commit of the rendered branch that the review starts from, or nil if there is none.
+	Published *gitstore.Commit
+	// Repo is the config repo. The caller closes it.
+	Repo *gitstore.Repo
 }
 
-// Rebase makes the output of a rendered base the one that a run starts from, and returns the base's folders by path.
-func Rebase(cfg *config.Config, run, base *fleet.Run) map[string]*fleet.Folder {
-	before := map[string]*fleet.Folder{}
-	for _, f := range base.Planned(fleet.Render) {
-		before[f.Path] = f
+// WithBase reads a config repo, the merge base of it and the ref base, and what was published at that base.
+// published names the rendered branch. If it is empty, WithBase looks for one with the default name.
+func WithBase(ctx context.Context, at Location, base, published string) (_ *Change, err error) {
+	repo, err := gitstore.Open(at.Repo, at.Credentials)
+	if err != nil {
+		return nil, err
 	}
-	present := map[string]bool{}
-	for _, f := range run.Folders {
-		if present[f.Path] = true; before[f.Path] != nil {
-			f.Before = before[f.Path].After
+	defer func() {
+		if errors.Is(err, gitstore.ErrNoRef) {
+			err = exit.Usagef("%w", err)
 		}
-	}
-	for path, f := range before {
-		if !present[path] && len(f.After.Objects) > 0 {
-			run.Folders = append(run.Folders, &fleet.Folder{Path: path, Plan: fleet.Gone, Before: f.After})
+		if err != nil {
+			_ = repo.Close() // it was only read
 		}
+	}()
+	c, tip := &Change{Head: workingTree(at), Repo: repo}, at.Ref
+	if c.Head == nil {
+		commit, err := repo.Fetch(ctx, at.Ref)
+		if err != nil {
+			return nil, err
+		}
+		c.Head, tip = InputOf(repo, commit), commit.Hash.String()
 	}
-	run.SortFolders()
-	run.Guarded = true
-	applyHolds(cfg, run)
-	return before
+	fork, err := repo.MergeBase(ctx, base, tip)
+	if err != nil {
+		return nil, err
+	}
+	c.Base = InputOf(repo, fork)
+	c.Published, err = publishedAt(ctx, repo, published, fork)
+	return c, err
 }

@@ -12,6 +12,7 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/lock"
 )
 
 // Input is what a run starts from.
@@ -21,6 +22,16 @@ type Input struct {
 	Commit fleet.Commit
 	// Output is what has been rendered so far.
 	Output tree.Tree
+	// Lock is the lock of Output, if it has been read. Nothing changes it.
+	Lock *lock.Lock
+}
+
+// ReadLock returns the lock of the output.
+func (in *Input) ReadLock() (_ *lock.Lock, err error) {
+	if in.Lock == nil {
+		in.Lock, err = lock.Read(in.Output)
+	}
+	return in.Lock, err
 }
 
 // Location is a config repo as a user names it.

@@ -2,12 +2,14 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
@@ -33,9 +35,12 @@ type Options struct {
 	Guarded bool
 }
 
+// ErrOtherGlobs is the error for a rendered branch that serves another part of the repo.
+var ErrOtherGlobs = errors.New("the branch serves the clusters")
+
 // Plan reads the configuration and the lock, and decides what to do about each folder.
 func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.Run, error) {
-	before, err := lock.Read(in.Output)
+	before, err := in.ReadLock()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,10 +56,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 			return nil, nil, err
 		}
 	}
-	if err := before.Complete(in.Output, selected); err != nil {
-		return nil, nil, err
-	}
-	run.Halted, run.TombstonesBefore = finding.HasError(run.Findings), before.Tombstones
+	run.Halted, run.LedgerBefore = finding.HasError(run.Findings), before.Ledger
 	if err := assign(run, cfg, selected, before, opts.Only); err != nil || run.Halted {
 		return cfg, run, err
 	}
@@ -63,10 +65,13 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 		run.Findings = append(run.Findings, none)
 		return cfg, run, err
 	}
-	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err != nil || opts.Full {
-		return cfg, run, err
+	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err == nil && !opts.Full {
+		err = fleet.Each(ctx, run.Planned(fleet.Render), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
 	}
-	return cfg, run, fleet.Each(ctx, run.Planned(fleet.Render), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
+	if run.Guarded {
+		run.Names = argocd.Names(run)
+	}
+	return cfg, run, err
 }
 
 func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before *lock.Lock, opts Options) ([]string, error) {
@@ -76,7 +81,7 @@ func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before
 	}
 	// The configured globs may change, under the teardown guard. Globs from a command line may belong to another Fleet.
 	if opts.Guarded && (run.Override || before.Override) && len(before.Globs) > 0 && !config.SameGlobs(run.Globs, before.Globs) {
-		return nil, exit.Usagef("the branch serves the clusters %s, not %s: "+advice.KeepClusters+", or use "+advice.OtherBranch,
+		return nil, exit.Usagef("%w %s, not %s: "+advice.KeepClusters+", or use "+advice.OtherBranch, ErrOtherGlobs,
 			strings.Join(before.Globs, ", "), strings.Join(run.Globs, ", "))
 	}
 	selected, findings, err := cfg.Select(repo, opts.Clusters)

@@ -15,7 +15,7 @@ import (
 )
 
 // Apply turns what kustomize gave into the folder's final objects, files and summary.
-func Apply(cfg *config.Config, f *fleet.Folder) {
+func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	if f.Objects == nil {
 		return
 	}
@@ -28,7 +28,7 @@ func Apply(cfg *config.Config, f *fleet.Folder) {
 	var components []*component.Component
 	if f.ForHub() {
 		components, f.OwnWaves = component.Of(f.Objects), argocd.HasWaves(f.Objects)
-		summary.App, summary.Labels = argocd.Application(f.Path, f.Objects)
+		summary.App, summary.Labels = argocd.Application(f, names)
 		generate(f, components)
 	}
 	summary.Objects = fleet.Items(f.Objects)

@@ -32,7 +32,7 @@ func TestGuardsAndWaves(t *testing.T) {
 		"namespace-a.yaml": "-1|" + confirm, "secret-install-config.yaml": "-1|" + confirm,
 		"externalsecret-aws-creds.yaml": "-1|" + confirm, "externalsecret-pull-secret.yaml": "-1|" + confirm,
 		"secretstore-vault.yaml": "-1|", "externalsecret-token.yaml": "-1|", "externalsecret-other.yaml": "|",
-		"clusterdeployment-a.yaml": "|" + confirm, "machinepool-a-worker.yaml": "|" + confirm, "fleetcluster-a.yaml": "|",
+		"clusterdeployment-a.yaml": "|" + confirm, "machinepool-a-worker.yaml": "|" + confirm, "fleetcluster-a.yaml": "|PruneLast=true",
 	}, additions(t, rendered.Under("clusters/a")))
 	fixture.Same(t, "a hub folder", map[string]string{"namespace-hosted.yaml": "-1|Prune=false,Delete=false"}, additions(t, rendered.Under("hub/ns")))
 	fixture.Same(t, "its marker", "name: \"hub-ns\"\nlabels: {}\n", rendered["hub/ns/slipway.app"])
@@ -44,7 +44,8 @@ func TestUsersOptionsAndWavesStand(t *testing.T) {
 		"    argocd.argoproj.io/sync-options: Validate=false, Prune=false, Delete=true\n")
 	got := additions(t, drive.Render(t, files).Under("clusters/a"))
 	fixture.Same(t, "the pool", "5|Validate=false,Prune=false,Delete=confirm", got["machinepool-a-worker.yaml"])
-	fixture.Same(t, "the namespace", "|"+confirm, got["namespace-a.yaml"])
+	fixture.Same(t, "the namespace", "|"+confirm+",PruneLast=true", got["namespace-a.yaml"])
+	fixture.Same(t, "the credentials", "|"+confirm+",PruneLast=true", got["externalsecret-aws-creds.yaml"])
 }
 
 func TestMarkerAndFleetCluster(t *testing.T) {
@@ -58,6 +59,8 @@ labels:
 	fixture.Same(t, "the FleetCluster", `apiVersion: slipway.dev/v1alpha1
 kind: FleetCluster
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
   labels:
     live: "y"
     slipway.dev/kind: HostedCluster

@@ -35,13 +35,13 @@ func Trim(f *fleet.Folder, output tree.Tree) error {
 func Changes(run *fleet.Run, output tree.Tree) (tree.Changes, error) {
 	d := &delta{output: output, Changes: tree.Changes{Write: map[string][]byte{}}, markers: map[string]bool{}}
 	placeTombstones(run)
-	for _, t := range run.Tombstones {
+	for _, t := range run.Ledger.Tombstones {
 		d.mark(t.Path, t.App, t.Labels)
 	}
 	for _, f := range run.Folders {
 		d.folder(f)
 	}
-	for _, t := range run.TombstonesBefore {
+	for _, t := range run.LedgerBefore.Tombstones {
 		d.unmark(t.Path)
 	}
 	d.write(lock.File, lockOf(run).Text())
@@ -58,9 +58,9 @@ func placeTombstones(run *fleet.Run) {
 	for _, f := range run.Folders {
 		taken[f.Path] = len(f.Final().Objects) > 0
 	}
-	run.Tombstones = slices.Clone(run.Tombstones)
-	for i := range run.Tombstones {
-		t := &run.Tombstones[i]
+	run.Ledger.Tombstones = slices.Clone(run.Ledger.Tombstones)
+	for i := range run.Ledger.Tombstones {
+		t := &run.Ledger.Tombstones[i]
 		if taken[t.Path] {
 			t.Path = displaced + "/" + t.App
 		}
@@ -130,7 +130,7 @@ func (d *delta) remove(name string) {
 
 func lockOf(run *fleet.Run) *lock.Lock {
 	l := &lock.Lock{Header: lock.Header{
-		Version: lock.Version, Slipway: run.Version, Globs: run.Globs, Override: run.Override, Tombstones: run.Tombstones,
+		Version: lock.Version, Slipway: run.Version, Globs: run.Globs, Override: run.Override, Ledger: run.Ledger,
 	}}
 	failures := map[string][]finding.Finding{}
 	for _, f := range run.Findings {

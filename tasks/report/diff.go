@@ -113,7 +113,9 @@ func diffSummary(r Reviewed) string {
 	summary := "No object changes"
 	if len(changed) > 0 {
 		summary = "Objects change in " + english.Count(len(changed), "folder")
-	} else if slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind == review.Unknown }) {
+	} else if slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind != review.Unknown }) {
+		summary = "Only the configuration changes"
+	} else if len(r.Effects) > 0 {
 		summary = "What changes is not known"
 	}
 	for _, state := range []fleet.State{fleet.Failed, fleet.Held} {
@@ -121,7 +123,15 @@ func diffSummary(r Reviewed) string {
 			summary += fmt.Sprintf(", %d %s", n, state)
 		}
 	}
-	return fmt.Sprintf("%s, against %.7s: %s.%s", summary, r.Base, Tally(r.Findings), stillFailing(r.Result))
+	return fmt.Sprintf("%s, against %.7s: %s.%s", summary, r.Base, Tally(r.Findings), stillFailing(r.Result)+assumed(r.Result))
+}
+
+// assumed returns a note that a review had no rendered branch to start from.
+func assumed(r Result) string {
+	if !r.Assumed {
+		return ""
+	}
+	return " No rendered branch was found, so the base's render stands in for it."
 }
 
 // stillFailing returns a note that an existing error, which does not fail the change, still fails the publish. It names

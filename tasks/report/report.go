@@ -12,14 +12,18 @@ import (
 
 // Result is the output of a run with `-o json`.
 type Result struct {
-	Source       string            `json:"source,omitempty"`
-	Base         string            `json:"base,omitempty"`
+	Source string `json:"source,omitempty"`
+	Base   string `json:"base,omitempty"`
+	// Assumed is set if a review found no rendered branch, so that the render of Base stands in for it.
+	Assumed      bool              `json:"assumed,omitempty"`
 	Published    string            `json:"published,omitempty"`
 	SupersededBy string            `json:"supersededBy,omitempty"`
 	Clusters     []Cluster         `json:"clusters"`
 	Findings     []finding.Finding `json:"findings"`
 	// NotChecked is what no rule could check, such as the kinds with no schema.
 	NotChecked []string `json:"notChecked,omitempty"`
+	// Notes say what happens to folders that left the source earlier.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Count returns the number of folders in a state.
@@ -51,6 +55,10 @@ func ResultOf(run *fleet.Run) Result {
 			r.Clusters = append(r.Clusters, Cluster{Path: f.Path, State: f.State, Rendered: f.Plan == fleet.Render, Reason: f.Reason})
 		}
 		r.NotChecked = append(r.NotChecked, f.After.Unchecked...)
+	}
+	r.Assumed = run.Assumed
+	for _, e := range run.Effects {
+		r.Notes = append(r.Notes, e.Clusters[0]+": "+e.Text)
 	}
 	slices.Sort(r.NotChecked)
 	r.NotChecked = slices.Compact(r.NotChecked)

@@ -11,7 +11,7 @@ import (
 
 // Checked returns the last lines of `check`.
 func Checked(r Result) string {
-	return fmt.Sprintf("%sChecked %s: %s.\n", NotChecked(r), english.Count(len(r.Clusters), "folder"), Tally(r.Findings))
+	return fmt.Sprintf("%sChecked %s: %s.%s\n", NotChecked(r), english.Count(len(r.Clusters), "folder"), Tally(r.Findings), stillFailing(r)+assumed(r))
 }
 
 // NotChecked returns a summary of the unchecked kinds, or "" if there are none.
@@ -41,7 +41,7 @@ func Published(r Result, branch string, dryRun bool) string {
 	default:
 		summary = fmt.Sprintf("Published %.7s to %s from source %.7s", r.Published, branch, r.Source)
 	}
-	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r), summary, counts(r))
+	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r)+notes(r), summary, counts(r))
 }
 
 func allStates() []fleet.State {
@@ -84,4 +84,12 @@ func counts(r Result) string {
 		return strings.Join(parts, ", ")
 	}
 	return strings.Join(parts, ", ") + "; " + Tally(r.Findings)
+}
+
+func notes(r Result) string {
+	var out strings.Builder
+	for _, note := range r.Notes {
+		fmt.Fprintf(&out, "  %-8s %s\n", "note", escape.Line(note))
+	}
+	return out.String()
 }

@@ -127,8 +127,8 @@ func TestOneBranchServesOneSetOfGlobs(t *testing.T) {
 func TestLaterLockFormatIsRefused(t *testing.T) {
 	repo := drive.NewRepo(t)
 	repo.Publish(fixture.Hive("a"))
-	repo.EditBranch("rendered", repo.Rendered().Edit("slipway.lock", `{"version":1`, `{"version":2`))
-	drive.Run(t, "publish", repo.Dir).Expect(t, 2, "format 2")
+	repo.EditBranch("rendered", repo.Rendered().Edit("slipway.lock", `{"version":2`, `{"version":3`))
+	drive.Run(t, "publish", repo.Dir).Expect(t, 2, "format 3")
 }
 
 func TestOlderSourceNeedsRollback(t *testing.T) {

@@ -13,7 +13,9 @@
 package upgrade_test
 
 import (
+	"fmt"
 	"path"
+	"strings"
 	"testing"
 
 	"slipway.dev/slipway/test/drive"
@@ -39,8 +41,14 @@ func released(t *testing.T) (repo *drive.Repo, source, rendered fixture.Files) {
 	return repo, source, rendered
 }
 
+// manifests returns the objects and markers, without the sync option that the earlier release did not set.
 func manifests(rendered fixture.Files) fixture.Files {
-	return rendered.Without("slipway.lock", "hydrator.metadata")
+	files := rendered.Without("slipway.lock", "hydrator.metadata")
+	for name, text := range files {
+		text = strings.ReplaceAll(text, "  annotations:\n    argocd.argoproj.io/sync-options: PruneLast=true\n", "")
+		files[name] = strings.ReplaceAll(text, ",PruneLast=true", "")
+	}
+	return files
 }
 
 func markers(rendered fixture.Files) fixture.Files {
@@ -60,7 +68,8 @@ func TestRepublishingKeepsEveryFolder(t *testing.T) {
 		tip := repo.Git("rev-parse", "rendered")
 		result := repo.Publish(source, flags...)
 		result.ExpectFindings(t)
-		result.ExpectStates(t, "clusters/held held")
+		fixture.Same(t, "the held folders", []string{"clusters/held"}, result.Paths("held"))
+		repo.Publish(source, flags...).ExpectStates(t, "clusters/held held")
 		fixture.Same(t, "the manifests", manifests(before), manifests(repo.Rendered()))
 		repo.Git("merge-base", "--is-ancestor", tip, "rendered")
 	}
@@ -68,6 +77,7 @@ func TestRepublishingKeepsEveryFolder(t *testing.T) {
 
 func TestAChangeReachesOnlyItsFolder(t *testing.T) {
 	repo, source, before := released(t)
+	repo.Publish(source)
 	repo.Publish(source.Edit("clusters/hosted/pool.yaml", "replicas: 2", "replicas: 4")).
 		ExpectStates(t, "clusters/held held", "clusters/hosted changed")
 	after := repo.Rendered()
@@ -109,4 +119,14 @@ func TestAHoldAndADestroyCanEnd(t *testing.T) {
 	fixture.Same(t, "the markers", markers(before).Without("clusters/gone"), markers(after))
 	replicas, _ := drive.Object(t, after, "clusters/held/machinepool-held-worker.yaml").Int("spec", "replicas")
 	fixture.Same(t, "the replicas that the hold kept back", 5, replicas)
+}
+
+func TestTheEntryOfAnEarlierTeardownIsSpent(t *testing.T) {
+	repo, source, _ := released(t)
+	entries := drive.Object(t, source, "slipway.yaml").List("destroy")
+	lock := drive.JSON(t, "publish", repo.Dir).Published + ":slipway.lock"
+	want := fmt.Sprintf(`"spent":[%q]`, entries[0])
+	if text := repo.Git("show", lock); !strings.Contains(text, want) {
+		t.Errorf("the lock lacks %s:\n%s", want, text)
+	}
 }

@@ -56,10 +56,7 @@ func scaleTopology(c *provider.Change, p provider.Pair) []review.Effect {
 	before, after := topologyPools(p.Old), topologyPools(p.New)
 	for _, name := range object.KeysOf(before, after) {
 		from, to := provider.Count(before.Get(name, "replicas")), provider.Count(after.Get(name, "replicas"))
-		switch {
-		case after[name] == nil:
-			effects = append(effects, c.Effect(review.Destroy, "destroys the %s of the %s", name, provider.Named(p.New)))
-		case from != to:
+		if after[name] != nil && from != to {
 			effects = append(effects, c.Effect(review.Scale, "scales the %s of the %s from %s to %s", name, provider.Named(p.New), from, to))
 		}
 	}

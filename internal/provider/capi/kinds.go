@@ -3,6 +3,7 @@ package capi
 
 import (
 	"cmp"
+	"slices"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
@@ -37,31 +38,39 @@ func (Provider) Kinds() []provider.Kind {
 		return provider.Kind{
 			Kind: kind, Role: provider.Pool, ClusterRef: clusterRef, Generated: madeByHyperShift,
 			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates, Frozen: frozenClusterName,
+			Parts: poolParts,
 		}
 	}
 	vital := func(group, name string) provider.Kind {
-		return provider.Kind{Kind: object.Kind{Group: group, Name: name}, Role: provider.Vital, Generated: madeByHyperShift}
+		return provider.Kind{
+			Kind: object.Kind{Group: group, Name: name}, Role: provider.Vital, Generated: madeByHyperShift, Owner: owner, Needs: credentials,
+		}
 	}
 	controlPlane := vital(GroupControlPlane, "*ControlPlane")
 	controlPlane.RunningVersion = versionAt("spec", "version")
 	kubeadm := controlPlane
 	kubeadm.Kind, kubeadm.CheckUpgrade = KubeadmControlPlane, skippedMinor
-	return []provider.Kind{
+	others := vital(Group, "*")
+	others.Frozen = frozenClusterName
+	return slices.Concat([]provider.Kind{
 		{
 			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
-			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion,
+			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion, Destroys: removedWorkers,
 		},
 		pool(MachineDeployment),
 		pool(MachinePool),
 		kubeadm,
 		controlPlane,
-		vital(GroupInfrastructure, "*Cluster"),
-		vital(GroupInfrastructure, "*ControlPlane"),
-		vital(GroupInfrastructure, "*MachinePool"),
-		{Kind: object.Kind{Group: Group, Name: "*"}, Frozen: frozenClusterName},
+		{Kind: object.Kind{Group: Group, Name: "MachineHealthCheck"}, Frozen: frozenClusterName},
 		{Kind: object.Kind{Group: GroupControlPlane, Name: "*Template"}, Frozen: frozenTemplate},
 		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Template"}, Frozen: frozenTemplate},
-	}
+		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Identity"}, Needs: credentials},
+	},
+		provider.HarmlessKinds(Group, "ClusterClass", "MachineDrainRule"),
+		provider.HarmlessKinds(GroupInfrastructure, "*FailureDomain", "*DeploymentZone"),
+		provider.HarmlessKinds(GroupBootstrap, "*Template", "*Config"),
+		[]provider.Kind{others, vital(GroupInfrastructure, "*")},
+	)
 }
 
 // Referent returns the object that the reference at path names, in the form of either API version.

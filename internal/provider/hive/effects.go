@@ -12,7 +12,7 @@ import (
 func (Provider) Effects(c *provider.Change) []review.Effect {
 	effects := nextInstall(c)
 	for _, p := range c.Kept(MachinePool) {
-		if platformIsMutable(p.New) && p.SpecDiffers("platform") {
+		if platformIsMutable(p.New) && machinesDiffer(p) {
 			effects = append(effects, c.ForNewMachines(p.New, "the platform"))
 		}
 	}
@@ -32,6 +32,13 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 		}
 	}
 	return effects
+}
+
+// machinesDiffer reports whether a pool's platform differs in more than the loss of zones.
+func machinesDiffer(p provider.Pair) bool {
+	before, after := zonesOf(p.Old), zonesOf(p.New)
+	gained := len(before) > 0 && (len(after) == 0 || slices.ContainsFunc(after, func(zone string) bool { return !slices.Contains(before, zone) }))
+	return gained || slices.ContainsFunc(object.Changed(p.Old, p.New, "spec", "platform"), func(path []string) bool { return path[len(path)-1] != "zones" })
 }
 
 func hibernating(o object.Object) bool { return o.String("spec", "powerState") == "Hibernating" }

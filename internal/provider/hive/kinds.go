@@ -29,26 +29,29 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
-	return []provider.Kind{
+	return append([]provider.Kind{
 		{
 			Kind: ClusterDeployment, Role: provider.Cluster, References: clusterRefs,
 			Version: installVersion, DeclareCluster: declareCredentials,
 			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
 			Facts:     clusterFacts, Validate: validateInstalled, Frozen: frozenDeployment, Deletion: deploymentDeletion,
+			Needs: provider.CloudCredentials, Destroys: deleteAfter,
 		},
 		{
 			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs, Facts: clusterFacts, SizeField: "size",
+			Needs: provider.CloudCredentials, Destroys: poolClaimLifetime,
 			Version: installVersion, DeclareCluster: declareCredentials,
 		},
 		{Kind: ClusterImageSet, Removed: imageSetRemoved},
 		{Kind: CustomizationKind, Facts: customizationFacts, PatchesReferrer: true},
-		{Kind: MachinePool, Role: provider.Pool, Frozen: frozenPool, ClusterRef: func(o object.Object) object.Reference {
-			return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
-		}},
-		{Kind: ClusterClaim, Role: provider.Vital, References: func(o object.Object) []object.Reference {
+		{Kind: MachinePool, Role: provider.Pool, Frozen: frozenPool,
+			Destroys: removedZones, OutlivesCluster: clusterIsPreserved, ClusterRef: func(o object.Object) object.Reference {
+				return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
+			}},
+		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},
-	}
+	}, provider.HarmlessKinds(Group, "*SyncSet", "*SyncIdentityProvider", "Checkpoint", "ClusterState")...)
 }
 
 func clusterRefs(o object.Object) []object.Reference {

@@ -21,7 +21,10 @@ type Provider struct{}
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
 	return []provider.Kind{
-		{Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, RunningVersion: release, HostsControlPlane: true},
+		{
+			Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, Needs: provider.CloudCredentials,
+			RunningVersion: release, HostsControlPlane: true,
+		},
 		{Kind: NodePool, Role: provider.Pool, ClusterRef: clusterRef, RunningVersion: release},
 	}
 }

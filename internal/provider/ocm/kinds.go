@@ -23,10 +23,11 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
-	return []provider.Kind{{
+	return append([]provider.Kind{{
 		Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
 		Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
-	}}
+	}}, provider.HarmlessKinds(Group, "ManagedClusterSet", "ManagedClusterSetBinding", "Placement", "PlacementDecision",
+		"AddOnPlacementScore", "ClusterClaim", "ClusterCurator")...)
 }
 
 // Effects implements provider.Provider.

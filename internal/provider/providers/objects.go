@@ -2,9 +2,12 @@ package providers
 
 import (
 	"maps"
+	"path"
+	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
@@ -12,19 +15,65 @@ import (
 // Clusters returns the cluster objects.
 func Clusters(objects object.Set) object.Set { return objects.Where(IsCluster) }
 
-// Vital returns the objects whose deletion destroys machines or a cluster, or detaches one.
+// Vital returns the objects whose deletion may destroy machines or a cluster, or detach one.
 func Vital(objects object.Set) map[object.ID]bool {
 	vital := map[object.ID]bool{}
-	for _, o := range objects.Where(IsVital) {
-		vital[o.ID()] = true
-		for _, part := range Parts(o) {
-			vital[part] = true
+	for _, o := range objects {
+		// Deleting a CRD deletes all objects of its kind, also those that are not in Git.
+		if IsVital(o.Kind()) || o.Kind() == object.CRD && kinds[o.String("spec", "group")] != nil {
+			vital[o.ID()] = true
+			for _, part := range Parts(o) {
+				vital[part] = true
+			}
 		}
 	}
 	return vital
 }
 
-// Parts returns the vital objects that a cluster names.
+// Needs returns the credentials without which an object cannot be deleted cleanly.
+func Needs(o object.Object) []object.ID {
+	if needs := Lookup(o.Kind()).Needs; needs != nil {
+		return needs(o)
+	}
+	return nil
+}
+
+// DirectOwners returns the object that each vital object belongs to, if any. The owner may be in another folder.
+func DirectOwners(objects object.Set) map[object.ID]object.ID {
+	owners, clusters := map[object.ID]object.ID{}, Clusters(objects)
+	for _, o := range objects {
+		if kind := Lookup(o.Kind()); kind.ClusterRef != nil {
+			owners[o.ID()] = kind.ClusterRef(o).To
+		} else if kind.Owner != nil {
+			owners[o.ID()] = kind.Owner(o)
+		}
+	}
+	for _, o := range objects {
+		for _, part := range Parts(o) {
+			owners[part] = o.ID()
+		}
+	}
+	for _, cluster := range clusters {
+		if managed := ocm.ManagedClusterOf(objects, clusters, cluster); managed != nil {
+			owners[managed.ID()] = cluster.ID()
+		}
+	}
+	maps.DeleteFunc(owners, func(id, owner object.ID) bool { return owner.Name == "" || IsCluster(id.Kind) })
+	return owners
+}
+
+// ParseEntry returns the vital objects that an entry of destroy or release may name, since it has no API group.
+func ParseEntry(entry string) []object.ID {
+	name, rest, _ := strings.Cut(entry, "/")
+	var ids []object.ID
+	for _, kind := range KindsWhere(func(k provider.Kind) bool { return k.Name == name && k.Role != provider.Harmless }) {
+		namespace, _, _ := strings.Cut(path.Dir(rest), ".")
+		ids = append(ids, object.ID{Kind: kind, Namespace: namespace, Name: path.Base(rest)})
+	}
+	return ids
+}
+
+// Parts returns the vital objects that a cluster or pool names.
 func Parts(cluster object.Object) []object.ID {
 	if parts := Lookup(cluster.Kind()).Parts; parts != nil {
 		return parts(cluster)

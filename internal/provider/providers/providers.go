@@ -5,6 +5,7 @@ package providers
 import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/baremetal"
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/provider/hypershift"
@@ -13,7 +14,7 @@ import (
 
 // All returns the providers.
 func All() []provider.Provider {
-	return []provider.Provider{hive.Provider{}, hypershift.Provider{}, capi.Provider{}, ocm.Provider{}}
+	return []provider.Provider{hive.Provider{}, hypershift.Provider{}, capi.Provider{}, ocm.Provider{}, baremetal.Provider{}}
 }
 
 // kinds are the providers' kinds by group. It never changes.
@@ -27,13 +28,17 @@ var kinds = func() map[string][]provider.Kind {
 	return byGroup
 }()
 
-// Lookup returns the description of a kind, or the zero value if no provider lists it.
+// Lookup returns the description of a kind. An unlisted kind is vital if a provider lists others of its API group,
+// and otherwise has the zero description.
 func Lookup(kind object.Kind) provider.Kind {
 	rows := kinds[kind.Group]
 	for i := range rows {
 		if rows[i].Matches(kind) {
 			return rows[i]
 		}
+	}
+	if len(rows) > 0 {
+		return provider.Kind{Kind: kind, Role: provider.Vital}
 	}
 	return provider.Kind{}
 }
@@ -45,7 +50,7 @@ func IsCluster(kind object.Kind) bool { return Lookup(kind).Role == provider.Clu
 func IsPool(kind object.Kind) bool { return Lookup(kind).Role == provider.Pool }
 
 // IsVital reports whether deleting any object of a kind destroys machines or a cluster, or detaches one.
-func IsVital(kind object.Kind) bool { return Lookup(kind).Role != provider.None }
+func IsVital(kind object.Kind) bool { return Lookup(kind).Role != provider.Harmless }
 
 // ClusterKinds returns the kinds of cluster objects.
 func ClusterKinds() []object.Kind {

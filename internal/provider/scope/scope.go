@@ -38,6 +38,8 @@ func ClusterScoped(group, kind string) bool {
 	case "infrastructure.cluster.x-k8s.io":
 		return oneOf("AWSClusterControllerIdentity", "AWSClusterRoleIdentity", "AWSClusterStaticIdentity",
 			"VSphereClusterIdentity", "VSphereDeploymentZone", "VSphereFailureDomain", "OpenStackClusterIdentity")
+	case "agent-install.openshift.io", "metal3.io":
+		return oneOf("AgentServiceConfig", "Provisioning")
 	case "runtime.cluster.x-k8s.io":
 		return kind == "ExtensionConfig"
 	default:

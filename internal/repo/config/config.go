@@ -129,7 +129,7 @@ func readConfigFile(repo *source.Repo) ([]*yaml.Node, []finding.Finding, error) 
 // Consent returns every entry of destroy and release.
 func (c *Config) Consent() []string { return slices.Concat(c.Destroy, c.Release) }
 
-var consent = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+$`)
+var consent = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+(/[^/\s]+)?$`)
 
 func (c *Config) validate(d *document) {
 	for key, globs := range map[string][]string{"clusters": c.Clusters, "exclude": c.Exclude, "hub": c.Hub, "hold": c.Hold, "customizations": c.Customizations} {
@@ -142,6 +142,9 @@ func (c *Config) validate(d *document) {
 			if !consent.MatchString(entry) {
 				d.report(field{key}.item(i), invalid("%q is not Kind/namespace/name", entry).
 					WithHint("for example ClusterDeployment/old/old, or ManagedCluster/old for a kind with no namespace"))
+			}
+			if key == "release" && strings.Count(entry, "/") > 2 {
+				d.report(field{key}.item(i), invalid("%q names a part of an object, which cannot be released", entry))
 			}
 			entries[i] = strings.Replace(entry, "//", "/", 1)
 		}

@@ -23,21 +23,3 @@ func (w with) Hash(name string) (plumbing.Hash, error) {
 	}
 	return w.Tree.Hash(name)
 }
-
-// Single returns a tree of one file at its top.
-func Single(name string, data []byte) Tree {
-	return With(single{name: name}, map[string][]byte{name: data})
-}
-
-type single struct {
-	Empty
-	name string
-}
-
-func (s single) Kind(name string) (Kind, error) {
-	return map[string]Kind{".": Dir, s.name: File}[name], nil
-}
-
-func (s single) List(dir string) ([]Entry, error) {
-	return map[string][]Entry{".": {{s.name, File}}}[dir], nil
-}

@@ -28,6 +28,8 @@ type Folder struct {
 
 	// ChangeFindings concern the change from Before to After. The lock does not keep them.
 	ChangeFindings []finding.Finding `json:"changeFindings,omitempty"`
+	// Losses are what the change destroys or releases. The guard decides by them, and a review shows them.
+	Losses []Loss `json:"losses,omitempty"`
 
 	// Plan, State and Reason are set only by the functions of state.go.
 	Plan  Plan  `json:"plan"`

@@ -8,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -45,12 +46,34 @@ func PatchID(file string, line int) object.ID {
 // Item is one rendered object.
 type Item struct {
 	ID   object.ID `json:"id"`
-	File string    `json:"file"`
+	File string    `json:"file,omitempty"`
 	// Digest covers the object as the user wrote it, without guards and waves.
 	Digest string `json:"digest,omitempty"`
 	Vital  bool   `json:"vital,omitempty"`
-	// Of is the cluster that a vital object is a part of, in a folder of several.
+	// Of is the object that a vital object belongs to.
 	Of object.ID `json:"of,omitzero"`
+	// Needs are the credentials without which the object cannot be deleted cleanly.
+	Needs []object.ID `json:"needs,omitempty"`
+	// Makes is the Secret that a controller creates from the object.
+	Makes object.ID `json:"makes,omitzero"`
+	// Defines has the kind that a CRD defines, and no name.
+	Defines object.ID `json:"defines,omitzero"`
+}
+
+// Holds reports whether deleting the item also deletes another object.
+func (item Item) Holds(id object.ID) bool {
+	return item.ID.Kind.IsNamespace() && item.ID.Name == id.Namespace || item.ID.Kind == object.CRD && item.Defines.Kind == id.Kind
+}
+
+// Clusters returns the cluster objects among items.
+func Clusters(items []Item) []object.ID {
+	var ids []object.ID
+	for _, item := range items {
+		if item.Vital && providers.IsCluster(item.ID.Kind) {
+			ids = append(ids, item.ID)
+		}
+	}
+	return ids
 }
 
 // OnHub returns the objects that Argo CD syncs.
@@ -73,14 +96,4 @@ func (s *Summary) OutputDigest(hashOf func(file string) (plumbing.Hash, error)) 
 		sum.Write(hash[:])
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16]), nil
-}
-
-// Tombstone is the marker of a destroyed folder. It keeps the Application alive with nothing in it,
-// so that Argo CD prunes the objects, in order and with confirmation.
-type Tombstone struct {
-	Path   string            `json:"path"`
-	App    string            `json:"app"`
-	Labels map[string]string `json:"labels,omitempty"`
-	// Entries are the lines of destroy that keep it there.
-	Entries []string `json:"entries"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/review"
 )
 
 // Run is one pass over a config repo.
@@ -15,6 +16,8 @@ type Run struct {
 	Source Commit `json:"source,omitzero"`
 	// Base is the commit that a review compares with.
 	Base string `json:"base,omitempty"`
+	// Assumed is set if no rendered branch was found, so that the render of Base stands in for it.
+	Assumed bool `json:"assumed,omitempty"`
 	// Version is slipway's. Settings is a fingerprint of it and of all that every cluster depends on.
 	Version  string `json:"version"`
 	Settings string `json:"settings"`
@@ -30,14 +33,15 @@ type Run struct {
 
 	// Folders are sorted by path.
 	Folders []*Folder `json:"folders"`
-	// TombstonesBefore are those in the output that the run starts from.
-	TombstonesBefore []Tombstone `json:"tombstonesBefore,omitempty"`
-	Tombstones       []Tombstone `json:"tombstones,omitempty"`
+	// LedgerBefore is that of the output that the run starts from.
+	LedgerBefore Ledger `json:"ledgerBefore,omitzero"`
+	Ledger       Ledger `json:"ledger,omitzero"`
+	// Names are the published Applications that a new folder may inherit or must avoid.
+	Names []Name `json:"names,omitempty"`
+	// Effects are those on folders that left the source before this run.
+	Effects []review.Effect `json:"effects,omitempty"`
 	// Findings are at first those of the repo as a whole. check.Fleet adds those of the folders.
 	Findings []finding.Finding `json:"findings,omitempty"`
-
-	// Known are the identities of the findings that the base of a review has.
-	Known map[finding.Finding]bool `json:"-"`
 
 	// Published is the commit that the run made, if any.
 	Published string `json:"published,omitempty"`
@@ -94,4 +98,13 @@ func (r *Run) FoldersWith(facts ...object.ID) []string {
 		}
 	}
 	return paths
+}
+
+// Folder returns the folder at a path, or nil.
+func (r *Run) Folder(path string) *Folder {
+	i, found := slices.BinarySearchFunc(r.Folders, path, func(f *Folder, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return r.Folders[i]
 }

@@ -14,14 +14,17 @@ import (
 
 // Items describes sorted objects, in their order.
 func Items(objects object.Set) []Item {
-	vital, names := providers.Vital(objects), fileNames(objects)
-	var owners map[object.ID]object.ID
-	if len(providers.Clusters(objects)) > 1 {
-		owners = providers.Owners(objects)
-	}
+	vital, owners, names := providers.Vital(objects), providers.DirectOwners(objects), fileNames(objects)
 	items := make([]Item, len(objects))
 	for i, o := range objects {
-		items[i] = Item{ID: o.ID(), File: names[i], Digest: digest(o), Vital: vital[o.ID()], Of: owners[o.ID()]}
+		id := o.ID()
+		items[i] = Item{ID: id, File: names[i], Digest: digest(o), Vital: vital[id], Of: owners[id], Needs: providers.Needs(o)}
+		if secret, ok := o.Provides(); ok && secret != id {
+			items[i].Makes = secret
+		}
+		if id.Kind == object.CRD {
+			items[i].Defines.Kind = object.Kind{Group: o.String("spec", "group"), Name: o.String("spec", "names", "kind")}
+		}
 	}
 	return items
 }

@@ -20,7 +20,7 @@ import (
 const File = "slipway.lock"
 
 // Version is the format that this release writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 const maxSize = 1 << 30
 
@@ -36,9 +36,9 @@ type Header struct {
 	// Slipway is the release that wrote the lock.
 	Slipway string `json:"slipway"`
 	// Globs selected the folders. Override is set if they came from the command line.
-	Globs      []string          `json:"globs"`
-	Override   bool              `json:"override,omitempty"`
-	Tombstones []fleet.Tombstone `json:"destroyed,omitempty"`
+	Globs    []string `json:"globs"`
+	Override bool     `json:"override,omitempty"`
+	fleet.Ledger
 }
 
 // Entry is one folder.
@@ -47,8 +47,8 @@ type Entry struct {
 	fleet.Record
 }
 
-// Read returns the lock of an output tree. Unless the file is as slipway wrote it, it is repaired
-// from the folders that have a marker, so that no damage to it is a way round the teardown guard.
+// Read returns the lock of an output tree, in the current format. It checks the lock against the folders that have
+// a marker, so that neither damage nor an older copy of the file is a way around the teardown guard.
 func Read(output tree.Tree) (*Lock, error) {
 	var data []byte
 	kind, err := output.Kind(File)
@@ -59,13 +59,19 @@ func Read(output tree.Tree) (*Lock, error) {
 		return nil, err
 	}
 	l, err := parse(data)
-	if err != nil || l != nil && checksumMatches(data) {
-		return l, err
+	if err != nil {
+		return nil, err
 	}
+	trusted := l != nil && checksumMatches(data)
 	if l == nil {
 		l = &Lock{Header: Header{Version: Version}}
 	}
-	return l, l.repair(output)
+	if l.Version < Version {
+		if err := l.migrate(output); err != nil {
+			return nil, err
+		}
+	}
+	return l, l.reconcile(output, trusted)
 }
 
 // parse returns nil for a lock that cannot be used, and an error for one of a later format.
@@ -89,7 +95,8 @@ func (l *Lock) valid() bool {
 			return false
 		}
 	}
-	return l.Version == Version && !slices.ContainsFunc(l.Tombstones, func(t fleet.Tombstone) bool { return !isFolder(t.Path) })
+	return l.Version > 0 &&
+		!slices.ContainsFunc(l.Tombstones, func(t fleet.Departed) bool { return !isFolder(t.Path) })
 }
 
 func isFolder(name string) bool {

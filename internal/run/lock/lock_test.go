@@ -22,8 +22,8 @@ func published(t testing.TB) (tree.Folder, *Lock) {
 		object.New(object.ID{Kind: hive.ClusterDeployment, Namespace: "a", Name: "a"}, "v1"),
 	}
 	summary := fleet.Summary{Objects: fleet.Items(objects)}
-	summary.App, summary.Labels = argocd.Application("c/a", objects)
-	gone := fleet.Tombstone{Path: "c/z", App: "z", Labels: map[string]string{"slipway.dev/kind": "ClusterPool", "slipway.dev/name": "z"}, Entries: []string{"ClusterPool/z/z"}}
+	summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: "c/a", Objects: objects}, nil)
+	gone := fleet.Departed{Path: "c/z", App: "z", Labels: map[string]string{"slipway.dev/kind": "ClusterPool", "slipway.dev/name": "z"}, Entries: []string{"ClusterPool/z/z"}}
 	files := map[string][]byte{File: nil, "c/a/slipway.app": argocd.Marker(summary.App, summary.Labels), "c/z/slipway.app": argocd.Marker(gone.App, gone.Labels)}
 	for i, item := range summary.Objects {
 		files["c/a/"+item.File] = objects[i].YAML()
@@ -32,7 +32,7 @@ func published(t testing.TB) (tree.Folder, *Lock) {
 	if err := dir.Apply(tree.Changes{Write: files}); err != nil {
 		t.Fatal(err)
 	}
-	return dir, &Lock{Header{Version: Version, Globs: []string{"c/*"}, Tombstones: []fleet.Tombstone{gone}}, []Entry{{"c/a", fleet.Record{Fingerprint: "f", Summary: summary}}}}
+	return dir, &Lock{Header{Version: Version, Globs: []string{"c/*"}, Ledger: fleet.Ledger{Tombstones: []fleet.Departed{gone}}}, []Entry{{"c/a", fleet.Record{Fingerprint: "f", Summary: summary}}}}
 }
 
 // Whatever the file holds, the lock that is read still guards the cluster, keeps the tombstone, and names no file outside a folder.
@@ -41,7 +41,7 @@ func FuzzRead(f *testing.F) {
 	text := whole.Text()
 	for _, change := range [][2]string{
 		{}, {`"vital"`, `"vitel"`}, {`"app":"a"`, `"app":""`}, {"/a/a", "/a/b"}, {`"c/a"`, `"../a"`}, {`"c/a"`, `"c/z"`}, {`"destroyed"`, `"x"`},
-		{`"namespace-a.yaml"`, `"../x.yaml"`}, {`"version":1`, `"version":2`}, {`"clusters":[`, `"clusters":[null,`}, {string(text), `{"version":1}`},
+		{`"namespace-a.yaml"`, `"../x.yaml"`}, {`"version":2`, `"version":3`}, {`"version":2`, `"version":1`}, {`"clusters":[`, `"clusters":[null,`}, {string(text), `{"version":1}`},
 	} {
 		f.Add(bytes.Replace(text, []byte(change[0]), []byte(change[1]), 1))
 	}
@@ -58,7 +58,7 @@ func FuzzRead(f *testing.F) {
 				return item.Vital && item.ID.String() == "ClusterDeployment/a/a" && item.File == "clusterdeployment-a.yaml"
 			})
 		})
-		marked := slices.ContainsFunc(l.Tombstones, func(t fleet.Tombstone) bool { return t.Path == "c/z" })
+		marked := slices.ContainsFunc(l.Tombstones, func(t fleet.Departed) bool { return t.Path == "c/z" })
 		trusted := slices.ContainsFunc(l.Clusters, func(e Entry) bool { return e.Fingerprint != "" })
 		if !guarded || !marked || !l.valid() || trusted != bytes.Equal(data, text) {
 			t.Fatalf("guarded %t, marked %t, trusted %t: it is read as\n%s", guarded, marked, trusted, l.Text())

@@ -3,6 +3,7 @@ package lock
 import (
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,34 +15,80 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// repair makes a lock that may be damaged agree with the folders that have a marker, in all that the teardown
-// guard reads. It keeps the rest, but clears the fingerprints, so that every folder is rendered again.
-func (l *Lock) repair(output tree.Tree) error {
-	found, err := rebuild(output)
-	if err != nil {
-		return err
-	}
-	entries := map[string]Entry{}
-	for _, e := range l.Clusters {
+// migrate brings a lock of format 1 up to date. That format lacks the graph of objects, which their files have.
+func (l *Lock) migrate(output tree.Tree) error {
+	l.Version = Version
+	for i := range l.Clusters {
+		e := &l.Clusters[i]
 		e.Fingerprint = ""
-		entries[e.Path] = e
-	}
-	for _, e := range found.Clusters {
-		if !matchesFiles(entries[e.Path].Summary, e.Summary) {
-			entries[e.Path] = e
+		found, err := summarize(output, e.Path)
+		if err != nil {
+			return err
+		}
+		for j, listed := range e.Objects {
+			if k := slices.IndexFunc(found.Objects, func(item fleet.Item) bool { return item.ID == listed.ID }); k >= 0 {
+				e.Objects[j] = found.Objects[k]
+				e.Objects[j].File, e.Objects[j].Digest = listed.File, listed.Digest
+			}
 		}
 	}
-	l.Clusters = slices.Collect(maps.Values(entries))
-	l.sort()
-	for _, t := range found.Tombstones {
-		if !slices.ContainsFunc(l.Tombstones, func(known fleet.Tombstone) bool { return known.Path == t.Path }) {
-			l.Tombstones = append(l.Tombstones, t)
-		}
+	for i, t := range l.Tombstones {
+		l.Tombstones[i].Objects, l.Spent = fleet.ItemsOfEntries(t.Entries), append(l.Spent, t.Entries...)
 	}
 	return nil
 }
 
-// matchesFiles reports whether a summary is true of a folder's files. It may leave out one that is not vital, which may be the user's.
+// reconcile makes the lock agree with the folders that have a marker, in all that the teardown guard reads.
+// Of a trusted lock it checks only the names of files. Of any other it clears the fingerprints, so that every folder
+// is rendered again.
+func (l *Lock) reconcile(output tree.Tree, trusted bool) error {
+	entries := map[string]Entry{}
+	for _, e := range l.Clusters {
+		if !trusted {
+			e.Fingerprint = ""
+		}
+		entries[e.Path] = e
+	}
+	err := eachMarked(output, ".", func(dir string, files []tree.Entry) error {
+		listed := entries[dir]
+		if trusted && listed.App != "" && listsAll(listed.Objects, files) {
+			return nil
+		}
+		found, err := summarize(output, dir)
+		if len(found.Objects) == 0 {
+			l.addTombstone(dir, found)
+		} else if !matchesFiles(listed.Summary, found) {
+			entries[dir] = Entry{dir, fleet.Record{Summary: found}}
+		}
+		return err
+	})
+	l.Clusters = slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return err
+}
+
+// eachMarked calls visit for each folder below dir that has a marker.
+func eachMarked(output tree.Tree, dir string, visit func(dir string, files []tree.Entry) error) error {
+	files, err := output.List(dir)
+	if err == nil && dir != "." && slices.Contains(files, tree.Entry{Name: argocd.MarkerFile, Kind: tree.File}) {
+		err = visit(dir, files)
+	}
+	for _, e := range files {
+		if err == nil && e.Kind == tree.Dir && e.Name != ".git" {
+			err = eachMarked(output, tree.Join(dir, e.Name), visit)
+		}
+	}
+	return err
+}
+
+func listsAll(items []fleet.Item, files []tree.Entry) bool {
+	listed := make(map[string]bool, len(items))
+	for _, item := range items {
+		listed[item.File] = true
+	}
+	return !slices.ContainsFunc(files, func(e tree.Entry) bool { return path.Ext(e.Name) == ".yaml" && !listed[e.Name] })
+}
+
+// matchesFiles reports whether a summary is true of a folder's files. It may omit one that is not vital, which may be the user's.
 func matchesFiles(listed, found fleet.Summary) bool {
 	byFile := map[string]fleet.Item{}
 	for _, item := range listed.Objects {
@@ -50,68 +97,25 @@ func matchesFiles(listed, found fleet.Summary) bool {
 	}
 	return listed.App == found.App && !slices.ContainsFunc(found.Objects, func(item fleet.Item) bool {
 		known, isListed := byFile[item.File]
-		return known != item && (isListed || item.Vital)
+		return !reflect.DeepEqual(known, item) && (isListed || item.Vital)
 	})
 }
 
-// rebuild makes a lock from the folders that have a marker.
-func rebuild(output tree.Tree) (*Lock, error) {
-	l := &Lock{}
-	return l, tree.Walk(output, ".", func(name string, kind tree.Kind) (bool, error) {
-		dir := path.Dir(name)
-		if kind != tree.File || path.Base(name) != argocd.MarkerFile || dir == "." {
-			return true, nil
-		}
-		return true, l.recover(output, dir)
+// addTombstone records a marker with no objects beside it. Its labels name the destroyed cluster.
+func (l *Lock) addTombstone(dir string, marker fleet.Summary) {
+	kind := marker.Labels[v1alpha1.LabelKind]
+	if kind == "" || slices.ContainsFunc(l.Tombstones, func(t fleet.Departed) bool { return t.Path == dir }) {
+		return
+	}
+	namespace, _, _ := strings.Cut(marker.App, ".")
+	entries := []string{kind + "/" + namespace + "/" + marker.Labels[v1alpha1.LabelName]}
+	l.Spent = append(l.Spent, entries...)
+	l.Tombstones = append(l.Tombstones, fleet.Departed{
+		Path: dir, App: marker.App, Labels: marker.Labels, Objects: fleet.ItemsOfEntries(entries), Entries: entries,
 	})
 }
 
-// Complete adds those of the folders that have a marker and no line, as when an earlier lock has been put back.
-func (l *Lock) Complete(output tree.Tree, folders []string) error {
-	known := map[string]bool{}
-	for _, e := range l.Clusters {
-		known[e.Path] = true
-	}
-	for _, t := range l.Tombstones {
-		known[t.Path] = true
-	}
-	defer l.sort()
-	for _, dir := range folders {
-		if known[dir] {
-			continue
-		}
-		kind, err := output.Kind(dir + "/" + argocd.MarkerFile)
-		if kind == tree.File {
-			err = l.recover(output, dir)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *Lock) sort() {
-	slices.SortFunc(l.Clusters, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-}
-
-func (l *Lock) recover(output tree.Tree, dir string) error {
-	summary, err := summarize(output, dir)
-	if len(summary.Objects) > 0 || err != nil {
-		l.Clusters = append(l.Clusters, Entry{dir, fleet.Record{Summary: summary}})
-		return err
-	}
-	// A marker alone is a destroyed cluster's, and says which.
-	marker, err := ReadObject(output, dir+"/"+argocd.MarkerFile)
-	app, labels := marker.String("name"), marker.Strings("labels")
-	if kind := labels[v1alpha1.LabelKind]; kind != "" {
-		namespace, _, _ := strings.Cut(app, ".")
-		entry := kind + "/" + namespace + "/" + labels[v1alpha1.LabelName]
-		l.Tombstones = append(l.Tombstones, fleet.Tombstone{Path: dir, App: app, Labels: labels, Entries: []string{entry}})
-	}
-	return err
-}
-
+// summarize describes a folder from its files.
 func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 	entries, err := output.List(dir)
 	if err != nil {
@@ -133,12 +137,15 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 		}
 	}
 	objects.Sort()
-	summary := fleet.Summary{Objects: fleet.Items(objects)}
-	summary.App, summary.Labels = argocd.Application(dir, objects)
+	marker, err := ReadObject(output, tree.Join(dir, argocd.MarkerFile))
+	summary := fleet.Summary{App: marker.String("name"), Labels: marker.Strings("labels"), Objects: fleet.Items(objects)}
+	if summary.App == "" {
+		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Objects: objects}, nil)
+	}
 	for i, item := range summary.Objects {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}
-	return summary, nil
+	return summary, err
 }
 
 // ReadObject reads a rendered file. It returns nil for one that is gone, or that an edit by hand has made into something else.

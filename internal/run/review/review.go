@@ -19,6 +19,7 @@ const (
 	Scale       Kind = "scale"
 	Power       Kind = "power"
 	Create      Kind = "create"
+	Restore     Kind = "restore"
 	Release     Kind = "release"
 	NewMachines Kind = "new-machines"
 	NextInstall Kind = "next-install"
@@ -27,7 +28,7 @@ const (
 
 // Rank returns the kind's place in order of severity, 0 for the worst.
 func (k Kind) Rank() int {
-	return slices.Index([]Kind{Destroy, Refused, Replace, Upgrade, Stale, Scale, Power, Create, Release, NewMachines, NextInstall, Unknown}, k)
+	return slices.Index([]Kind{Destroy, Refused, Replace, Upgrade, Stale, Scale, Power, Create, Restore, Release, NewMachines, NextInstall, Unknown}, k)
 }
 
 // Effect is what a change does to clusters.

@@ -46,11 +46,17 @@ func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s holds the text %s, so Argo CD would skip its file and prune it",
 				english.A(kind), argocd.SkipMarker).On(o.ID()).WithHint("remove the text"))
 		}
-		if !vital[o.ID()] {
+		holder := o.Kind().IsNamespace() || o.Kind() == object.CRD && vital[o.ID()]
+		if !vital[o.ID()] && !holder {
 			continue
 		}
 		for _, option := range argocd.Options(o) {
-			if strings.EqualFold(option, "Replace=true") || strings.EqualFold(option, "Force=true") {
+			if option == argocd.PruneLast && providers.IsCluster(o.Kind()) {
+				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD delete its credentials before it", option, english.A(kind)).
+					On(o.ID(), "metadata", "annotations", argocd.SyncOptions).WithHint("remove the option"))
+			}
+			// Argo CD replaces a Namespace or a CRD by an ordinary update.
+			if strings.EqualFold(option, "Replace=true") && !holder || strings.EqualFold(option, "Force=true") {
 				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD overwrite it, or delete and re-create it", option, english.A(kind)).
 					On(o.ID(), "metadata", "annotations", argocd.SyncOptions).WithHint("remove the option"))
 			}

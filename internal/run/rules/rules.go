@@ -61,7 +61,7 @@ func shared() []provider.Rule {
 		Summary: "the change lowers a running cluster's version",
 	}, {
 		ID: finding.ClusterDestroyed, Severity: finding.Error, Scope: provider.AllFolders, Fixed: true,
-		Summary: "a vital object is removed or renamed without consent",
+		Summary: "a change deletes a cluster, a pool, a host or what one needs, without consent",
 	}, {
 		ID: finding.ObjectConflict, Severity: finding.Error, Scope: provider.AllFolders, Check: duplicateObjects,
 		Summary: "two folders render one hub object differently, or one cluster object",
