@@ -14,6 +14,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
+	"slipway.dev/slipway/internal/hub/status"
 )
 
 const pipeline = "slipway-render"
@@ -27,6 +28,7 @@ func Setup(mgr manager.Manager, kinds *served.Kinds, runner *runs.Runner) error 
 
 // Reconcile records the end of the last run, starts the next if one is due, and writes the status once.
 func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile.Result, error) {
+	started := time.Now()
 	before := f.DeepCopy()
 	outcome, err := r.follow(ctx, f)
 	if err != nil {
@@ -56,7 +58,7 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 	if _, permanent := errors.AsType[stalledError](blocker); blocker != nil && !permanent {
 		return reconcile.Result{}, errors.Join(blocker, err)
 	}
-	return reconcile.Result{RequeueAfter: nextReconcile(f, time.Now())}, err
+	return reconcile.Result{RequeueAfter: nextReconcile(f, started, time.Now())}, err
 }
 
 func running(run *v1alpha1.FleetRun) bool { return run != nil && run.Result == "" }
@@ -81,13 +83,13 @@ func (r reconciler) follow(ctx context.Context, f *v1alpha1.Fleet) (*runs.Outcom
 	return outcome, nil
 }
 
-func nextReconcile(f *v1alpha1.Fleet, now time.Time) time.Duration {
+func nextReconcile(f *v1alpha1.Fleet, started, now time.Time) time.Duration {
 	wait := f.Spec.Interval.Duration
 	if in, pending := commitStatusRetryIn(f, now); pending {
 		wait = min(wait, in)
 	}
 	if run := f.Status.Run; run != nil && run.Result == v1alpha1.RunEnvironmentFailed {
-		if retry := runs.RetryAt(run.Run); retry.After(now.Add(-time.Second)) { // otherwise something else blocks the retry
+		if retry := runs.RetryAt(run.Run); retry.After(started.Add(-time.Second)) { // otherwise something else blocks the retry
 			wait = min(wait, max(retry.Sub(now), 100*time.Millisecond))
 		}
 	}
