@@ -27,6 +27,8 @@ type version struct {
 	*fleet.Record
 	// files are those that differ from the published ones.
 	files map[string][]byte
+	// unpublished is set if the folder fails on both sides. No other folder's objects are then compared with its own.
+	unpublished bool
 }
 
 // update is a folder whose output differs. from has no objects if the folder is new, and to has none if it is removed.
@@ -42,7 +44,7 @@ type key struct {
 }
 
 func (v version) key(id object.ID) key {
-	if v.App == "" {
+	if v.App == "" || v.unpublished {
 		return key{id, v.path}
 	}
 	return key{id: id}
@@ -90,7 +92,8 @@ func (c *comparison) updates() []update {
 	var updates []update
 	gone := map[string]int{}
 	for _, f := range c.head.Folders {
-		u := update{f, c.from(f), version{f.Path, f.Desired(), f.Files}}
+		from := c.from(f)
+		u := update{f, from, version{f.Path, f.Desired(), f.Files, from.unpublished}}
 		broken := f.Plan != fleet.Gone && len(f.After.Objects) == 0
 		if broken || f.Plan == fleet.Ignore || u.from.Output == u.to.Output && u.from.App == u.to.App && len(u.from.Objects) == len(u.to.Objects) {
 			continue
@@ -101,7 +104,7 @@ func (c *comparison) updates() []update {
 		for _, item := range u.to.Objects {
 			c.after[u.to.key(item.ID)] = place{u.to, item.File}
 		}
-		if f.Plan == fleet.Gone && u.from.App != "" {
+		if f.Plan == fleet.Gone && u.from.App != "" && !from.unpublished {
 			gone[u.from.App] = len(updates)
 		}
 		updates = append(updates, u)
@@ -119,11 +122,11 @@ func (c *comparison) from(f *fleet.Folder) version {
 	twin := c.base.Folder(f.Path)
 	switch {
 	case twin == nil:
-		return version{f.Path, &f.Before, nil}
+		return version{f.Path, &f.Before, nil, false}
 	case twin.Kept() && (f.State != fleet.Failed || twin.Desired() != &twin.After):
-		return version{f.Path, &twin.Before, nil}
+		return version{f.Path, &twin.Before, nil, false}
 	default:
-		return version{f.Path, &twin.After, twin.Files}
+		return version{f.Path, &twin.After, twin.Files, twin.Kept()}
 	}
 }
 

@@ -50,7 +50,7 @@ func TestAnEditNeedsTheEntryOfItsPart(t *testing.T) {
 	consent := fixture.Config("destroy: [Cluster/a/a/large]")
 	repo.Publish(one.With(consent)).ExpectStates(t, "clusters/a changed")
 	repo.Publish(both.With(consent)).ExpectStates(t, "clusters/a changed")
-	expectRefused(t, repo.Publish(one.With(consent), "--skip-checks"), "clusters/a", "is spent")
+	expectRefused(t, repo.Publish(one.With(consent)), "clusters/a", "is spent")
 }
 
 func TestAnEntryNeverCoversALaterCluster(t *testing.T) {

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -216,5 +217,8 @@ func TestTombstoneOutlivesTheLock(t *testing.T) {
 	want := repo.Rendered()
 	repo.EditBranch("rendered", want.Without("slipway.lock"))
 	drive.JSON(t, "publish", repo.Dir)
-	fixture.Same(t, "the branch", want, repo.Rendered())
+	fixture.Same(t, "the branch", want.Without("slipway.lock"), repo.Rendered().Without("slipway.lock"))
+	// Only the lock knew the destroyed folder's other objects.
+	others := regexp.MustCompile(`"objects":\[.*\],"entries"|"sum":.*`)
+	fixture.Same(t, "the lock", others.ReplaceAllString(want["slipway.lock"], ""), others.ReplaceAllString(repo.Rendered()["slipway.lock"], ""))
 }

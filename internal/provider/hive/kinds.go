@@ -51,7 +51,7 @@ func (Provider) Kinds() []provider.Kind {
 		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},
-	}, provider.HarmlessKinds(Group, "*SyncSet", "*SyncIdentityProvider", "Checkpoint", "ClusterState")...)
+	}, provider.HarmlessKinds(Group, "*SyncSet", "*SyncIdentityProvider")...)
 }
 
 func clusterRefs(o object.Object) []object.Reference {
