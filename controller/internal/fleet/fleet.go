@@ -14,7 +14,6 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
-	"slipway.dev/slipway/internal/hub/status"
 )
 
 const pipeline = "slipway-render"
