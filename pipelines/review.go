@@ -127,7 +127,8 @@ func (j *job) renderUnlike(ctx context.Context, other *fleet.Run) error {
 	var unlike []*fleet.Folder
 	for _, f := range j.run.Planned(fleet.Render) {
 		twin := other.Folder(f.Path)
-		if twin != nil && twin.Plan == fleet.Render && twin.After.Fingerprint != "" && twin.After.App == f.Before.App {
+		if twin != nil && twin.Plan == fleet.Render && twin.After.Fingerprint != "" && twin.After.App == f.Before.App &&
+			len(twin.After.Uses) == 0 {
 			fingerprint, err := j.in.Repo.Fingerprint(j.run.Settings, twin.After.Inputs)
 			if err != nil {
 				return err

@@ -55,14 +55,13 @@ func plan(ctx context.Context, in *fetch.Input, opts Options) (*job, error) {
 
 // render takes folders through the stages, and keeps only the files that differ from the output.
 func (j *job) render(ctx context.Context, planned []*fleet.Folder) error {
-	render := newRenderer(j.in.Repo, j.cfg, j.run, check.PreviousIn(j.run, j.in.Output)).through(step.Built, step.Checked)
-	trim := func(f *fleet.Folder) error { return publish.Trim(f, j.in.Output) }
-	return fleet.Each(ctx, planned, render, trim, func(*fleet.Folder) error {
+	r := newRenderer(j.in.Repo, j.cfg, j.run, check.PreviousIn(j.run, j.in.Output))
+	return r.check(ctx, planned, r.through(step.Built, step.Patched), func(f *fleet.Folder) error {
 		if j.progress != nil {
 			j.progress(len(planned))
 		}
-		return nil
-	})
+		return publish.Trim(f, j.in.Output)
+	}, j.in.Output)
 }
 
 // Check renders and checks a repo, and writes nothing.

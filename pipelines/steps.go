@@ -1,6 +1,7 @@
 package pipelines
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,8 +113,8 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	run := state.Run
 	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
-		stage := newRenderer(repo, cfg, run, check.PreviousIn(run, output)).through(step.Checked, step.Checked)
-		return fleet.Each(ctx, run.Planned(fleet.Render), s.Work.Files, parseFiles, stage, forget)
+		load := func(f *fleet.Folder) error { return cmp.Or(s.Work.Files(f), parseFiles(f)) }
+		return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), load, forget, output)
 	}); err != nil {
 		return nil, err
 	}

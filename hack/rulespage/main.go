@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"slipway.dev/slipway/internal/run/rules"
@@ -29,6 +30,15 @@ func main() {
 	for _, rule := range rules.All() {
 		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, rule.Level(), rule.Summary)
 		fmt.Fprintf(&sections, "\n## %s\n\n%s", rule.ID, rule.Explanation)
+	}
+	sections.WriteString("\n## Coverage\n")
+	files, _ := filepath.Glob("../../internal/provider/*/coverage.md") // the pattern is valid
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Fprintf(&sections, "\n%s", text)
 	}
 	if err := os.WriteFile(os.Args[1], []byte(head+table.String()+sections.String()), 0o644); err != nil {
 		log.Fatal(err)

@@ -18,6 +18,8 @@ type Change struct {
 	// Pairs are the objects that differ. The old one may have been in another folder.
 	Pairs []Pair
 	Fleet Fleet
+	// Shared returns an object of a hub folder, before and after. It may be nil.
+	Shared func(object.ID) Pair
 }
 
 // Pair is one object before and after a change. Old is nil for an added object, and New for a removed one.
@@ -41,8 +43,20 @@ func (p Pair) Differs(path ...string) bool {
 	return !reflect.DeepEqual(p.Old.Get(path...), p.New.Get(path...))
 }
 
-// Pair returns the folder's object with an identity, before and after.
-func (c *Change) Pair(id object.ID) Pair { return Pair{c.Old.Find(id), c.New.Find(id)} }
+// Pair returns an object of the folder, or else of a hub folder, before and after.
+func (c *Change) Pair(id object.ID) Pair {
+	p := Pair{c.Old.Find(id), c.New.Find(id)}
+	if c.Shared != nil && (p.Old == nil || p.New == nil) {
+		shared := c.Shared(id)
+		if p.Old == nil {
+			p.Old = shared.Old
+		}
+		if p.New == nil {
+			p.New = shared.New
+		}
+	}
+	return p
+}
 
 // Kept returns the objects of some kinds that the folder has before and after at one API version, changed or not.
 func (c *Change) Kept(kinds ...object.Kind) []Pair {

@@ -24,8 +24,18 @@ type Folder struct {
 	Sample workdir.Dir
 	// OwnWaves is set if the user has set a sync wave.
 	OwnWaves bool
+	// Shared returns an object of a hub folder, or nil. It may itself be nil.
+	Shared func(object.ID) object.Object
 
 	cache map[reflect.Type]any
+}
+
+// Find returns an object of the folder, or else of a hub folder, or nil. The caller must not change it.
+func (f *Folder) Find(id object.ID) object.Object {
+	if o := f.Objects.Find(id); o != nil || f.Shared == nil || id.Name == "" {
+		return o
+	}
+	return f.Shared(id)
 }
 
 // Validator checks objects against the schema of their kind.

@@ -52,7 +52,9 @@ type Kind struct {
 	// Validate returns the reasons for which the hub would refuse the object, beyond its schema.
 	Validate func(f *Folder, o object.Object) []finding.Finding
 	// Frozen returns the edits that the hub would refuse, beyond its schema. Both objects have the same API version.
-	Frozen func(old, o object.Object) []finding.Finding
+	Frozen func(f *Folder, old, o object.Object) []finding.Finding
+	// Claims returns the values that no other object in the fleet may have.
+	Claims func(f *Folder, o object.Object) []Claim
 	// CheckUpgrade returns the reasons for which the hub would refuse to go from one running version to another.
 	CheckUpgrade func(old, o object.Object) []finding.Finding
 	// Removed checks the removal of an object that other folders may use without naming it in References.
@@ -76,6 +78,13 @@ type Kind struct {
 	// DeclareCluster and DeclarePool fill in the platform's own fields of a FleetCluster's spec.
 	DeclareCluster func(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster)
 	DeclarePool    func(o object.Object, into *v1alpha1.DeclaredPool)
+}
+
+// Claim is a value that must be unique in the fleet, such as a cluster's DNS name.
+type Claim struct {
+	What, Value string
+	// Path is the field that sets it.
+	Path []string
 }
 
 // Loss is something that a platform deletes because an object was edited.

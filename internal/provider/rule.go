@@ -61,6 +61,11 @@ func Explain(files fs.FS, rules []Rule) []Rule {
 	return rules
 }
 
+// Refused returns an admission-refused finding on a field.
+func Refused(o object.Object, path []string, format string, args ...any) finding.Finding {
+	return finding.New(finding.AdmissionRefused, format, args...).On(o.ID(), path...)
+}
+
 // Immutable returns an immutable-field finding for each of the paths.
 func Immutable(o object.Object, hint string, paths ...[]string) []finding.Finding {
 	var findings []finding.Finding

@@ -63,6 +63,9 @@ func (d *decider) crossCheck(cfg *config.Config) {
 	for f, findings := range conflicts(d.run.Folders) {
 		d.add(f, findings)
 	}
+	for f, findings := range duplicateClaims(d.run.Folders) {
+		d.add(f, findings)
+	}
 	index := newFleetIndex(d.run)
 	for _, f := range d.run.Folders {
 		d.add(f, index.resolve(f.After.CrossChecks))

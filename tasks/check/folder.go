@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type Checker struct {
 	rules    []provider.Rule
 	schemas  *schema.Set
 	previous *Previous
+	// Shared has the hub folders' objects. It must be set before any folder is checked.
+	Shared fleet.Shared
 }
 
 // NewChecker returns a Checker. If previous is nil, the rules on updates do not run.
@@ -34,18 +37,30 @@ func NewChecker(repo *source.Repo, cfg *config.Config, previous *Previous) *Chec
 
 // Folder runs the rules that need only one folder, and adds their findings to it.
 // It returns an error only if something could not be read.
-func (c *Checker) Folder(f *fleet.Folder) error {
+func (c *Checker) Folder(f *fleet.Folder) (err error) {
 	if f.Objects == nil {
 		return nil
 	}
 	// Any message may quote a value, as a schema's own can.
 	defer func() { secret.Redact(f.Objects, f.AllFindings()) }()
 	s, forHub := c.view(f), f.ForHub()
+	var unread error
+	defer func() { err = cmp.Or(err, unread) }()
+	s.Shared = func(id object.ID) object.Object {
+		if i, known := slices.BinarySearchFunc(f.After.Uses, id, object.ID.Compare); !known {
+			f.After.Uses = slices.Insert(f.After.Uses, i, id)
+		}
+		o, err := c.Shared.Find(id)
+		unread = cmp.Or(unread, err)
+		return o
+	}
 	if forHub {
 		if err := c.findSchemas(f, s); err != nil {
 			return err
 		}
 		f.After.Provides = append(f.After.Provides, provides(s)...)
+		f.After.Claims = claims(s)
+		useReferences(s)
 	}
 	for _, rule := range c.rules {
 		if rule.Check != nil && (forHub || rule.Scope == provider.AnyFolder) {
@@ -59,6 +74,8 @@ func (c *Checker) Folder(f *fleet.Folder) error {
 	if !forHub || c.previous == nil {
 		return nil
 	}
+	// What only an update looks up is not recorded, so that the lock does not depend on earlier commits.
+	defer func(uses []object.ID) { f.After.Uses = uses }(slices.Clone(f.After.Uses))
 	return c.updates(f, s)
 }
 
@@ -102,6 +119,29 @@ func provides(s *provider.Folder) []object.ID {
 		}
 	}
 	return ids
+}
+
+func claims(s *provider.Folder) []fleet.Claim {
+	var all []fleet.Claim
+	for _, o := range s.Objects {
+		if claimsOf := providers.Lookup(o.Kind()).Claims; claimsOf != nil {
+			for _, c := range claimsOf(s, o) {
+				all = append(all, fleet.Claim{What: c.What, Value: c.Value, Object: o.ID(), Field: object.Pointer(c.Path...)})
+			}
+		}
+	}
+	return all
+}
+
+// useReferences records the objects of other folders that the folder refers to, so that a review shows their effects on it.
+func useReferences(s *provider.Folder) {
+	for _, o := range s.Objects {
+		for _, ref := range providers.References(o) {
+			if ref.To.Kind != object.Secret {
+				s.Find(ref.To)
+			}
+		}
+	}
 }
 
 func addCrossChecks(f *fleet.Folder, checks []finding.CrossCheck) {

@@ -6,7 +6,6 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
-	"slipway.dev/slipway/internal/run/lock"
 )
 
 // Previous finds the published version of objects.
@@ -49,7 +48,7 @@ func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err e
 		return nil, !known, nil
 	}
 	if was.item.File != "" {
-		old, err = lock.ReadObject(p.output, was.folder+"/"+was.item.File)
+		old, err = fleet.ReadObject(p.output, was.folder+"/"+was.item.File)
 	}
 	if old == nil {
 		old = object.Object{}

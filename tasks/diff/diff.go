@@ -35,6 +35,8 @@ type version struct {
 type update struct {
 	folder   *fleet.Folder
 	from, to version
+	// unchanged is set if only objects that the folder uses differ.
+	unchanged bool
 }
 
 // key identifies an object. Folders that do not go to the hub may have objects with the same identities.
@@ -61,6 +63,8 @@ type comparison struct {
 	published  tree.Tree
 	// before and after have the objects of the folders that differ.
 	before, after map[key]place
+	// sharedBefore and sharedAfter have the objects of all hub folders.
+	sharedBefore, sharedAfter fleet.Shared
 }
 
 // Compare describes what a publish of head would do that a publish of base would not. Both are checked runs that start
@@ -68,6 +72,7 @@ type comparison struct {
 func Compare(ctx context.Context, base, head *fleet.Run, published tree.Tree) (review.Diff, error) {
 	c := &comparison{base: base, head: head, published: published, before: map[key]place{}, after: map[key]place{}}
 	updates := c.updates()
+	updates = append(updates, c.users(updates)...)
 	found := make([]review.Diff, len(updates))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -93,7 +98,7 @@ func (c *comparison) updates() []update {
 	gone := map[string]int{}
 	for _, f := range c.head.Folders {
 		from := c.from(f)
-		u := update{f, from, version{f.Path, f.Desired(), f.Files, from.unpublished}}
+		u := update{folder: f, from: from, to: version{f.Path, f.Desired(), f.Files, from.unpublished}}
 		broken := f.Plan != fleet.Gone && len(f.After.Objects) == 0
 		if broken || f.Plan == fleet.Ignore || u.from.Output == u.to.Output && u.from.App == u.to.App && len(u.from.Objects) == len(u.to.Objects) {
 			continue
@@ -175,6 +180,7 @@ func (c *comparison) pair(u update) (*cluster, error) {
 		return nil, err
 	}
 	cl := &cluster{provider.Change{Path: u.folder.Path, Old: before, New: after, Fleet: c.head}, map[object.ID]string{}}
+	cl.Shared = c.shared
 	for i, o := range cl.Old {
 		cl.Old[i] = providers.Like(o, cl.New.Find(o.ID()))
 	}
@@ -203,6 +209,9 @@ func (c *comparison) pair(u update) (*cluster, error) {
 
 func (c *comparison) describe(u update) (review.Diff, error) {
 	f := u.folder
+	if u.unchanged {
+		return c.describeUser(u)
+	}
 	if twin := c.base.Folder(f.Path); c.head.Assumed && len(u.from.Objects) == 0 && (c.base.Halted || twin != nil) {
 		unknown := review.NewEffect(review.Unknown, f.Path, "does not render at the base, so there is nothing to compare with")
 		return review.Diff{Effects: []review.Effect{unknown}}, nil

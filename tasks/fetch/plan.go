@@ -10,6 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/argocd"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
@@ -68,6 +69,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err == nil && !opts.Full {
 		err = fleet.Each(ctx, run.Planned(fleet.Render), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
 	}
+	renderUsers(run)
 	if run.Guarded {
 		run.Names = argocd.Names(run)
 	}
@@ -151,6 +153,26 @@ func allConsented(run *fleet.Run, cfg *config.Config) bool {
 		}
 	}
 	return len(consent) > 0
+}
+
+// renderUsers plans to render the unchanged folders whose checks read an object that a changing hub folder has or may gain.
+func renderUsers(run *fleet.Run) {
+	changing, stable := false, map[object.ID]bool{}
+	for _, f := range run.Folders {
+		switch {
+		case f.Hub && f.Plan == fleet.Render, f.Plan == fleet.Gone && len(f.Before.Labels) == 0:
+			changing = true
+		case f.Hub:
+			for _, item := range f.Before.Objects {
+				stable[item.ID] = true
+			}
+		}
+	}
+	for _, f := range run.Planned(fleet.Reuse) {
+		if changing && slices.ContainsFunc(f.Before.Uses, func(id object.ID) bool { return !stable[id] }) {
+			f.PlanRender()
+		}
+	}
 }
 
 // reuse lets a folder be skipped if neither its inputs nor its output have changed.

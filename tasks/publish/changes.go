@@ -138,6 +138,9 @@ func lockOf(run *fleet.Run) *lock.Lock {
 	}
 	for _, f := range run.Folders {
 		record := *f.Final()
+		if f.Kept() && len(record.Uses) > 0 {
+			record.Fingerprint = "" // a hub folder may change before it is checked again
+		}
 		if f.State == fleet.Failed {
 			record.Inputs, record.Fingerprint, record.Findings = nil, "", failures[f.Path]
 		}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"reflect"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sync"
 	"testing"
 	"time"
@@ -43,6 +44,7 @@ func (h *Hub) AddCRDs(t testing.TB, paths ...string) {
 func (h *Hub) Install(t testing.TB, components ...string) {
 	t.Helper()
 	h.AddCRDs(t, fixture.Root(t, "kustomize/crds"))
+	openapi.Schema() // kustomize would load it on first use, while another test renders
 	manifests, err := install.Manifests(install.Options{Image: "slipway", Namespace: Namespace, Replicas: 1, Components: components})
 	fixture.Must(t, err)
 	for _, o := range fixture.Objects(t, string(manifests)) {

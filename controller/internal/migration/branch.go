@@ -7,6 +7,7 @@ import (
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
 )
 
@@ -32,7 +33,7 @@ func foldersIn(output tree.Tree) (folders []folder, err error) {
 			if item.ID.Kind == hypershift.HostedCluster {
 				f.hosted = append(f.hosted, item.ID.Namespace+"/"+item.ID.Name)
 			} else if slices.Contains(kinds, item.ID.Kind) && !f.old {
-				o, err := lock.ReadObject(output, tree.Join(entry.Path, item.File))
+				o, err := fleet.ReadObject(output, tree.Join(entry.Path, item.File))
 				if err != nil {
 					return nil, err
 				}

@@ -13,6 +13,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
 )
 
@@ -83,7 +84,7 @@ func (f *folder) read(files tree.Tree) error {
 			continue
 		}
 		name := path.Join(f.path, entry.Name)
-		o, err := lock.ReadObject(files, name)
+		o, err := fleet.ReadObject(files, name)
 		if err != nil {
 			return err
 		}

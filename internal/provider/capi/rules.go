@@ -44,11 +44,11 @@ func deprecated(f *provider.Folder) []finding.Finding {
 	return findings
 }
 
-func frozenClusterName(old, o object.Object) []finding.Finding {
+func frozenClusterName(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	return provider.Immutable(o, "", object.Changed(old, o, "spec", "clusterName")...)
 }
 
-func frozenTemplate(old, o object.Object) []finding.Finding {
+func frozenTemplate(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	return provider.Immutable(o, "give the changed template a new name, and refer to that", object.Changed(old, o, "spec", "template", "spec")...)
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // frozenPool returns the edits that Hive's MachinePool webhook refuses.
-func frozenPool(old, o object.Object) []finding.Finding {
+func frozenPool(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	paths := slices.Concat(object.Changed(old, o, "spec", "clusterDeploymentRef"), object.Changed(old, o, "spec", "name"))
 	if !platformIsMutable(o) {
 		paths = append(paths, object.Changed(old, o, "spec", "platform")...)
@@ -26,7 +26,7 @@ func platformIsMutable(pool object.Object) bool {
 }
 
 // frozenDeployment returns the edits that Hive's ClusterDeployment webhook refuses.
-func frozenDeployment(old, o object.Object) []finding.Finding {
+func frozenDeployment(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	var findings []finding.Finding
 	for _, path := range object.Changed(old, o, "spec") {
 		if len(path) < 2 || path[1] != "provisioning" && !mayChange(old, o, path) {

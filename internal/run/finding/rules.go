@@ -21,6 +21,8 @@ const (
 	SecretPlaintext  RuleID = "secret-plaintext"
 	ImmutableField   RuleID = "immutable-field"
 	VersionDowngrade RuleID = "version-downgrade"
+	AdmissionRefused RuleID = "admission-refused"
+	VersionSkew      RuleID = "version-skew"
 	ReferenceMissing RuleID = "reference-missing"
 	ComponentInvalid RuleID = "component-invalid"
 )

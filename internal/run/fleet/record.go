@@ -34,8 +34,20 @@ type Summary struct {
 	// Provides lists what else a cross-check may name, such as the Secrets that the folder's ExternalSecrets create.
 	Provides    []object.ID          `json:"provides,omitempty"`
 	CrossChecks []finding.CrossCheck `json:"links,omitempty"`
+	// Uses are the objects that the rules looked for in hub folders, whether or not they found them.
+	Uses []object.ID `json:"uses,omitempty"`
+	// Claims are the values that no other object in the fleet may have.
+	Claims []Claim `json:"claims,omitempty"`
 	// Unchecked are the kinds that have no schema.
 	Unchecked []string `json:"unchecked,omitempty"`
+}
+
+// Claim is a value that only one object in the fleet may have. Field is a JSON pointer to it.
+type Claim struct {
+	What   string    `json:"what"`
+	Value  string    `json:"value"`
+	Object object.ID `json:"object"`
+	Field  string    `json:"field,omitempty"`
 }
 
 // PatchID returns the fact that the selector or target at a line of the source has matched something.

@@ -24,8 +24,8 @@ const (
 	Removed   State = "removed"
 )
 
-// PlanRender plans to render a folder that was ignored.
-func (f *Folder) PlanRender() { f.Plan = Render }
+// PlanRender plans to render a folder that was to be reused.
+func (f *Folder) PlanRender() { f.Plan, f.After = Render, Record{} }
 
 // PlanReuse plans to use a record of the folder's output in place of a render.
 func (f *Folder) PlanReuse(rendered Record) { f.Plan, f.After = Reuse, rendered }

@@ -10,7 +10,6 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
 )
@@ -127,7 +126,7 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 		if e.Kind != tree.File || path.Ext(e.Name) != ".yaml" {
 			continue
 		}
-		o, err := ReadObject(output, tree.Join(dir, e.Name))
+		o, err := fleet.ReadObject(output, tree.Join(dir, e.Name))
 		if err != nil {
 			return fleet.Summary{}, err
 		}
@@ -137,7 +136,7 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 		}
 	}
 	objects.Sort()
-	marker, err := ReadObject(output, tree.Join(dir, argocd.MarkerFile))
+	marker, err := fleet.ReadObject(output, tree.Join(dir, argocd.MarkerFile))
 	summary := fleet.Summary{App: marker.String("name"), Labels: marker.Strings("labels"), Objects: fleet.Items(objects)}
 	if summary.App == "" {
 		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Objects: objects}, nil)
@@ -146,16 +145,4 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}
 	return summary, err
-}
-
-// ReadObject reads a rendered file. It returns nil for one that is gone, or that an edit by hand has made into something else.
-func ReadObject(output tree.Tree, name string) (object.Object, error) {
-	if kind, err := output.Kind(name); kind != tree.File {
-		return nil, err
-	}
-	data, err := output.Read(name, limit.OtherOutput)
-	if err != nil && !tree.IsContentError(err) {
-		return nil, err
-	}
-	return object.Parse(data), nil
 }

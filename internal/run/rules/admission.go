@@ -37,7 +37,7 @@ func immutableFields(s *provider.Folder, old, o object.Object) []finding.Finding
 		return findings // fields may have other names, and only the hub can convert them
 	}
 	if kind.Frozen != nil {
-		findings = append(findings, kind.Frozen(old, o)...)
+		findings = append(findings, kind.Frozen(s, old, o)...)
 	}
 	if validator := s.Schemas[o.ID()]; validator != nil {
 		findings = append(findings, validator.Update(old, o)...)

@@ -41,6 +41,12 @@ func shared() []provider.Rule {
 		Refused: true, Check: schemaInvalid,
 		Summary: "the API server would refuse an object",
 	}, {
+		ID: finding.AdmissionRefused, Severity: finding.Error, Scope: provider.HubFolder, Refused: true, Check: validate,
+		Summary: "a platform's webhook or controller would refuse an object",
+	}, {
+		ID: finding.VersionSkew, Severity: finding.Error, Scope: provider.Update, // the kinds' own checks report it
+		Summary: "workers are too far from their control plane's version, or an upgrade skips a minor version",
+	}, {
 		ID: finding.NamespaceMissing, Severity: finding.Error, Scope: provider.HubFolder, Check: namespaceMissing,
 		Summary: "a cluster object has no namespace",
 	}, {
@@ -54,7 +60,7 @@ func shared() []provider.Rule {
 		Summary: "a dependency cycle, an unknown dependency, or dependencies beside the user's own waves",
 	}, {
 		ID: finding.ImmutableField, Severity: finding.Error, Scope: provider.Update,
-		Refused: true, Check: validate, CheckUpdate: immutableFields,
+		Refused: true, CheckUpdate: immutableFields,
 		Summary: "the change edits a field that the hub would refuse to update",
 	}, {
 		ID: finding.VersionDowngrade, Severity: finding.Error, Scope: provider.Update, CheckUpdate: downgrade,
@@ -64,7 +70,7 @@ func shared() []provider.Rule {
 		Summary: "a change deletes a cluster, a pool, a host or what one needs, without consent",
 	}, {
 		ID: finding.ObjectConflict, Severity: finding.Error, Scope: provider.AllFolders, Check: duplicateObjects,
-		Summary: "two folders render one hub object differently, or one cluster object",
+		Summary: "two folders render one hub object differently, or two clusters have one identity",
 	}, {
 		ID: finding.ObjectShared, Severity: finding.Warning, Scope: provider.AllFolders,
 		Summary: "two folders render the same hub object",
