@@ -3,18 +3,10 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
-	"slipway.dev/slipway/internal/yaml/yamltext"
-)
-
-var (
-	secretKey  = regexp.MustCompile(`(?i)(` + keyWords + `)$`)
-	secretPath = regexp.MustCompile(`(?i)^/?(data|stringData)(/|$)|/template/data(/|$)|(` + keyWords + `)$`)
-	dataKey    = regexp.MustCompile(`^[\w.-]+$`)
 )
 
 // Parsed replaces the value of a Secret's key when that is a document of which only parts are secret. Hide descends
@@ -45,9 +37,17 @@ type hider struct {
 func (h hider) value(value any) any {
 	switch v := value.(type) {
 	case map[string]any:
-		return h.fields(v, v["kind"] == "Secret")
+		return h.fields(v, isSecret(v))
 	case []any:
-		return mapItems(v, h.value)
+		out := make([]any, len(v))
+		for i, item := range v {
+			if i > 0 && isSecretArgument(v[i-1], item) {
+				out[i] = h.mask(item)
+			} else {
+				out[i] = h.value(item)
+			}
+		}
+		return out
 	case string:
 		if Suspect(v) {
 			return h.mask(v)
@@ -64,21 +64,23 @@ func mapItems(list []any, f func(any) any) []any {
 	return out
 }
 
-// fields hides the secrets in a map. isSecret is set for a Secret, a template or patch for one, or a reference to one.
-func (h hider) fields(m object.Object, isSecret bool) map[string]any {
-	h.inProducer = h.inProducer || !isSecret && strings.HasSuffix(m.String("kind"), "Secret")
+// fields hides the secrets in a map. inSecret is set for a Secret, a template or patch for one, or a reference to one.
+func (h hider) fields(m object.Object, inSecret bool) map[string]any {
+	h.inProducer = h.inProducer || !inSecret && strings.HasSuffix(strings.ToLower(m.String("kind")), "secret")
 	whole := m["kind"] != nil && (m["metadata"] != nil || m["data"] != nil || m["stringData"] != nil)
 	out := make(map[string]any, len(m))
 	for key, value := range m {
 		switch {
-		case isEmpty(value) && strings.ContainsAny(key, ":="):
-			out[h.mask(valueAsKey(key))] = value
+		case strings.ContainsAny(key, ":=") && (isEmpty(value) || Suspect(key)):
+			out[h.mask(valueAsKey(key))] = h.maskLeaves(value)
 		case isEmpty(value):
 			out[key] = value
-		case isSecret && !identifiesSecret(key, whole):
+		case inSecret && !identifiesSecret(key, whole):
 			out[key] = h.content(key, value, whole)
 		case h.inProducer && slices.Contains([]string{"template", "templates", "secretTemplates"}, key):
 			out[key] = h.template(value)
+		case (key == "data" || key == "binaryData") && isConfigMap(m) && m.Map(key) != nil:
+			out[key] = h.settings(m.Map(key), key == "binaryData")
 		case isSecretField(m, key):
 			out[key] = h.mask(value)
 		default:
@@ -88,26 +90,21 @@ func (h hider) fields(m object.Object, isSecret bool) map[string]any {
 	return out
 }
 
-// isEmpty reports whether a key has no value. kustomize gives such a key in a flow mapping an empty string.
-func isEmpty(value any) bool { return value == nil || value == "" }
-
-// identifiesSecret reports whether a field only identifies a Secret. All other fields are hidden, including misspelt
-// ones.
-func identifiesSecret(key string, whole bool) bool {
-	return slices.Contains([]string{"apiVersion", "kind", "metadata", "type"}, key) || !whole &&
-		slices.Contains([]string{"name", "namespace", "key", "group", "apiGroup", "version", "patchType", "engineVersion", "mergePolicy"}, key)
-}
-
-// isSecretField reports whether a field's name, or a sibling field, shows that it is secret.
-func isSecretField(m object.Object, key string) bool {
-	switch key {
-	case "value", "valueJSON": // of an environment variable or a patch operation
-		return secretKey.MatchString(m.String("name")) || m["op"] != nil && secretPath.MatchString(m.String("path"))
-	case "patch":
-		return m.String("target", "kind") == "Secret"
+// settings hides the secrets in a ConfigMap's data. A bare key beside a secret may be the rest of that secret.
+func (h hider) settings(data object.Object, binary bool) map[string]any {
+	hasSecret, mask := false, h.mask
+	h.mask = func(value any) string { hasSecret = true; return mask(value) }
+	out := h.fields(data, false)
+	for key, value := range data {
+		_, isShown := out[key]
+		if _, isText := value.(string); isShown && isBare(value) && (hasSecret || isNoName(key)) {
+			delete(out, key)
+			out[mask(valueAsKey(key))] = value
+		} else if isShown && isText && binary {
+			out[key] = mask(byPosition{value})
+		}
 	}
-	name := yamltext.TypeName(m[key])
-	return (name == "a string" || name == "a number") && secretKey.MatchString(key) || strings.HasSuffix(key, "/last-applied-configuration")
+	return out
 }
 
 func (h hider) template(value any) any {
@@ -126,13 +123,13 @@ func (h hider) content(field string, value any, whole bool) any {
 	if !whole && !strings.EqualFold(field, "data") && !strings.EqualFold(field, "stringData") {
 		return h.mask(byPosition{value})
 	}
-	m, isMap := value.(map[string]any)
-	if !isMap {
+	m, ok := value.(map[string]any)
+	if !ok {
 		return h.mask(value)
 	}
 	out := make(map[string]any, len(m))
 	for key, item := range m {
-		if isEmpty(item) || !dataKey.MatchString(key) {
+		if isBare(item) || isNoName(key) {
 			key = h.mask(valueAsKey(key))
 		}
 		switch parsed, isParsed := item.(Parsed); {

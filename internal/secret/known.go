@@ -3,10 +3,12 @@ package secret
 import (
 	"encoding/base64"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/text/charset"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -18,7 +20,7 @@ func (k Known) Add(value any) {
 	text := textOf(value)
 	k[text] = true
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-		k[strings.TrimSpace(string(decoded))] = true
+		k[strings.TrimSpace(string(charset.Decode(decoded)))] = true
 	}
 }
 
@@ -32,19 +34,58 @@ func textOf(value any) string {
 	return string(yamltext.ToJSON(value))
 }
 
-// AddFrom adds the secret values of the objects.
-func (k Known) AddFrom(objects object.Set) { forEachSecret(objects, k.Add) }
+// AddFrom adds the secret values of the objects. It leaves out what is also part of a name in them, as when a Secret
+// holds its cluster's name: names are printed anyway, and a message needs them.
+func (k Known) AddFrom(objects object.Set) { k.addFrom(objects, k.Add) }
 
-// forEachSecret visits what Hide would hide in the objects, except what it hides only by position.
-func forEachSecret(objects object.Set, visit func(value any)) {
+// addFrom calls add with what Hide would hide in the objects, except what it hides only by position.
+func (k Known) addFrom(objects object.Set, add func(value any)) {
+	var names []string
 	for _, o := range objects {
-		Hide(Open(o), func(value any) string {
+		names = appendNames(names, Hide(Open(o), func(value any) string {
 			if _, isByPosition := value.(byPosition); !isByPosition {
-				visit(value)
+				add(value)
 			}
 			return ""
-		})
+		}))
 	}
+	maps.DeleteFunc(k, func(value string, _ bool) bool { return partOfAny(names, value) })
+}
+
+// Split returns the secret texts in a value, and the names and namespaces in the rest of it.
+func Split(value any) (secrets, names []string) {
+	names = appendNames(nil, Hide(value, func(hidden any) string {
+		if text, ok := hidden.(string); ok {
+			secrets = append(secrets, text)
+		}
+		return ""
+	}))
+	return secrets, names
+}
+
+// appendNames appends the names and namespaces that a value has, refers to, or sets by a patch operation.
+func appendNames(names []string, value any) []string {
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			names = appendNames(names, item)
+		}
+	case map[string]any:
+		for key, item := range v {
+			if key == "value" {
+				key = path.Base(object.Object(v).String("path"))
+			}
+			if text, ok := item.(string); ok && (key == "name" || key == "namespace" || key == "clusterName") {
+				names = append(names, text)
+			}
+			names = appendNames(names, item)
+		}
+	}
+	return names
+}
+
+func partOfAny(names []string, text string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, text) })
 }
 
 // minLength keeps a secret such as "1" from hiding half of every text.

@@ -20,14 +20,16 @@ type Exposure struct {
 	Path []string
 }
 
-const credentialWords = `password|passwd|token|(aws_)?secret_?access_?key|client_?secret|` +
+const credentialWords = `password|passwd|token|(aws_)?secret_?access_?key|secret_key|client_?secret|` +
 	`api_?key|application_credential_secret|client-key-data`
 
 var (
-	privateKey    = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
-	knownToken    = regexp.MustCompile(`\b(gh[pousr]_\w{30}|github_pat_\w{30}|glpat-[\w-]{20}|xox[bap]-[\w-]{20})`)
-	urlPassword   = regexp.MustCompile(`://[^/\s:@]+:([^/\s]+)@`)
-	assignment    = regexp.MustCompile(`(?im)^\s*[\w.-]*(` + credentialWords + `)\s*=\s*(\S.*)$`)
+	privateKey  = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
+	knownToken  = regexp.MustCompile(`\b(gh[pousr]_\w{30}|github_pat_\w{30}|glpat-[\w-]{20}|xox[bap]-[\w-]{20})`)
+	urlPassword = regexp.MustCompile(`://[^/\s:@]+:([^/\s]+)@`)
+	assignment  = regexp.MustCompile(`(?im)^\s*(?:export |set |\$env:)?[\w.-]*(` + credentialWords + `)\s*=\s*(\S.*)$`)
+	// jsonField is for JSON that is no map, or does not parse.
+	jsonField     = regexp.MustCompile(`(?i)"(auth|` + credentialWords + `)"\s*:\s*"([^"{$<%]+)"`)
 	credentialKey = regexp.MustCompile(`(?i)(` + credentialWords + `)$`)
 	// placeholder is what a template, a vault plugin or SOPS leaves in place of a value.
 	placeholder = regexp.MustCompile(`(?i)^["']?(|<.*>|ENC\[.*|vault:.*|ref\+.*|change_?me|replace_?me|placeholder|redacted)["']?$|` +
@@ -55,6 +57,9 @@ func (s *scan) value(value any, path []string, sensitive bool) {
 			s.value(item, append(path, strconv.Itoa(i)), sensitive)
 		}
 	case map[string]any:
+		if len(path) > 0 && !hasValue(v) { // a password in braces
+			s.text(strings.Join(slices.Sorted(maps.Keys(v)), ","), path, sensitive)
+		}
 		s.fields(v, path, sensitive)
 	case string:
 		s.text(v, path, sensitive)
@@ -64,16 +69,19 @@ func (s *scan) value(value any, path []string, sensitive bool) {
 }
 
 func (s *scan) fields(m object.Object, path []string, sensitive bool) {
-	isSecret := m.String("kind") == "Secret"
+	inSecret := isSecret(m)
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		switch {
-		case isSecret && key == "data", m.String("kind") == "ConfigMap" && key == "binaryData":
+		case inSecret && key == "data", isConfigMap(m) && key == "binaryData":
 			for _, name := range slices.Sorted(maps.Keys(m.Map(key))) {
-				data, _ := base64.StdEncoding.DecodeString(m.String(key, name))
-				s.text(string(data), append(path, key, name), isSecret)
+				data, err := base64.StdEncoding.DecodeString(m.String(key, name))
+				if err != nil {
+					data = []byte(m.String(key, name))
+				}
+				s.text(string(data), append(path, key, name), inSecret)
 			}
 		case m["kind"] != nil && m["metadata"] != nil: // a nested object does not inherit sensitive
-			s.value(m[key], append(path, key), isSecret && key == "stringData")
+			s.value(m[key], append(path, key), inSecret && strings.EqualFold(key, "stringData"))
 		default:
 			s.value(m[key], append(path, key), sensitive)
 		}
@@ -81,11 +89,10 @@ func (s *scan) fields(m object.Object, path []string, sensitive bool) {
 }
 
 func (s *scan) text(text string, path []string, sensitive bool) {
-	key := path[len(path)-1]
-	sensitive = sensitive || key == object.InstallConfigKey
+	text = string(yamltext.Decode([]byte(text)))
+	sensitive = sensitive || path[len(path)-1] == object.InstallConfigKey
 	const deepest = 40
-	if len(path) < deepest && (strings.Contains(text, ":\n") || strings.Contains(text, ": ") || strings.HasPrefix(text, "{")) &&
-		(sensitive || strings.Contains(text, "Secret")) && !placeholderOnly(text) {
+	if len(path) < deepest && strings.ContainsAny(text, ":{") && (sensitive || mayHoldSecret(text)) && !placeholderOnly(text) {
 		if docs, ok := yamltext.Embedded([]byte(text)); ok && hasValue(docs[0].(map[string]any)) {
 			for _, doc := range docs {
 				s.value(doc, path, sensitive)
@@ -101,6 +108,10 @@ func (s *scan) text(text string, path []string, sensitive bool) {
 // hasValue distinguishes a map from a password in braces, which parses as a key with no value.
 func hasValue(m map[string]any) bool {
 	return len(m) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(m)), func(value any) bool { return value != nil })
+}
+
+func mayHoldSecret(text string) bool {
+	return strings.Contains(text, "Secret") || strings.Contains(text, "kind: secret")
 }
 
 func placeholderOnly(text string) bool {
@@ -121,7 +132,7 @@ func recognize(text string, path []string, sensitive bool) string {
 	case knownToken.MatchString(text):
 		return "a token"
 	}
-	for _, m := range assignment.FindAllStringSubmatch(text, -1) {
+	for _, m := range append(assignment.FindAllStringSubmatch(text, -1), jsonField.FindAllStringSubmatch(text, -1)...) {
 		if isReal(m[len(m)-1]) {
 			return credentialType(m[1])
 		}
@@ -134,6 +145,8 @@ func recognize(text string, path []string, sensitive bool) string {
 
 func credentialType(key string) string {
 	switch key = strings.ToLower(key); {
+	case key == "auth":
+		return "a pull secret"
 	case strings.Contains(key, "passw"):
 		return "a password"
 	case strings.HasSuffix(key, "token"):

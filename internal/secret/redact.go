@@ -13,12 +13,12 @@ func Redact(objects object.Set, findings []*finding.Finding) {
 		return
 	}
 	known, valueKeys := Known{}, map[string]bool{}
-	forEachSecret(objects, func(value any) {
-		if key, isKey := value.(valueAsKey); isKey {
-			// A finding about a valid key is about one that a rule looked for, so that key is no secret.
-			valueKeys[string(key)] = !dataKey.MatchString(string(key))
-		} else {
+	known.addFrom(objects, func(value any) {
+		// A finding about a key that is a name is about one that a rule looked for, so that key is no secret.
+		if key, isKey := value.(valueAsKey); !isKey {
 			known.Add(value)
+		} else if isNoName(string(key)) {
+			valueKeys[string(key)], known[string(key)] = true, true
 		}
 	})
 	for _, f := range findings {

@@ -31,7 +31,8 @@ var word = regexp.MustCompile(`[\pL\pN+/=_.-]{8,}`)
 
 // ScrubParts is for the message of a parser, which may quote only a part of a value, or another form of it.
 // It elides each value, its base64 decoding, the right side of a key=value (also in base64), and their longer words.
-func ScrubParts(text string, values []string) string {
+// What is part of one of the names stays.
+func ScrubParts(text string, values, names []string) string {
 	forms := slices.Clone(values)
 	for _, value := range values {
 		if _, right, found := strings.Cut(value, "="); found {
@@ -46,6 +47,7 @@ func ScrubParts(text string, values []string) string {
 		parts = append(parts, strings.TrimSpace(form))
 		parts = append(parts, word.FindAllString(form, -1)...)
 	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return !strings.Contains(text, part) || partOfAny(names, part) })
 	const minPartLength = 4 // shorter ones would only garble the message
 	return scrub(text, parts, minPartLength, "…")
 }

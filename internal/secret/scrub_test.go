@@ -38,7 +38,7 @@ func TestScrubErrorKeepsTheCause(t *testing.T) {
 
 func TestScrubPartsFindsOtherForms(t *testing.T) {
 	values := []string{"key=hunter2", "c3dvcmRmaXNo", "first-line\nsecond-line", "abc"}
-	got := ScrubParts("hunter2 aHVudGVyMg== swordfish second-line abc", values)
+	got := ScrubParts("hunter2 aHVudGVyMg== swordfish second-line abc", values, nil)
 	if want := "… … … … abc"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -23,7 +23,7 @@ var (
 	innerFile   = regexp.MustCompile(`(?:accumulating|merging) resources from '([^']*)': (not a file)?`)
 	patchPath   = regexp.MustCompile(`(?:missing path|missing key|nonexistent key|testing value):? "?(/?[^\s":]+)`)
 	patchName   = regexp.MustCompile(`(?:no resource matches strategic merge patch|no matches for Id) \\*"?(\w+)\.\S*?/(\S+)\.[^.\s]+?[\\";:]`)
-	resourceID  = regexp.MustCompile(`resid\.ResId\{.*?Kind:\\*"(\w*).*?Name:\\*"([^"\\]*).*?\}`)
+	resourceID  = regexp.MustCompile(`resid\.ResId\{.*?Kind:\\*"(\w*).*?Name:\\*"([^"\\]*).*?Namespace:\\*"([^"\\]*).*?\}`)
 )
 
 // explain turns an error of kustomize into a finding with the nearest file and line.
@@ -37,7 +37,10 @@ func (b *folderBuild) explain(err error) finding.Finding {
 		return finding.New(finding.LimitExceeded, "the copy operations of a patch add more than %d MB", limit.HubOutput/1_000_000).
 			At(file, line)
 	}
-	message := resourceID.ReplaceAllString(wrapping.ReplaceAllString(raw, ""), "$1/$2")
+	message := resourceID.ReplaceAllStringFunc(wrapping.ReplaceAllString(raw, ""), func(id string) string {
+		m := resourceID.FindStringSubmatch(id)
+		return path.Join(m[1], m[3], m[2])
+	})
 	if strings.Contains(raw, `accumulateDirectory: "`) { // the rest was quoted
 		message = strings.NewReplacer(`\"`, `"`, `\n`, "\n").Replace(strings.TrimRight(message, `\"`))
 	}

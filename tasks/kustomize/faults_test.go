@@ -113,17 +113,20 @@ func TestErrorsQuoteNoSecret(t *testing.T) {
 		return fixture.Folder("c", secret).Append("c/kustomization.yaml", "patches:\n- target: {kind: Secret}\n  patch: |\n    "+patch+"\n")
 	}
 	for name, files := range map[string]fixture.Files{
-		"no name":        fixture.Folder("c", strings.Replace(secret, "name: s", "nam: s", 1)),
-		"wrong tag":      fixture.Folder("c", strings.Replace(secret, "k: ", "k: !!int ", 1)),
-		"alias":          fixture.Folder("c", strings.Replace(secret, "k: ", "k: *", 1)),
-		"number key":     fixture.Folder("c", secret+"  1: x\n"),
-		"literal":        kustomizationOf("secretGenerator:\n- name: s\n  literals: [" + canary + ", k=" + canary + "]\n"),
-		"literal twice":  kustomizationOf("secretGenerator:\n- name: s\n  literals: [k=" + canary + ", k=" + canary + "]\n"),
-		"env file":       kustomizationOf("secretGenerator:\n- name: s\n  envs: [e]\n").With(fixture.Files{"c/e": "k=" + canary + "\xff\n"}),
-		"merge no base":  kustomizationOf("secretGenerator:\n- name: s\n  behavior: merge\n  literals: [k=" + canary + "]\n"),
-		"neither patch":  patched("stringData: {k: " + canary + "}"),
-		"patch and path": patched("- {op: add, path: /stringData/k, value: "+canary+"}").Append("c/kustomization.yaml", "  path: objects.yaml\n"),
-		"unknown op":     patched("- {op: put, path: /stringData/k, value: " + canary + "}"),
+		"no name":         fixture.Folder("c", strings.Replace(secret, "name: s", "nam: s", 1)),
+		"wrong tag":       fixture.Folder("c", strings.Replace(secret, "k: ", "k: !!int ", 1)),
+		"alias":           fixture.Folder("c", strings.Replace(secret, "k: ", "k: *", 1)),
+		"number key":      fixture.Folder("c", secret+"  1: x\n"),
+		"literal":         kustomizationOf("secretGenerator:\n- name: s\n  literals: [" + canary + ", k=" + canary + "]\n"),
+		"literal twice":   kustomizationOf("secretGenerator:\n- name: s\n  literals: [k=" + canary + ", k=" + canary + "]\n"),
+		"env file":        kustomizationOf("secretGenerator:\n- name: s\n  envs: [e]\n").With(fixture.Files{"c/e": "k=" + canary + "\xff\n"}),
+		"ConfigMap's env": kustomizationOf("configMapGenerator:\n- name: s\n  envs: [e]\n").With(fixture.Files{"c/e": "k=" + canary + "\xff\n"}),
+		"no space":        kustomizationOf("secretGenerator:\n- {name: s, password:" + canary + "}\n"),
+		"key twice":       fixture.Folder("c", secret+"data: {k:"+canary+", k:"+canary+"}\n"),
+		"merge no base":   kustomizationOf("secretGenerator:\n- name: s\n  behavior: merge\n  literals: [k=" + canary + "]\n"),
+		"neither patch":   patched("stringData: {k: " + canary + "}"),
+		"patch and path":  patched("- {op: add, path: /stringData/k, value: "+canary+"}").Append("c/kustomization.yaml", "  path: objects.yaml\n"),
+		"unknown op":      patched("- {op: put, path: /stringData/k, value: " + canary + "}"),
 		"into a scalar": fixture.Folder("c", secret).Append("c/kustomization.yaml",
 			"replacements:\n- source: {kind: Secret, fieldPath: stringData.k.x}\n  targets: [{select: {kind: Secret}, fieldPaths: [type]}]\n"),
 		"delimiter": fixture.Folder("c", secret).Append("c/kustomization.yaml",
@@ -134,6 +137,19 @@ func TestErrorsQuoteNoSecret(t *testing.T) {
 		if len(findings) == 0 || strings.Contains(text, canary[:6]) || strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(canary))[:8]) ||
 			strings.Contains(text, "99 97 110") {
 			t.Errorf("%s: %s", name, text)
+		}
+	}
+}
+
+func TestErrorsKeepNamesThatASecretHolds(t *testing.T) {
+	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: settings, namespace: harbour-west}\nstringData: {k: 'site: harbour-west'}\n"
+	for want, files := range map[string]fixture.Files{
+		"settings.harbour-west": kustomizationOf("patches: [{path: p.yaml}]\n").With(fixture.Files{"c/p.yaml": secret}),
+		"Secret/harbour-west/settings does not exist": kustomizationOf(
+			"secretGenerator:\n- {name: settings, namespace: harbour-west, behavior: merge, literals: [a=settings, b=harbour]}\n"),
+	} {
+		if got := fmt.Sprint(build(t, files, "c").After.Findings); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -27,6 +27,8 @@ func TestConfigInvalid(t *testing.T) {
 		"c.yaml:6 the target is empty":                                     fixture.Customization("c", "  resourcePatches:\n  - target: {}\n    patches: []"),
 		"c.yaml:8 add needs either value or valueJSON":                     fixture.PoolPatch("c", "", "{op: add, path: /a}"),
 		"c.yaml:8 valueJSON is not one JSON value":                         fixture.PoolPatch("c", "", "{op: add, path: /a, valueJSON: '1 2'}"),
+		"c.yaml:8 unknown field .../0/value… (put a colon and a space":     fixture.PoolPatch("c", "", "{op: add, path: /a, value:hunter2}"),
+		"c.yaml:8 unknown field .../0/… (quote a value":                    fixture.PoolPatch("c", "", "{op: add, path: /a, value: a,hunter2}"),
 		"c.yaml:8 move needs from":                                         fixture.PoolPatch("c", "", "{op: move, path: /a}"),
 		"c.yaml:8 remove needs a path":                                     fixture.PoolPatch("c", "", "{op: remove}"),
 		`c.yaml:8 op must be one of...did you mean "replace"`:              fixture.PoolPatch("c", "", "{op: replac, path: /a, value: 1}"),

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,12 +116,25 @@ func (d *document) checkKeys(at field, m map[string]any, t reflect.Type) {
 		case ok:
 			d.checkShape(at.key(key), value, inner)
 		default:
-			hint := suggest.DidYouMean(key, maps.Keys(known))
-			if hint == "" {
-				hint = "the fields here are " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-			}
-			d.report(at.key(key), invalid("unknown field %s", at.key(key)).WithHint("%s", hint))
+			inBraces := yamltext.At(d.top, at...).Style&yaml.FlowStyle != 0
+			d.report(at.key(key), unknownField(at, key, value == nil && inBraces, slices.Sorted(maps.Keys(known))))
 		}
+	}
+}
+
+var fieldName = regexp.MustCompile(`^[\w.-]*`)
+
+// unknownField does not quote a key that may be a value, and so a secret: that of {value:abc}, or the bare one of {value: a,bc}.
+func unknownField(at field, key string, bare bool, known []string) finding.Finding {
+	name := fieldName.FindString(key)
+	hint := suggest.DidYouMean(name, slices.Values(known))
+	switch {
+	case name != key && hint != "":
+		return invalid("unknown field %s", at.key(name+"…")).WithHint("put a colon and a space after the field's name")
+	case name != key || bare && hint == "":
+		return invalid("unknown field %s", at.key("…")).WithHint("quote a value that has a comma or a colon")
+	default:
+		return invalid("unknown field %s", at.key(key)).WithHint("%s", cmp.Or(hint, "the fields here are "+strings.Join(known, ", ")))
 	}
 }
 

@@ -80,7 +80,7 @@ func (w *Walk) path(ref Reference, at place) extent {
 	}
 	w.prepare(resolved, f, ref.Role)
 	if ref.Secret {
-		w.secretTexts = append(w.secretTexts, string(f.raw))
+		w.secretTexts = append(w.secretTexts, string(yamltext.Decode(f.raw)))
 	}
 	switch ref.Role {
 	case Bytes:

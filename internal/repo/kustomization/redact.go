@@ -21,6 +21,8 @@ var dumps = []struct {
 	{regexp.MustCompile(`(?s)(invalid literal source|literal sources|file sources) .*?(, expected key=value|\]: |$)`), "$1 …$2"},
 	{regexp.MustCompile(`(?s)".*" (is not a valid key name)`), "a line $1"},
 	{regexp.MustCompile(`(?s)(map\[|&?\{|\[+\d+ \d+).*`), "…"},
+	{regexp.MustCompile(`(?s)(invalid utf8 bytes).*`), "$1: save the file as UTF-8"},
+	{regexp.MustCompile(`(?s)(unknown field "\w*[:= ]).*`), `$1…"`},
 	{regexp.MustCompile(`(errors:)\s+`), "$1 "},
 	{regexp.MustCompile(`(?s)(: node contents:)?\n.*`), ""},
 }
@@ -31,25 +33,38 @@ func (w *Walk) Redact(message string) string {
 	for _, dump := range dumps {
 		message = dump.pattern.ReplaceAllString(message, dump.with)
 	}
-	return strings.TrimSpace(secret.ScrubParts(message, w.secrets()))
+	secrets, names := w.secretsAndNames()
+	return strings.TrimSpace(secret.ScrubParts(message, secrets, append(names, objectID.FindAllString(message, -1)...)))
 }
 
-// secrets returns the values in the source that may end up in a Secret.
-func (w *Walk) secrets() []string {
-	secrets := slices.Clone(w.secretTexts)
+// objectID matches how kustomize names an object, with the prefixes and suffixes that it has added: Kind.v1.group/name.namespace.
+var objectID = regexp.MustCompile(`\b[A-Z]\w*\.(v\d\w*|\[noVer\])\.[\w.\[\]-]+/[a-z\d.-]+`)
+
+// secretsAndNames returns the values in the source that may be secret, and the names of its files and objects.
+func (w *Walk) secretsAndNames() (secrets, names []string) {
+	secrets, names = slices.Clone(w.secretTexts), w.Inputs()
 	for _, s := range w.Sources {
 		for _, doc := range yamltext.Objects(s.Docs) {
+			var own []string
 			for _, holder := range secretNodes(doc, s.Role) {
-				secrets = appendValues(secrets, holder)
+				own = appendValues(own, holder)
 			}
+			value, _ := yamltext.Value(doc)
+			hidden, shown := secret.Split(value)
+			secrets = append(append(secrets, own...), hidden...)
+			// A patch need not say that it is for a Secret, whose data may have a key called name.
+			if m, _ := value.(map[string]any); m["kind"] == nil {
+				shown = slices.DeleteFunc(shown, func(name string) bool { return slices.Contains(own, name) })
+			}
+			names = append(names, shown...)
 		}
 	}
-	return secrets
+	return secrets, names
 }
 
 func secretNodes(doc *yaml.Node, as Role) []*yaml.Node {
 	nodes := []*yaml.Node{yamltext.At(doc, "stringData"), yamltext.At(doc, "literals")}
-	if as == Patch || yamltext.StringAt(doc, "kind") == "Secret" {
+	if as == Patch || strings.EqualFold(yamltext.StringAt(doc, "kind"), "Secret") {
 		nodes = append(nodes, yamltext.At(doc, "data"))
 	}
 	for _, generator := range yamltext.Items(yamltext.At(doc, "secretGenerator")) {

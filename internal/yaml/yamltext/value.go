@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -31,6 +32,9 @@ func Value(n *yaml.Node) (any, *Error) {
 	}
 }
 
+// valueInKey matches the value in a key such as that of {password:abc}.
+var valueInKey = regexp.MustCompile(`(?s)([:=]).+`)
+
 func mappingValue(n *yaml.Node) (any, *Error) {
 	m := make(map[string]any, len(n.Content)/2)
 	for key, node := range Fields(n) {
@@ -38,7 +42,7 @@ func mappingValue(n *yaml.Node) (any, *Error) {
 			return nil, &Error{Line: key.Line, Message: "a key is a map or a list", Hint: "quote a value that starts with {{"}
 		}
 		if _, twice := m[key.Value]; twice {
-			return nil, &Error{Line: key.Line, Message: fmt.Sprintf("the key %q is there twice", key.Value)}
+			return nil, &Error{Line: key.Line, Message: fmt.Sprintf("the key %q is there twice", valueInKey.ReplaceAllString(key.Value, "$1…"))}
 		}
 		value, err := Value(node)
 		if err != nil {
