@@ -20,6 +20,8 @@ type Folder struct {
 	Files [][]byte
 	// Schemas has a validator for each object whose kind has a schema.
 	Schemas map[object.ID]Validator
+	// Namespaced returns the scope that a CRD of the repo gives a kind, and whether there is such a CRD.
+	Namespaced func(object.Kind) (namespaced, defined bool)
 	// Sample is the repo's sample of the installer's working directory, or nil.
 	Sample workdir.Dir
 	// OwnWaves is set if the user has set a sync wave.

@@ -87,7 +87,15 @@ func selectFolders(repo *source.Repo, cfg *config.Config, run *fleet.Run, before
 			strings.Join(before.Globs, ", "), strings.Join(run.Globs, ", "))
 	}
 	selected, findings, err := cfg.Select(repo, opts.Clusters)
-	run.Findings = append(run.Findings, findings...)
+	if err != nil {
+		return nil, err
+	}
+	known := slices.Clone(selected)
+	for _, e := range before.Clusters {
+		known = append(known, e.Path)
+	}
+	missed, err := cfg.NearMisses(repo, known, run.Override)
+	run.Findings = slices.Concat(run.Findings, findings, missed)
 	return selected, err
 }
 

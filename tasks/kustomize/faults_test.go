@@ -38,8 +38,15 @@ func TestFaults(t *testing.T) {
 		files fixture.Files
 		want  string
 	}{
-		"broken YAML":       {objects("a: 1\nb: c: d\n"), "build-failed c/objects.yaml:2 invalid YAML"},
-		"tab":               {objects("a:\n\tb: 1\n"), "build-failed c/objects.yaml:2 invalid YAML: a tab"},
+		"broken YAML":              {objects("a: 1\nb: c: d\n"), "build-failed c/objects.yaml:2 invalid YAML"},
+		"tab":                      {objects("a:\n\tb: 1\n"), "build-failed c/objects.yaml:2 invalid YAML: a tab"},
+		"non-breaking indentation": {objects("kind: A\nmetadata:\n\u00a0\u00a0name: a\n"), "build-failed c/objects.yaml:3 invalid YAML: a non-breaking"},
+		"non-breaking separator":   {objects("a: 1\nb:\u00a02\nc: 3\n"), "build-failed c/objects.yaml:2 invalid YAML: a non-breaking"},
+		"non-breaking dash":        {objects("a:\n  -\u00a0b\n"), "build-failed c/objects.yaml:2 invalid YAML: a non-breaking"},
+		"directive":                {objects("%YAML 1.2\n---\na: 1\n"), "build-failed c/objects.yaml:1 invalid YAML: the directive %YAML 1.2"},
+		"kind in lower case": {kustomizationOf("kind: kustomization\n"),
+			`build-failed c/kustomization.yaml:3 kind should be Kustomization or Component, not "kustomization"`},
+		"other version":     {kustomizationOf("apiVersion: v1\n"), "build-failed c/kustomization.yaml:3 apiVersion for Kustomization should be"},
 		"no name":           {objects(fixture.ConfigMap("a", "b") + "---\nkind: Secret\n"), "build-failed c/objects.yaml:9 the object has no metadata.name"},
 		"key twice":         {objects(fixture.ConfigMap("a", "b") + "  key: c\n"), `build-failed c/objects.yaml:8 the key "key" is there twice`},
 		"object twice":      {objects(fixture.ConfigMap("a", "b") + "---\n" + fixture.ConfigMap("a", "c")), "build-failed c/objects.yaml:0 "},

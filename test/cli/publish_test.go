@@ -103,8 +103,8 @@ func TestHold(t *testing.T) {
 	repo.Publish(files.With(hold).Without("clusters/a")).ExpectStates(t, "clusters/a held")
 	fixture.Same(t, "its output", before.Under("clusters/a"), repo.Rendered().Under("clusters/a"))
 	slip := repo.Publish(files.With(fixture.Config("hold: [cluster/a]")))
-	slip.ExpectFindings(t, `warning config-invalid...matches no folder (did you mean "clusters/a"?)`)
-	slip.ExpectStates(t, "clusters/a changed")
+	slip.ExpectFindings(t, "error config-invalid...matches no folder, and narrowly misses clusters/a")
+	slip.ExpectStates(t, "clusters/a held", "clusters/b held")
 }
 
 func TestHandEditsAreUndoneAndOtherFilesLeft(t *testing.T) {

@@ -23,12 +23,14 @@ import (
 
 // definition is a CRD, with each served version compiled at first use.
 type definition struct {
-	kind     string
-	versions map[string]func() Validator
+	kind       string
+	namespaced bool
+	versions   map[string]func() Validator
 }
 
 func newDefinition(crd object.Object, file string) *definition {
 	d := &definition{kind: definedKind(crd).Name, versions: map[string]func() Validator{}}
+	d.namespaced = crd.String("spec", "scope") != "Cluster"
 	for _, version := range crd.Maps("spec", "versions") {
 		if version["served"] != true {
 			continue
@@ -38,7 +40,7 @@ func newDefinition(crd object.Object, file string) *definition {
 			if err != nil {
 				return verdict{finding.New(finding.SchemaInvalid, "the CRD of %s has no usable schema: %v", d.kind, err).At(file, 0)}
 			}
-			v.namespaced = crd.String("spec", "scope") != "Cluster"
+			v.namespaced = d.namespaced
 			return v
 		})
 	}

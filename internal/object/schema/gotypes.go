@@ -123,7 +123,7 @@ func dataKeys(o object.Object) []finding.Finding {
 	return findings
 }
 
-// metadata checks what every kind has. A missing namespace is the Application's to fill in.
+// metadata checks what every kind has. A missing namespace has a rule of its own.
 func metadata(o object.Object, namespaced bool, name apivalidation.ValidateNameFunc) []finding.Finding {
 	var typed metav1.PartialObjectMetadata
 	if findings := decodeStrictly(o, object.Object{"metadata": o["metadata"]}, &typed); len(findings) > 0 {

@@ -95,30 +95,45 @@ type Validator interface {
 // For returns the validator for an object, or nil if it cannot be checked. A CRD among the folder's own objects
 // comes first, then the files, then the Go types of the built-in and Cluster API kinds.
 func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
-	kind := o.Kind()
+	switch d, faults, err := s.definition(o.Kind(), folder); {
+	case err != nil:
+		return nil, err
+	case faults != nil:
+		return verdict(faults), nil
+	case d != nil:
+		return d.validator(o.Version()), nil
+	default:
+		return s.types().validator(o), nil
+	}
+}
+
+// Namespaced returns the scope that a CRD gives a kind, and whether there is such a CRD.
+func (s *Set) Namespaced(kind object.Kind, folder object.Set) (namespaced, defined bool) {
+	d, _, _ := s.definition(kind, folder) // For reports what cannot be read
+	return d != nil && d.namespaced, d != nil
+}
+
+// definition returns the CRD of a kind, if there is one, or the faults of a file that may hold it.
+func (s *Set) definition(kind object.Kind, folder object.Set) (*definition, []finding.Finding, error) {
 	for _, crd := range folder.OfKind(CRD()) {
 		if definedKind(crd) == kind {
 			d, _ := s.rendered.LoadOrStore(string(yamltext.ToJSON(crd["spec"])), newDefinition(crd, ""))
-			return d.(*definition).validator(o.Version()), nil
+			return d.(*definition), nil, nil
 		}
 	}
-	if strings.Contains(kind.Group, ".") { // no other group can have a CRD
-		files, err := s.files()
-		if err != nil {
-			return nil, err
+	if !strings.Contains(kind.Group, ".") { // no such group can have a CRD
+		return nil, nil, nil
+	}
+	files, err := s.files()
+	for _, f := range files {
+		if !f.kinds[kind.Name] {
+			continue
 		}
-		for _, f := range files {
-			if !f.kinds[kind.Name] {
-				continue
-			}
-			if crds, faults := f.crds(); faults != nil {
-				return verdict(faults), nil
-			} else if d := crds[kind]; d != nil {
-				return d.validator(o.Version()), nil
-			}
+		if crds, faults := f.crds(); faults != nil || crds[kind] != nil {
+			return crds[kind], faults, nil
 		}
 	}
-	return s.types().validator(o), nil
+	return nil, nil, err
 }
 
 // verdict is a validator that has the same to say of every object.

@@ -46,3 +46,28 @@ func ClusterScoped(group, kind string) bool {
 		return group == "slipway.dev" && kind == "FleetCluster"
 	}
 }
+
+// Namespaced reports whether a kind is known to need a namespace. A kind of unknown scope is neither this nor ClusterScoped.
+func Namespaced(group, kind string) bool {
+	oneOf := func(kinds ...string) bool { return slices.Contains(kinds, kind) }
+	switch group {
+	case "", "apps", "autoscaling", "batch", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "networking.k8s.io",
+		"rbac.authorization.k8s.io", "storage.k8s.io", "external-secrets.io", "cert-manager.io", "bitnami.com", "route.openshift.io",
+		"hypershift.openshift.io", "cluster.x-k8s.io", "addons.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io",
+		"controlplane.cluster.x-k8s.io", "addon.open-cluster-management.io", "agent.open-cluster-management.io":
+		return !ClusterScoped(group, kind)
+	case "policy":
+		return kind == "PodDisruptionBudget"
+	case "argoproj.io":
+		return oneOf("Application", "ApplicationSet", "AppProject")
+	case "operators.coreos.com":
+		return oneOf("Subscription", "OperatorGroup", "CatalogSource")
+	case "hive.openshift.io":
+		return oneOf("SyncSet", "SyncIdentityProvider", "DNSZone")
+	case "infrastructure.cluster.x-k8s.io":
+		return slices.ContainsFunc([]string{"Cluster", "ControlPlane", "Machine", "MachinePool", "Template"},
+			func(suffix string) bool { return strings.HasSuffix(kind, suffix) })
+	default:
+		return false
+	}
+}

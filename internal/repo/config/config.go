@@ -71,8 +71,12 @@ func Load(repo *source.Repo) (*Config, []finding.Finding, error) {
 	if err := cfg.findSchemas(repo); err != nil {
 		return nil, nil, err
 	}
+	missed, err := cfg.missedInputs(repo)
+	if err != nil {
+		return nil, nil, err
+	}
 	more, err := cfg.loadSample(repo)
-	return cfg, append(findings, more...), err
+	return cfg, slices.Concat(findings, missed, more), err
 }
 
 func inSubmodule(what, name string) finding.Finding {
@@ -110,20 +114,14 @@ func loadFleetConfig(repo *source.Repo) (*Config, []finding.Finding, error) {
 }
 
 func readConfigFile(repo *source.Repo) ([]*yaml.Node, []finding.Finding, error) {
-	kind, err := repo.Kind(File)
-	if err != nil {
+	if findings, err := misnamedConfigs(repo); err != nil || len(findings) > 0 {
+		return nil, findings, err
+	}
+	if kind, err := repo.Kind(File); err != nil || kind == tree.Missing {
 		return nil, nil, err
 	}
-	if kind != tree.Missing {
-		text, findings, err := repo.ReadYAML(File, finding.ConfigInvalid)
-		return text.Docs, findings, err
-	}
-	// To ignore this file would be to ignore its holds and exclusions.
-	const misnamed = "slipway.yml"
-	if kind, err = repo.Kind(misnamed); kind == tree.Missing {
-		return nil, nil, err
-	}
-	return nil, []finding.Finding{invalid("the configuration must be named %s", File).At(misnamed, 0)}, nil
+	text, findings, err := repo.ReadYAML(File, finding.ConfigInvalid)
+	return text.Docs, findings, err
 }
 
 // Consent returns every entry of destroy and release.

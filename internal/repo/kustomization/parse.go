@@ -33,7 +33,7 @@ type kustomization struct {
 func newParsedFile(raw []byte) *parsedFile {
 	f := &parsedFile{raw: raw, normalized: sync.OnceValue(func() []byte { return yamltext.Normalize(raw) })}
 	f.yaml = sync.OnceValues(func() (yamltext.Text, *yamltext.Error) {
-		text, err := yamltext.Parse(f.normalized(), limit.OtherOutput)
+		text, err := yamltext.ParseSource(f.normalized(), limit.OtherOutput)
 		if err != nil && json.Valid(f.normalized()) {
 			return text, nil // kustomize reads some files as JSON, which has no aliases
 		}

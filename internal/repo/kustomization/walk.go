@@ -1,12 +1,14 @@
 package kustomization
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // place is a line of a file, and the folder against which paths written there are resolved.
@@ -94,7 +96,12 @@ func (w *Walk) kustomizationFiles(dir string, from place) []string {
 	case len(names) == 1 || w.mode == resourcesOnly:
 		return names
 	case len(names) == 0:
-		w.report(from, finding.New(finding.BuildFailed, "%s has no kustomization.yaml", dir))
+		if name, err := w.walker.repo.MisnamedKustomization(dir); w.record(err) == nil && name != "" {
+			w.report(place{file: name}, finding.New(finding.BuildFailed,
+				"the kustomization must be named kustomization.yaml, not %s", path.Base(name)))
+		} else {
+			w.report(from, finding.New(finding.BuildFailed, "%s has no kustomization.yaml", dir))
+		}
 	default:
 		w.report(place{file: names[0]}, finding.New(finding.BuildFailed, "%s has more than one kustomization file", dir))
 	}
@@ -128,6 +135,11 @@ func (w *Walk) kustomization(at place) []Reference {
 		at.line = k.lineOf(err)
 		w.report(at, finding.New(finding.BuildFailed, "%s", w.Redact(err.Error())))
 		return nil
+	}
+	if faults := k.EnforceFields(); len(faults) > 0 {
+		field, _, _ := strings.Cut(faults[0], " ")
+		at.line = k.lineOfText(field)
+		w.report(at, finding.New(finding.BuildFailed, "%s, not %q", faults[0], yamltext.StringAt(k.top, field)))
 	}
 	w.CustomSchema = w.CustomSchema || len(k.OpenAPI) > 0
 	if len(k.HelmCharts) > 0 { // FixKustomization has moved the older field here

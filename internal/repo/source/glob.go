@@ -94,7 +94,8 @@ func IsManifest(name string) bool {
 }
 
 // Folders returns the folders that match one of the globs and hold a kustomization, sorted.
-// A symlink that leads out of the repo is among them, so that it fails and is not passed over in silence.
+// So that they fail and are not passed over in silence, a symlink that leads out of the repo is among them,
+// as is a folder whose kustomization is misnamed.
 func (r *Repo) Folders(globs []string) ([]string, error) {
 	names, err := r.find(globs, func(glob, name string, _ tree.Kind) bool { return Matches([]string{glob}, name) })
 	if err != nil {
@@ -103,16 +104,24 @@ func (r *Repo) Folders(globs []string) ([]string, error) {
 	var folders []string
 	for _, name := range names {
 		dir, _, err := r.Resolve(name)
-		var files []string
+		found := false
 		if err == nil {
-			files, err = r.Kustomizations(dir)
+			found, err = r.meantToBuild(dir)
 		}
 		if err != nil && !IsContentError(err) {
 			return nil, err
 		}
-		if len(files) > 0 || tree.IsContentError(err) && !IsManifest(name) {
+		if found || tree.IsContentError(err) && !IsManifest(name) {
 			folders = append(folders, name)
 		}
 	}
 	return folders, nil
+}
+
+func (r *Repo) meantToBuild(dir string) (bool, error) {
+	if files, err := r.Kustomizations(dir); err != nil || len(files) > 0 {
+		return len(files) > 0, err
+	}
+	misnamed, err := r.MisnamedKustomization(dir)
+	return misnamed != "", err
 }

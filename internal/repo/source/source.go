@@ -17,6 +17,7 @@ import (
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -79,7 +80,7 @@ func (r *Repo) ReadYAML(name string, rule finding.RuleID) (yamltext.Text, []find
 	} else if err != nil {
 		return yamltext.Text{}, nil, err
 	}
-	text, parseErr := yamltext.Parse(yamltext.Normalize(data), min(max(limit.HubOutput, 4*int64(len(data))), limit.OtherOutput))
+	text, parseErr := yamltext.ParseSource(yamltext.Normalize(data), min(max(limit.HubOutput, 4*int64(len(data))), limit.OtherOutput))
 	if parseErr != nil {
 		return text, []finding.Finding{finding.FromYAML(rule, name, parseErr)}, nil
 	}
@@ -115,6 +116,28 @@ func (r *Repo) Kustomizations(dir string) ([]string, error) {
 	}
 	return files, err
 }
+
+// nearKustomization matches the names that people give a kustomization, and that kustomize does not look for.
+var nearKustomization = regexp.MustCompile(`(?i)^\.?[kc]ustomi[sz](e|ations?)(\.ya?ml|\.json)+(\.txt)? *$|^kustomization$`)
+
+// MisnamedKustomization returns the file that is meant as the kustomization of a folder which has none, or "".
+func (r *Repo) MisnamedKustomization(dir string) (string, error) {
+	entries, err := r.List(dir)
+	for _, e := range entries {
+		if e.Kind == tree.Dir || !nearKustomization.MatchString(e.Name) && !suggest.Typo(e.Name, konfig.DefaultKustomizationFileName()) {
+			continue
+		}
+		name := tree.Join(dir, e.Name)
+		data, _ := r.ReadFile(name) // one that cannot be read counts by its name
+		// Flux's Kustomization and slipway's Customization have a spec.
+		if !hasSpec.Match(yamltext.Decode(data)) {
+			return name, nil
+		}
+	}
+	return "", err
+}
+
+var hasSpec = regexp.MustCompile(`(?m)^spec:`)
 
 // IsKustomization reports whether kustomize looks for a file of this name.
 func IsKustomization(base string) bool {

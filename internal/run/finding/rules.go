@@ -13,6 +13,7 @@ const (
 	ClusterDestroyed RuleID = "cluster-destroyed"
 	ObjectConflict   RuleID = "object-conflict"
 	ObjectShared     RuleID = "object-shared"
+	KindMisspelled   RuleID = "kind-misspelled"
 	NamespaceMissing RuleID = "namespace-missing"
 	ArgoCDUnsafe     RuleID = "argocd-unsafe"
 	PatchUnmatched   RuleID = "patch-unmatched"

@@ -26,17 +26,6 @@ func duplicateObjects(s *provider.Folder) []finding.Finding {
 	return findings
 }
 
-func namespaceMissing(s *provider.Folder) []finding.Finding {
-	var findings []finding.Finding
-	for _, o := range s.Clusters {
-		if o.Namespace() == "" {
-			findings = append(findings, finding.New(finding.NamespaceMissing, "the %s has no namespace", o.Kind().Name).
-				On(o.ID(), "metadata", "namespace").WithHint("set namespace in the folder's kustomization"))
-		}
-	}
-	return findings
-}
-
 func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
 	vital := providers.Vital(s.Objects)

@@ -37,6 +37,9 @@ func shared() []provider.Rule {
 		ID: finding.SecretPlaintext, Severity: finding.Error, Scope: provider.AnyFolder, Check: plaintext,
 		Summary: "a Secret or install-config holds a recognisable credential",
 	}, {
+		ID: finding.KindMisspelled, Severity: finding.Error, Scope: provider.AnyFolder, Check: misspelledKinds,
+		Summary: "a kind or API group narrowly misses that of a supported platform",
+	}, {
 		ID: finding.SchemaInvalid, Severity: finding.Error, Scope: provider.HubFolder,
 		Refused: true, Check: schemaInvalid,
 		Summary: "the API server would refuse an object",
@@ -48,7 +51,7 @@ func shared() []provider.Rule {
 		Summary: "workers are too far from their control plane's version, or an upgrade skips a minor version",
 	}, {
 		ID: finding.NamespaceMissing, Severity: finding.Error, Scope: provider.HubFolder, Check: namespaceMissing,
-		Summary: "a cluster object has no namespace",
+		Summary: "an object that needs a namespace has none",
 	}, {
 		ID: finding.ArgoCDUnsafe, Severity: finding.Error, Scope: provider.HubFolder, Check: argoCDUnsafe,
 		Summary: "Argo CD would hide, replace or re-create an object",

@@ -96,3 +96,11 @@ func TestMarshalKeepsStrings(t *testing.T) {
 		}
 	}
 }
+
+func TestANonBreakingSpaceInTextIsKept(t *testing.T) {
+	for _, text := range []string{"a: 10\u00a0GB", "a: Note:\u00a0this", "a: '\u00a0b'", "a: |\n  \u00a0b:\u00a0c\n", "# \u00a0\na: b"} {
+		if _, err := ParseSource([]byte(text), 1e6); err != nil {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}

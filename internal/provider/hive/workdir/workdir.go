@@ -31,7 +31,7 @@ func NewFile(data []byte) *File {
 	clean := yamltext.Normalize(decoded)
 	f := &File{JSON: json.Valid(clean)}
 	f.EmptyFirst = !f.JSON && !slices.Equal(clean, decoded)
-	f.Text = sync.OnceValues(func() (yamltext.Text, *yamltext.Error) { return yamltext.Parse(clean, limit.HubOutput) })
+	f.Text = sync.OnceValues(func() (yamltext.Text, *yamltext.Error) { return yamltext.ParseSource(clean, limit.HubOutput) })
 	f.Docs = sync.OnceValues(func() ([]any, *yamltext.Error) {
 		text, fault := f.Text()
 		docs := make([]any, len(text.Docs))
