@@ -13,7 +13,7 @@ import (
 var (
 	// named matches a name that a value follows: a flag, an XML element, or the left side of an assignment.
 	// It also matches a URL's host, so that host:port is not taken for an assignment.
-	named = regexp.MustCompile(`://[\w.-]+|--([\w-]+)[\s"',]|<([\w.-]+)>|([\w.-]+)\\?["']?[ \t]*[:=]`)
+	named = regexp.MustCompile(`\w*://[\w.-]+|--([\w-]+)[\s"',]|<([\w.-]+)>|([\w.-]+)\\?["']?[ \t]*[:=]`)
 	// wellKnown matches a key in PEM, and the tokens, password hashes and URLs that are known by their prefix.
 	wellKnown = regexp.MustCompile(`PRIVATE KEY|\b(AKIA|ASIA)[A-Z0-9]{16}|\bgh[pousr]_\w{20}|\bgithub_pat_|\bglpat-|\bxox[bap]-|` +
 		`\beyJ[\w-]{10}|\bsha256~[\w-]{8}|\bAIza[\w-]{30}|\bhvs\.[\w-]{20}|AGE-SECRET-KEY-|\$(2[aby]|[156y]|apr1)\$[\w./=$]{8}|` +
