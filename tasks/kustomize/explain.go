@@ -37,6 +37,9 @@ func (b *folderBuild) explain(err error) finding.Finding {
 		return finding.New(finding.LimitExceeded, "the copy operations of a patch add more than %d MB", limit.HubOutput/1_000_000).
 			At(file, line)
 	}
+	if strings.Contains(raw, "number of previous names") { // kustomize keeps them in a list with commas
+		return finding.New(finding.BuildFailed, "a name, namespace or kind has a comma, which kustomize cannot handle").At(file, line)
+	}
 	message := resourceID.ReplaceAllStringFunc(wrapping.ReplaceAllString(raw, ""), func(id string) string {
 		m := resourceID.FindStringSubmatch(id)
 		return path.Join(m[1], m[3], m[2])
@@ -48,11 +51,16 @@ func (b *folderBuild) explain(err error) finding.Finding {
 	return finding.New(finding.BuildFailed, "%s", b.Redact(message)).At(file, line)
 }
 
+var yamlDirective = regexp.MustCompile(`(?m)^%YAML \S+`)
+
 // malformed finds a document that kustomize rejects without naming its file.
 func (b *folderBuild) malformed() (finding.Finding, bool) {
 	for _, p := range b.Sources {
 		if p.Role != kustomization.Resource && p.Role != kustomization.Plugin {
 			continue
+		}
+		if directive := yamlDirective.Find(b.Content[p.File]); directive != nil && !p.Inline {
+			return p.Finding(&yamltext.Error{Message: "kustomize cannot read the directive " + string(directive), Hint: "remove the line"}), true
 		}
 		for _, doc := range yamltext.Objects(p.Docs) {
 			if err := checkDocument(doc); err != nil {

@@ -65,6 +65,7 @@ func TestKindMisspelled(t *testing.T) {
 	const file, group = "clusters/a/cluster.yaml", "hypershift.openshift.io"
 	for _, slip := range [][2]string{
 		{"HostedCluster", "Hostedcluster"}, {"HostedCluster", "HostedClusters"}, {"HostedCluster", "HostedClsuter"},
+		{"HostedCluster", "ＨｏｓｔｅｄCluster"},
 		{group, "hypershift.openshift.com"}, {group, "hypershift.io"}, {group, "hypershift"}, {group, "Hypershfit.openshift.io"},
 		{group, "hive.openshift.io"}, {group + "/", ""}, {"/v1beta1", ""},
 	} {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
@@ -22,6 +23,7 @@ func Meant(kind object.Kind) (object.Kind, bool) {
 	if Listed(kind) {
 		return object.Kind{}, false
 	}
+	kind = object.Kind{Group: norm.NFKC.String(kind.Group), Name: norm.NFKC.String(kind.Name)} // full-width letters
 	for _, near := range []func(object.Kind) bool{
 		func(known object.Kind) bool { return kind.Group == known.Group },
 		func(known object.Kind) bool { return nearGroup(kind.Group, known.Group) },

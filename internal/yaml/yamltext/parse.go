@@ -133,6 +133,7 @@ func (s sizer) measure(n *yaml.Node) (extent, *Error) {
 var (
 	errorLine     = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	laterVersion  = regexp.MustCompile(`(?m)^%YAML +1\.[2-9]`)
+	codeFence     = regexp.MustCompile("(?m)^```")
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
@@ -150,6 +151,8 @@ func syntaxError(data []byte, err error) *Error {
 		e.Line, e.Message, e.Hint = lineAt(data, at), "the text is not UTF-8, or holds a control character", "save the file as UTF-8"
 	} else if m := laterVersion.FindIndex(data); m != nil {
 		e.Line, e.Message, e.Hint = lineAt(data, m[0]), "the directive "+string(data[m[0]:m[1]])+" is not supported", "remove the line"
+	} else if m := codeFence.FindIndex(data); m != nil {
+		e.Line, e.Message, e.Hint = lineAt(data, m[0]), "the text has a Markdown code fence", "remove the lines that start with ```"
 	} else if line := tabNear(data, e.Line); line > 0 {
 		e.Line, e.Message, e.Hint = line, "a tab is used for indentation", "indent with spaces"
 	}
