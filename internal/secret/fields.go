@@ -70,3 +70,11 @@ func isMap(value any) bool {
 }
 
 var secretPath = regexp.MustCompile(`(?i)^/?(data|stringData)(/|$)|/template/data(/|$)`)
+
+// isValueAsKey reports whether a key may hold a secret, as in {password:abc}, or the rest of one, as in {password: a,bc}.
+func isValueAsKey(m object.Object, key string) bool {
+	if strings.ContainsAny(key, ":=") {
+		return isEmpty(m[key]) || Suspect(key)
+	}
+	return isEmpty(m[key]) && m.String("password") != ""
+}

@@ -71,7 +71,7 @@ func (h hider) fields(m object.Object, inSecret bool) map[string]any {
 	out := make(map[string]any, len(m))
 	for key, value := range m {
 		switch {
-		case strings.ContainsAny(key, ":=") && (isEmpty(value) || Suspect(key)):
+		case isValueAsKey(m, key):
 			out[h.mask(valueAsKey(key))] = h.maskLeaves(value)
 		case isEmpty(value):
 			out[key] = value

@@ -65,6 +65,7 @@ func TestHide(t *testing.T) {
 		"a proxy":              thingWith("{noProxy: shown, httpProxy: 'me:a hidden@proxy'}"),
 		"a URL as a key":       thingWith("{shown: {'https://hidden@example.com': a}}"),
 		"braces and brackets":  thingWith("{user: shown, a: {token: {hidden}}, b: {password: [hidden]}, c: {password: {hidden: a}}}"),
+		"a comma":              thingWith("{user: shown, password: a,hidden}"),
 		"a wrapped Secret":     secretWith("data: {shown: YQ==, hiddenA: '', hiddenB: PQ==, a1hidden2xyz3: YQ==}"),
 		"a wrapped ConfigMap":  configMapWith("data: {MODE: shown, TOKEN: hidden, hiddenA: '', hiddenB: =}"),
 		"binary data":          configMapWith("binaryData: {shown: hidden}"),

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -37,7 +38,7 @@ func (w *Walk) follow(refs []Reference, at place, offset int) extent {
 	return total
 }
 
-var urlSecrets = regexp.MustCompile(`(?s)(://).*@|[?\n].*`)
+var urlSecrets = regexp.MustCompile(`(?s)(://).*@|^[^/:@]+:[^/].*@|[?\n].*`)
 
 func withoutCredentials(url string) string { return urlSecrets.ReplaceAllString(url, "$1") }
 
@@ -72,6 +73,9 @@ func (w *Walk) path(ref Reference, at place) extent {
 		f, err = w.file(resolved)
 	}
 	if err != nil {
+		if ref.Secret && ref.Key != ref.Text && !strings.ContainsAny(ref.Text, "./") { // it may be a literal in the wrong list
+			name = "the file for the key " + ref.Key
+		}
 		w.unreadable(at, name, err)
 		return extent{}
 	}

@@ -158,7 +158,7 @@ func (c *builtinConfig) references(top *yaml.Node) []Reference {
 var (
 	urlLike = regexp.MustCompile(`(?i)^(git::|https?:|[a-z][a-z0-9+.-]*://)`)
 	// scpLike matches the other forms that kustomize passes to git where it expects a folder.
-	scpLike = regexp.MustCompile(`(?is)^([a-z][a-z0-9-]*@[^/:]*|github\.com)[/:].*(/|\.git)`)
+	scpLike = regexp.MustCompile(`(?is)^([a-z][a-z0-9-]*(:[^@]*)?@[^/:]*|github\.com)[/:].*(/|\.git)`)
 )
 
 func (r Reference) remote() bool {
