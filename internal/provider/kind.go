@@ -1,7 +1,7 @@
 package provider
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -37,8 +37,10 @@ type Kind struct {
 	// Needs returns the credentials without which the object cannot be deleted cleanly. Each may need others in turn.
 	Needs func(object.Object) []object.ID
 	// Destroys returns what the platform deletes because of an edit. old is nil if the object is new,
-	// and empty if it is on the hub and its content is unknown.
-	Destroys func(old, o object.Object) []Loss
+	// and empty if it is on the hub and its content is unknown. objects are those of the folder after the edit.
+	Destroys func(objects object.Set, old, o object.Object) []Loss
+	// Embeds returns the manifests in an object that are deleted with it. A harmless kind is vital if they have machines.
+	Embeds func(object.Object) []object.Object
 	// OutlivesCluster reports whether the object must not be deleted until its cluster is gone.
 	OutlivesCluster func(objects object.Set, o object.Object) bool
 	// References returns the objects that must exist for this one to work.
@@ -49,7 +51,10 @@ type Kind struct {
 	// Facts returns what an object of the folder contributes to the cross-checks of other folders.
 	Facts func(f *Folder, o object.Object) []object.ID
 
-	// Validate returns the reasons for which the hub would refuse the object, beyond its schema.
+	// Complete adds to an atomic list what the platform's controller would add. Argo CD cannot ignore such an item:
+	// it would then keep the whole list as it is on the hub, and drop later edits.
+	Complete func(object.Object)
+	// Validate returns the reasons for which the hub would refuse the object, beyond its schema, or overwrite it.
 	Validate func(f *Folder, o object.Object) []finding.Finding
 	// Frozen returns the edits that the hub would refuse, beyond its schema. Both objects have the same API version.
 	Frozen func(f *Folder, old, o object.Object) []finding.Finding
@@ -87,17 +92,6 @@ type Claim struct {
 	Path []string
 }
 
-// Loss is something that a platform deletes because an object was edited.
-type Loss struct {
-	// Part names what is deleted in a destroy entry. It is empty for the whole object.
-	Part string
-	// Text describes the loss, and starts with a verb.
-	Text string
-	// Path is the field that causes it.
-	Path     []string
-	Machines int64
-}
-
 // HarmlessKinds returns a row for each of a group's kinds whose deletion destroys nothing.
 func HarmlessKinds(group string, names ...string) []Kind {
 	rows := make([]Kind, len(names))
@@ -107,17 +101,17 @@ func HarmlessKinds(group string, names ...string) []Kind {
 	return rows
 }
 
-var cloudAccess = regexp.MustCompile(`(?i)cred|identity|kubeconfig|certificates|cloudsSecret|clientSecret`)
-
-// CloudCredentials returns the Secrets through which an object's controller reaches the infrastructure.
-func CloudCredentials(o object.Object) []object.ID {
-	var ids []object.ID
-	for _, ref := range o.SecretRefs() {
-		if cloudAccess.MatchString(ref.Path[len(ref.Path)-2]) {
-			ids = append(ids, ref.To)
+// SecretsUnder returns a function that finds the Secrets to which an object's spec refers in or below any of the fields.
+func SecretsUnder(fields ...string) func(object.Object) []object.ID {
+	return func(o object.Object) []object.ID {
+		var ids []object.ID
+		for _, ref := range o.SecretRefs() {
+			if slices.ContainsFunc(ref.Path, func(field string) bool { return slices.Contains(fields, field) }) {
+				ids = append(ids, ref.To)
+			}
 		}
+		return ids
 	}
-	return ids
 }
 
 // Matches reports whether the row describes a kind.

@@ -76,3 +76,10 @@ func Immutable(o object.Object, hint string, paths ...[]string) []finding.Findin
 	}
 	return findings
 }
+
+// Overwritten returns the warning for a field that a controller and Argo CD would keep changing back.
+// what says what the controller does.
+func Overwritten(o object.Object, what, hint string, path ...string) []finding.Finding {
+	f := finding.Warn(finding.ImmutableField, "%s, and Argo CD would keep undoing that", what)
+	return []finding.Finding{f.On(o.ID(), path...).WithHint("%s", hint)}
+}

@@ -84,6 +84,9 @@ spec:
       - group: hypershift.openshift.io
         kind: HostedCluster
         jsonPointers: [/spec/clusterID, /spec/infraID]
+        jqPathExpressions:
+        # HyperShift fills in an empty one, which then cannot change.
+        - select(.spec.platform.type == "KubeVirt") | .spec.dns.baseDomain
       - group: cluster.x-k8s.io
         kind: Cluster
         jsonPointers:
@@ -96,3 +99,8 @@ spec:
         jqPathExpressions:
         # Only where the autoscaler is in charge.
         - select(.metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]) | .spec.replicas
+      - group: cluster.x-k8s.io
+        kind: MachinePool
+        jqPathExpressions:
+        # Only where the cloud's own autoscaler is in charge.
+        - select((.metadata.annotations["cluster.x-k8s.io/replicas-managed-by"] // "false") != "false") | .spec.replicas

@@ -169,7 +169,7 @@ func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
 		if len(old) > 0 {
 			old = providers.Like(old, o)
 		}
-		f.Losses = append(f.Losses, lostByEdit(old, o)...)
+		f.Losses = append(f.Losses, lostByEdit(f.Objects, old, o)...)
 		for _, rule := range c.rules {
 			if rule.CheckUpdate != nil && len(old) > 0 {
 				f.ChangeFindings = append(f.ChangeFindings, rule.CheckUpdate(s, old, o)...)

@@ -57,13 +57,9 @@ func assess(g *graph, c *consent, r *removal, edits []fleet.Loss) *assessment {
 }
 
 // lostByEdit returns what the platform deletes because an object is created or edited.
-func lostByEdit(old, o object.Object) []fleet.Loss {
-	destroys := providers.Lookup(o.Kind()).Destroys
-	if destroys == nil {
-		return nil
-	}
+func lostByEdit(objects object.Set, old, o object.Object) []fleet.Loss {
 	var losses []fleet.Loss
-	for _, l := range destroys(old, o) {
+	for _, l := range providers.Destroys(objects, old, o) {
 		losses = append(losses, fleet.Loss{
 			Object: o.ID(), Text: l.Text, Edit: true, Field: object.Pointer(l.Path...), Part: l.Part, Machines: l.Machines,
 		})

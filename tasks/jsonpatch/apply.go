@@ -7,6 +7,7 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/argocd/component"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -29,6 +30,7 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	if f.ForHub() {
 		components, f.OwnWaves = component.Of(f.Objects), argocd.HasWaves(f.Objects)
 		summary.App, summary.Labels = argocd.Application(f, names)
+		providers.Complete(f.Objects)
 		generate(f, components)
 	}
 	summary.Objects = fleet.Items(f.Objects)

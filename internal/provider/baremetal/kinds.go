@@ -21,10 +21,9 @@ const (
 
 // The platform's kinds. Nothing assigns to these.
 var (
-	ClusterInstance     = object.Kind{Group: groupSiteConfig, Name: "ClusterInstance"}
-	BareMetalHost       = object.Kind{Group: groupMetal3, Name: "BareMetalHost"}
-	InfraEnv            = object.Kind{Group: groupAgent, Name: "InfraEnv"}
-	AgentClusterInstall = object.Kind{Group: groupInstall, Name: "AgentClusterInstall"}
+	ClusterInstance = object.Kind{Group: groupSiteConfig, Name: "ClusterInstance"}
+	BareMetalHost   = object.Kind{Group: groupMetal3, Name: "BareMetalHost"}
+	InfraEnv        = object.Kind{Group: groupAgent, Name: "InfraEnv"}
 )
 
 // Provider implements provider.Provider.
@@ -33,13 +32,20 @@ type Provider struct{}
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
 	return slices.Concat([]provider.Kind{
-		{Kind: ClusterInstance, Role: provider.Vital},
-		{Kind: BareMetalHost, Role: provider.Vital, Owner: infraEnvOf, Needs: bmcCredentials},
+		{Kind: ClusterInstance, Role: provider.Vital, Needs: nodeCredentials, Destroys: instanceLosses},
+		{Kind: BareMetalHost, Role: provider.Vital, Owner: infraEnvOf, Needs: bmcCredentials, Destroys: hostLosses},
+		{Kind: object.Kind{Group: groupMetal3, Name: "HostClaim"}, Role: provider.Vital, Destroys: hostLosses},
+		{
+			Kind: object.Kind{Group: groupAgent, Name: "Agent"}, Role: provider.Vital,
+			Owner: deploymentAt("clusterDeploymentName"), Destroys: unbound,
+		},
 		{Kind: InfraEnv, Role: provider.Vital, Owner: deploymentAt("clusterRef")},
-		{Kind: AgentClusterInstall, Role: provider.Vital, Owner: deploymentAt("clusterDeploymentRef")},
+		{Kind: object.Kind{Group: groupInstall, Name: "AgentClusterInstall"}, Role: provider.Vital, Owner: deploymentAt("clusterDeploymentRef")},
+		{Kind: object.Kind{Group: groupInstall, Name: "ImageClusterInstall"}, Role: provider.Vital, Owner: deploymentAt("clusterDeploymentRef")},
 	},
 		provider.HarmlessKinds(groupMetal3, "HostFirmwareSettings", "HostFirmwareComponents", "HostUpdatePolicy", "FirmwareSchema",
-			"BMCEventSubscription", "DataImage"),
+			"BMCEventSubscription", "DataImage", "HardwareData", "PreprovisioningImage", "HostDeployPolicy", "HostNetworkAttachment",
+			"BareMetalSwitch"),
 		provider.HarmlessKinds(groupAgent, "NMStateConfig", "AgentClassification"),
 	)
 }
@@ -70,6 +76,19 @@ func bmcCredentials(host object.Object) []object.ID {
 		return []object.ID{id}
 	}
 	return nil
+}
+
+// nodeCredentials returns the Secrets of the hosts that SiteConfig makes for a cluster.
+func nodeCredentials(instance object.Object) []object.ID {
+	var ids []object.ID
+	for _, node := range instance.Maps("spec", "nodes") {
+		namespace := cmp.Or(node.String("hostRef", "namespace"), instance.String("spec", "clusterName"), instance.Namespace())
+		id := object.ID{Kind: object.Secret, Namespace: namespace, Name: node.String("bmcCredentialsName", "name")}
+		if id.Name != "" && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Platform implements provider.Provider.

@@ -16,5 +16,8 @@ func (Provider) IgnoredFields() []provider.IgnoredFields {
 		{Group: Group, Kind: "Machine*", JQPathExpressions: []string{
 			`select(.metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]) | .spec.replicas`,
 		}},
+		{Group: Group, Kind: MachinePool.Name, JQPathExpressions: []string{
+			`select((.metadata.annotations["cluster.x-k8s.io/replicas-managed-by"] // "false") != "false") | .spec.replicas`,
+		}},
 	}
 }

@@ -38,24 +38,32 @@ func (Provider) Kinds() []provider.Kind {
 		return provider.Kind{
 			Kind: kind, Role: provider.Pool, ClusterRef: clusterRef, Generated: madeByHyperShift,
 			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates, Frozen: frozenClusterName,
-			Parts: poolParts,
+			Parts: poolParts, Destroys: remediated, Validate: overwritten,
 		}
 	}
 	vital := func(group, name string) provider.Kind {
 		return provider.Kind{
 			Kind: object.Kind{Group: group, Name: name}, Role: provider.Vital, Generated: madeByHyperShift, Owner: owner, Needs: credentials,
+			Destroys: remediated,
 		}
 	}
 	controlPlane := vital(GroupControlPlane, "*ControlPlane")
-	controlPlane.RunningVersion = versionAt("spec", "version")
+	controlPlane.RunningVersion, controlPlane.Validate = versionAt("spec", "version"), overwritten
 	kubeadm := controlPlane
 	kubeadm.Kind, kubeadm.CheckUpgrade = KubeadmControlPlane, skippedMinor
 	others := vital(Group, "*")
 	others.Frozen = frozenClusterName
+	machine := others
+	machine.Name, machine.Parts = "Machine", machineParts
+	azure := vital(GroupInfrastructure, "AzureASOManagedCluster")
+	azure.Destroys = removedResources
+	azureControlPlane, azurePool := azure, azure
+	azureControlPlane.Name, azurePool.Name = "AzureASOManagedControlPlane", "AzureASOManagedMachinePool"
 	return slices.Concat([]provider.Kind{
 		{
 			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
-			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion, Destroys: removedWorkers,
+			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion, Destroys: topologyLosses,
+			Validate: overwritten,
 		},
 		pool(MachineDeployment),
 		pool(MachinePool),
@@ -67,9 +75,9 @@ func (Provider) Kinds() []provider.Kind {
 		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Identity"}, Needs: credentials},
 	},
 		provider.HarmlessKinds(Group, "ClusterClass", "MachineDrainRule"),
-		provider.HarmlessKinds(GroupInfrastructure, "*FailureDomain", "*DeploymentZone"),
-		provider.HarmlessKinds(GroupBootstrap, "*Template", "*Config"),
-		[]provider.Kind{others, vital(GroupInfrastructure, "*")},
+		provider.HarmlessKinds(GroupInfrastructure, "*FailureDomain", "*DeploymentZone", "*Remediation"),
+		provider.HarmlessKinds(GroupBootstrap, "*"),
+		[]provider.Kind{machine, others, azure, azureControlPlane, azurePool, vital(GroupInfrastructure, "*")},
 	)
 }
 

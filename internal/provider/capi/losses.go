@@ -25,20 +25,58 @@ func poolParts(pool object.Object) []object.ID {
 	return []object.ID{id}
 }
 
-// credentials returns the Secrets and the identity through which an infrastructure provider reaches its cloud.
-func credentials(o object.Object) []object.ID {
-	ids := provider.CloudCredentials(o)
-	for _, field := range []string{"identityRef", "sourceIdentityRef"} {
-		ref := o.Map("spec", field)
-		id := object.ID{Kind: object.Kind{Group: GroupInfrastructure, Name: ref.String("kind")}, Name: ref.String("name")}
-		if !id.Kind.ClusterScoped() {
-			id.Namespace = cmp.Or(ref.String("namespace"), o.Namespace())
-		}
-		if strings.HasSuffix(id.Kind.Name, "Identity") {
-			ids = append(ids, id)
-		}
+func machineParts(machine object.Object) []object.ID {
+	return []object.ID{Referent(machine, "spec", "infrastructureRef")}
+}
+
+// remediated returns the loss of the machines that get the annotation on which a MachineHealthCheck has them deleted.
+// A template passes its annotations on to the machines that exist.
+func remediated(_ object.Set, old, o object.Object) []provider.Loss {
+	path := []string{"spec", "template"}
+	switch {
+	case o.Kind().Name == "Machine":
+		path = nil
+	case o.Kind().Group == GroupControlPlane:
+		path = []string{"spec", "machineTemplate"}
 	}
-	return ids
+	if old == nil || !asksForRemediation(old.Map(path...), o.Map(path...)) {
+		return nil
+	}
+	text := "has a MachineHealthCheck delete every machine of the " + provider.Named(o)
+	return []provider.Loss{{Part: "machines", Text: text, Path: append(path, "metadata", "annotations"), Machines: provider.Machines(o)}}
+}
+
+func asksForRemediation(old, o object.Object) bool {
+	_, was := old.Annotation(Group + "/remediate-machine")
+	_, is := o.Annotation(Group + "/remediate-machine")
+	return is && !was
+}
+
+// topologyLosses returns the groups of machines that leave a Cluster's topology, or are to be remediated.
+func topologyLosses(_ object.Set, old, o object.Object) []provider.Loss {
+	losses := removedWorkers(old, o)
+	before, after := old.Map("spec", "topology"), o.Map("spec", "topology")
+	asks := before != nil && asksForRemediation(before.Map("controlPlane"), after.Map("controlPlane"))
+	for _, was := range before.Maps("workers", "machineDeployments") {
+		asks = asks || slices.ContainsFunc(after.Maps("workers", "machineDeployments"), func(is object.Object) bool {
+			return is.String("name") == was.String("name") && asksForRemediation(was, is)
+		})
+	}
+	if asks {
+		text := "has a MachineHealthCheck delete machines of the " + provider.Named(o)
+		losses = append(losses, provider.Loss{Part: "machines", Text: text, Path: []string{"spec", "topology"}})
+	}
+	return losses
+}
+
+// removedResources returns the Azure resources that leave an object's spec. The provider deletes them, and the Azure
+// Service Operator then deletes what they stand for, unless their policy says otherwise.
+func removedResources(_ object.Set, old, o object.Object) []provider.Loss {
+	managed := slices.DeleteFunc(old.Maps("spec", "resources"), func(resource object.Object) bool {
+		policy, _ := resource.Annotation("serviceoperator.azure.com/reconcile-policy")
+		return policy == "skip" || policy == "detach-on-delete"
+	})
+	return provider.Dropped(managed, o, "spec", "resources")
 }
 
 // removedWorkers returns the worker groups that leave a Cluster's topology. The topology controller deletes them.

@@ -38,7 +38,8 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 func machinesDiffer(p provider.Pair) bool {
 	before, after := zonesOf(p.Old), zonesOf(p.New)
 	gained := len(before) > 0 && (len(after) == 0 || slices.ContainsFunc(after, func(zone string) bool { return !slices.Contains(before, zone) }))
-	return gained || slices.ContainsFunc(object.Changed(p.Old, p.New, "spec", "platform"), func(path []string) bool { return path[len(path)-1] != "zones" })
+	notZones := func(path []string) bool { return !slices.Equal(path, zonesPath(p.New)) }
+	return gained || slices.ContainsFunc(object.Changed(p.Old, p.New, "spec", "platform"), notZones)
 }
 
 func hibernating(o object.Object) bool { return o.String("spec", "powerState") == "Hibernating" }

@@ -69,7 +69,16 @@ func installOnly(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	return findings
 }
 
-func validateInstalled(_ *provider.Folder, o object.Object) []finding.Finding {
+func validateDeployment(_ *provider.Folder, o object.Object) []finding.Finding {
+	findings := validateInstalled(o)
+	if o.String("spec", "hibernateAfter") == "" || o.Get("spec", "powerState") == nil || hibernating(o) {
+		return findings
+	}
+	return append(findings, provider.Overwritten(o, "Hive carries out hibernateAfter by setting powerState to Hibernating",
+		"leave out powerState or hibernateAfter", "spec", "powerState")...)
+}
+
+func validateInstalled(o object.Object) []finding.Finding {
 	var f finding.Finding
 	switch installed := o.Get("spec", "installed"); {
 	case installed == false:

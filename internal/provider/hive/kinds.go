@@ -29,17 +29,18 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
+	needs := provider.SecretsUnder("credentialsSecretRef", "certificatesSecretRef", "metadataJSONSecretRef", "adminKubeconfigSecretRef")
 	return append([]provider.Kind{
 		{
 			Kind: ClusterDeployment, Role: provider.Cluster, References: clusterRefs,
 			Version: installVersion, DeclareCluster: declareCredentials,
 			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
-			Facts:     clusterFacts, Validate: validateInstalled, Frozen: frozenDeployment, Deletion: deploymentDeletion,
-			Needs: provider.CloudCredentials, Destroys: deleteAfter,
+			Facts:     clusterFacts, Validate: validateDeployment, Frozen: frozenDeployment, Deletion: deploymentDeletion,
+			Needs: needs, Destroys: markedForDeletion,
 		},
 		{
 			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs, Facts: clusterFacts, SizeField: "size",
-			Needs: provider.CloudCredentials, Destroys: poolClaimLifetime,
+			Needs: needs, Destroys: poolClaimLifetime,
 			Version: installVersion, DeclareCluster: declareCredentials,
 		},
 		{Kind: ClusterImageSet, Removed: imageSetRemoved},
@@ -51,7 +52,9 @@ func (Provider) Kinds() []provider.Kind {
 		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},
-	}, provider.HarmlessKinds(Group, "*SyncSet", "*SyncIdentityProvider")...)
+		{Kind: object.Kind{Group: Group, Name: "*SyncSet"}, Embeds: synced, Destroys: unsynced, Owner: onlyTarget},
+		{Kind: object.Kind{Group: Group, Name: "ClusterRelocate"}, Destroys: relocated},
+	}, provider.HarmlessKinds(Group, "*SyncIdentityProvider")...)
 }
 
 func clusterRefs(o object.Object) []object.Reference {

@@ -3,43 +3,84 @@ package hive
 import (
 	"fmt"
 	"slices"
-	"time"
+	"strconv"
+	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/text/english"
 )
 
-// deleteAfter returns the loss of a cluster that Hive deletes once it has a certain age.
-func deleteAfter(old, o object.Object) []provider.Loss {
-	return shortened(old, o, "has Hive destroy the %s once it is %s old", "metadata", "annotations", "hive.openshift.io/delete-after")
+// markedForDeletion returns the loss of a ClusterDeployment that gets an annotation on which Hive deletes it.
+func markedForDeletion(_ object.Set, old, o object.Object) []provider.Loss {
+	at := func(key string) []string { return []string{"metadata", "annotations", Group + "/" + key} }
+	path := at("delete-after")
+	losses := shortened(old, o, old.String(path...), o.String(path...), "has Hive destroy the %s once it is %s old", path)
+	for _, key := range []string{"remove-cluster-from-pool", "remove-claimed-cluster-from-pool"} {
+		was, _ := strconv.ParseBool(old.String(at(key)...))
+		if is, _ := strconv.ParseBool(o.String(at(key)...)); is && !was {
+			losses = append(losses, provider.Loss{Text: "has its pool destroy the " + provider.Named(o), Path: at(key)})
+		}
+	}
+	path = at("relocate")
+	if state := o.String(path...); strings.HasSuffix(state, "/complete") && state != old.String(path...) {
+		text := "has Hive delete the " + provider.Named(o) + ", as if it had moved to another hub"
+		losses = append(losses, provider.Loss{Text: text, Path: path})
+	}
+	return losses
 }
 
-func claimLifetime(old, o object.Object) []provider.Loss {
-	return shortened(old, o, "has Hive destroy the cluster of the %s once it has been claimed for %s", "spec", "lifetime")
-}
-
-func poolClaimLifetime(old, o object.Object) []provider.Loss {
-	const text = "has Hive destroy the claimed clusters of the %s once they have been claimed for %s"
-	return append(shortened(old, o, text, "spec", "claimLifetime", "default"), shortened(old, o, text, "spec", "claimLifetime", "maximum")...)
-}
-
-// shortened returns a loss if an edit sets or lowers the lifetime at path. Hive counts a lifetime from a moment in the past,
-// so it may be over at once. The lifetime of a new object puts nothing that exists at risk.
-func shortened(old, o object.Object, format string, path ...string) []provider.Loss {
-	before, after := old.String(path...), o.String(path...)
-	was, errWas := time.ParseDuration(before)
-	is, errIs := time.ParseDuration(after)
-	if old == nil || after == "" || after == before || errWas == nil && errIs == nil && is >= was {
+// relocated returns the loss of the ClusterDeployments that a ClusterRelocate selects. An empty selector selects all.
+func relocated(_ object.Set, old, o object.Object) []provider.Loss {
+	path := []string{"spec", "clusterDeploymentSelector"}
+	if len(old) > 0 && len(object.Changed(old, o, path...)) == 0 {
 		return nil
 	}
-	return []provider.Loss{{Text: fmt.Sprintf(format, provider.Named(o), after), Path: path}}
+	text := "has Hive move the clusters that the " + provider.Named(o) + " selects to another hub, and delete them from this one"
+	return []provider.Loss{{Part: "clusters", Text: text, Path: path}}
+}
+
+// synced returns the resources that Hive deletes from a cluster once a SyncSet or SelectorSyncSet no longer applies them.
+func synced(set object.Object) []object.Object {
+	if set.String("spec", "resourceApplyMode") != "Sync" {
+		return nil
+	}
+	return set.Maps("spec", "resources")
+}
+
+// unsynced returns the machines that a SyncSet or SelectorSyncSet no longer applies, to all of its clusters or to some.
+func unsynced(_ object.Set, old, o object.Object) []provider.Loss {
+	if o.String("spec", "resourceApplyMode") != "Sync" {
+		return nil // Hive forgets what it has applied
+	}
+	losses := provider.Dropped(synced(old), o, "spec", "resources")
+	path := []string{"spec", "clusterDeploymentSelector"}
+	narrowed := len(object.Changed(old, o, path...)) > 0
+	for _, ref := range old.Maps("spec", "clusterDeploymentRefs") {
+		same := func(kept object.Object) bool { return kept.String("name") == ref.String("name") }
+		if !slices.ContainsFunc(o.Maps("spec", "clusterDeploymentRefs"), same) {
+			narrowed, path = true, []string{"spec", "clusterDeploymentRefs"}
+		}
+	}
+	if narrowed && slices.ContainsFunc(synced(old), func(r object.Object) bool { return provider.HasMachines(r.Kind()) }) {
+		text := "destroys the machines of the " + provider.Named(o) + " in any cluster that it no longer selects"
+		losses = append(losses, provider.Loss{Part: "other-clusters", Text: text, Path: path})
+	}
+	return losses
+}
+
+// onlyTarget returns the cluster of a SyncSet that has exactly one.
+func onlyTarget(set object.Object) object.ID {
+	if refs := set.Maps("spec", "clusterDeploymentRefs"); len(refs) == 1 {
+		return object.ID{Kind: ClusterDeployment, Namespace: set.Namespace(), Name: refs[0].String("name")}
+	}
+	return object.ID{}
 }
 
 // removedZones returns the zones that leave a pool. Hive keeps a MachineSet for each zone, and deletes the others.
-func removedZones(old, o object.Object) []provider.Loss {
+func removedZones(_ object.Set, old, o object.Object) []provider.Loss {
 	before, after := zonesOf(old), zonesOf(o)
-	path := []string{"spec", "platform", Platform(o.Map("spec", "platform")), "zones"}
+	path := zonesPath(o)
 	if len(after) == 0 || len(old) == 0 { // a pool that lists no zone has all of the region's
 		return nil
 	}
@@ -57,9 +98,17 @@ func removedZones(old, o object.Object) []provider.Loss {
 	return losses
 }
 
+func zonesPath(pool object.Object) []string {
+	platform := Platform(pool.Map("spec", "platform"))
+	if platform == "nutanix" {
+		return []string{"spec", "platform", platform, "failureDomains"}
+	}
+	return []string{"spec", "platform", platform, "zones"}
+}
+
 func zonesOf(pool object.Object) []string {
 	var zones []string
-	for _, zone := range pool.List("spec", "platform", Platform(pool.Map("spec", "platform")), "zones") {
+	for _, zone := range pool.List(zonesPath(pool)...) {
 		zones = append(zones, fmt.Sprint(zone))
 	}
 	return zones

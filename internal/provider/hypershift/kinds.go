@@ -20,13 +20,13 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
-	return []provider.Kind{
+	return append([]provider.Kind{
 		{
-			Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, Needs: provider.CloudCredentials,
-			RunningVersion: release, HostsControlPlane: true,
+			Kind: HostedCluster, Role: provider.Cluster, References: object.Object.SecretRefs, Needs: provider.SecretsUnder("platform"),
+			RunningVersion: release, HostsControlPlane: true, Complete: addClusterTag, Validate: overwritten,
 		},
 		{Kind: NodePool, Role: provider.Pool, ClusterRef: clusterRef, RunningVersion: release},
-	}
+	}, provider.HarmlessKinds(Group, "CertificateSigningRequestApproval", "ControlPlaneComponent", "HCPEtcdBackup")...)
 }
 
 // Rules implements provider.Provider.

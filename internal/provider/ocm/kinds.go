@@ -2,6 +2,8 @@
 package ocm
 
 import (
+	"slices"
+
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/hypershift"
@@ -10,6 +12,8 @@ import (
 
 // Group is the API group of a ManagedCluster.
 const Group = "cluster.open-cluster-management.io"
+
+const groupWork = "work.open-cluster-management.io"
 
 // Open Cluster Management's kinds. Nothing assigns to these.
 var (
@@ -23,11 +27,18 @@ type Provider struct{}
 
 // Kinds implements provider.Provider.
 func (Provider) Kinds() []provider.Kind {
-	return append([]provider.Kind{{
-		Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
-		Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
-	}}, provider.HarmlessKinds(Group, "ManagedClusterSet", "ManagedClusterSetBinding", "Placement", "PlacementDecision",
-		"AddOnPlacementScore", "ClusterClaim", "ClusterCurator")...)
+	return slices.Concat([]provider.Kind{
+		{
+			Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
+			Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
+		},
+		{Kind: object.Kind{Group: Group, Name: "ClusterCurator"}, Destroys: destroyCuration, Validate: repeatedCuration},
+		{Kind: object.Kind{Group: groupWork, Name: "ManifestWork"}, Embeds: delivered, Destroys: undelivered, Owner: recipient},
+		{Kind: object.Kind{Group: groupWork, Name: "ManifestWorkReplicaSet"}, Embeds: delivered, Destroys: undelivered},
+	},
+		provider.HarmlessKinds(Group, "ManagedClusterSet", "ManagedClusterSetBinding", "Placement", "PlacementDecision",
+			"AddOnPlacementScore", "ClusterClaim", "BackupSchedule", "Restore"),
+	)
 }
 
 // Effects implements provider.Provider.

@@ -20,7 +20,7 @@ func Vital(objects object.Set) map[object.ID]bool {
 	vital := map[object.ID]bool{}
 	for _, o := range objects {
 		// Deleting a CRD deletes all objects of its kind, also those that are not in Git.
-		if IsVital(o.Kind()) || o.Kind() == object.CRD && kinds[o.String("spec", "group")] != nil {
+		if IsVital(o.Kind()) || embedsMachines(o) || o.Kind() == object.CRD && kinds[o.String("spec", "group")] != nil {
 			vital[o.ID()] = true
 			for _, part := range Parts(o) {
 				vital[part] = true

@@ -34,6 +34,7 @@ spec:
     aws:
       region: us-east-1
       endpointAccess: Public
+      # slipway adds HyperShift's own tag to this list, from each cluster's infraID.
       resourceTags:
       - key: managed-by
         value: slipway
