@@ -15,6 +15,7 @@ func Fleet(cfg *config.Config, run *fleet.Run) {
 	d := decideAlone(cfg, run)
 	run.Ledger = run.LedgerBefore
 	if !run.Halted {
+		d.reportMissingSchemas()
 		d.crossCheck(cfg)
 		if run.Guarded {
 			d.guardTeardown(cfg)

@@ -85,7 +85,7 @@ func TestOneChangeToManyClustersIsShownOnce(t *testing.T) {
 	repo := drive.Changed(t, before, after)
 	out := drive.Run(t, "diff", repo.Dir, "--base", "main")
 	out.Expect(t, 0)
-	text, _, _ := strings.Cut(out.Stdout, "Not checked")
+	text, _, _ := strings.Cut(out.Stdout, "existing warning: there is no schema")
 	fixture.Same(t, "the text", `Effects
   scales the MachinePool <cluster>-worker from 3 to 6
       in 5 clusters: clusters/c1, clusters/c2, clusters/c3 and 2 more

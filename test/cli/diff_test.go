@@ -31,7 +31,7 @@ func TestOnlyNewErrorsFailAReview(t *testing.T) {
 	files := fixture.Hive("a", "b").Edit("clusters/a/install-config.yaml", "us-east-1", "eu-west-1")
 	repo := drive.Changed(t, files, fixture.Scaled(files, "b", "5"))
 	drive.Run(t, "check", repo.Dir).Expect(t, 1)
-	drive.Run(t, "check", repo.Dir, "--base", "main").Expect(t, 0, "existing error", "1 that the base has too")
+	drive.Run(t, "check", repo.Dir, "--base", "main").Expect(t, 0, "existing error", "existing warning: there is no schema", "2 that the base has too")
 
 	files.Edit("clusters/a/install-config.yaml", "apiVersion", "# moved down\napiVersion").Write(t, repo.Dir)
 	drive.Run(t, "diff", repo.Dir, "--base", "main").Expect(t, 0, "existing error", "1 folder with an existing error would still not be published")

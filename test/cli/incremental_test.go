@@ -98,6 +98,7 @@ func TestIncrementalEqualsFull(t *testing.T) {
 				what := fmt.Sprint("step ", step)
 				fixture.Same(t, what, drive.Branch(t, repo.Dir, "full"), repo.Rendered())
 				fixture.Same(t, what, full.Findings, incremental.Findings)
+				fixture.Same(t, what, full.SchemaMissing, incremental.SchemaMissing)
 				skipped += len(rendered(full)) - len(rendered(incremental))
 				for i := range full.Clusters {
 					fixture.Same(t, what, full.Clusters[i].State, incremental.Clusters[i].State)

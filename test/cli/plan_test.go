@@ -68,7 +68,7 @@ func TestAReviewIgnoresWhatWasPublishedAfterItsBase(t *testing.T) {
 	repo.Git("checkout", "--quiet", "topic")
 	repo.Set(fixture.Scaled(files, "a", "5"))
 	reviewed := reviewOf(t, repo, "--published", "output")
-	drive.Result{Result: reviewed.Result}.ExpectFindings(t)
+	drive.ResultOf(reviewed.Result).ExpectFindings(t)
 	fixture.Same(t, "whether the base stands in", false, reviewed.Assumed)
 	drive.Run(t, "diff", repo.Dir, "--base", "main", "--published", "output").Expect(t, 0, "from 3 to 5")
 	drive.Run(t, "diff", repo.Dir, "--base", "main", "--published", "main").Expect(t, 2, "not a rendered branch")

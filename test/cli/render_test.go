@@ -22,7 +22,7 @@ func TestRenderOwnsItsFolder(t *testing.T) {
 	out := t.TempDir()
 	drive.Run(t, "render", fixture.Hive("a", "b").Dir(t), "--out", out).Expect(t, 0, "2 changed")
 	fixture.Read(t, out).With(fixture.Files{"notes.txt": "mine"}).Write(t, out)
-	drive.Run(t, "render", fixture.Hive("a", "c").Dir(t), "--out", out, "--only", "./clusters/c/").Expect(t, 0, "1 changed.")
+	drive.Run(t, "render", fixture.Hive("a", "c").Dir(t), "--out", out, "--only", "./clusters/c/").Expect(t, 0, "1 changed; 0 errors")
 	fixture.Same(t, "--only keeps the rest", true, len(fixture.Read(t, out).Under("clusters/b")) > 0)
 	drive.Run(t, "render", fixture.Hive("a").Dir(t), "--out", out).Expect(t, 0, "2 removed, 1 unchanged")
 	fixture.Same(t, "the folder", drive.Render(t, fixture.Hive("a")).With(fixture.Files{"notes.txt": "mine"}), fixture.Read(t, out))

@@ -116,7 +116,7 @@ func TestAStepOfTheUsersSeesWhatIsToBePublished(t *testing.T) {
 	}
 	fixture.Same(t, "the results", fixture.Files{
 		"source": repo.Git("rev-parse", "main"), "published": repo.Git("rev-parse", "rendered"), "failed": "clusters/b",
-		"counts": `{"folders":3,"changed":1,"removed":0,"failed":1,"held":0,"errors":1,"warnings":0}`,
+		"counts": `{"folders":3,"changed":1,"removed":0,"failed":1,"held":0,"errors":1,"warnings":1}`,
 	}, results.Without("message"))
 }
 

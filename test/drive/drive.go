@@ -55,14 +55,38 @@ func (o Output) Expect(t testing.TB, code int, texts ...string) {
 }
 
 // Result is the JSON that a command printed.
-type Result struct{ report.Result }
+type Result struct {
+	report.Result
+	// SchemaMissing has the warning of that rule, which is not among Findings: few fixtures have schemas.
+	SchemaMissing []finding.Finding
+}
+
+// ResultOf sets the schema-missing warning apart.
+func ResultOf(result report.Result) Result {
+	r := Result{Result: result}
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool {
+		apart := f.Rule == finding.SchemaMissing && f.Severity == finding.Warning
+		if apart {
+			r.SchemaMissing = append(r.SchemaMissing, f)
+		}
+		return apart
+	})
+	return r
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	err := json.Unmarshal(data, &r.Result)
+	*r = ResultOf(r.Result)
+	return err
+}
 
 // JSON runs render, check or publish with -o json. The exit code has to follow the findings.
 func JSON(t testing.TB, args ...string) Result {
 	t.Helper()
 	out := Run(t, append(args, "-o", "json")...)
 	var r Result
-	if err := json.Unmarshal([]byte(out.Stdout), &r.Result); err != nil {
+	if err := json.Unmarshal([]byte(out.Stdout), &r); err != nil {
 		t.Fatalf("exit %d, and no JSON: %s%s", out.Code, out.Stdout, out.Stderr)
 	}
 	if (out.Code == 1) != finding.HasError(r.Findings) || out.Code > 1 {

@@ -29,7 +29,7 @@ func capped(t *testing.T, args ...string) drive.Result {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	var r drive.Result
-	if json.Unmarshal(out, &r.Result) != nil || (cmd.ProcessState.ExitCode() == 1) != finding.HasError(r.Findings) {
+	if json.Unmarshal(out, &r) != nil || (cmd.ProcessState.ExitCode() == 1) != finding.HasError(r.Findings) {
 		t.Fatalf("%s: %v\n%.2000s", args[0], err, stderr.String())
 	}
 	t.Logf("%s took %s of CPU", args[0], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())

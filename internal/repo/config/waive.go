@@ -24,7 +24,7 @@ import (
 func WriteWaivers(dir tree.Folder, findings []finding.Finding) (int, error) {
 	var waivers []string
 	for _, f := range findings {
-		if rule, _ := rules.Lookup(f.Rule); !rule.Fixed {
+		if rule, _ := rules.Lookup(f.Rule); !rule.Fixed && cmp.Or(f.Cluster, f.File) != "" {
 			waivers = append(waivers, finding.Waiver(f.Rule, cmp.Or(f.Cluster, f.File), f.Field))
 		}
 	}

@@ -19,6 +19,7 @@ const (
 	PatchUnmatched   RuleID = "patch-unmatched"
 	ScalarMangled    RuleID = "scalar-mangled"
 	SchemaInvalid    RuleID = "schema-invalid"
+	SchemaMissing    RuleID = "schema-missing"
 	SecretPlaintext  RuleID = "secret-plaintext"
 	ImmutableField   RuleID = "immutable-field"
 	VersionDowngrade RuleID = "version-downgrade"

@@ -78,6 +78,9 @@ func shared() []provider.Rule {
 		ID: finding.ObjectShared, Severity: finding.Warning, Scope: provider.AllFolders,
 		Summary: "two folders render the same hub object",
 	}, {
+		ID: finding.SchemaMissing, Severity: finding.Warning, Scope: provider.AllFolders,
+		Summary: "cluster objects or pools have no schema, so their fields are not checked",
+	}, {
 		ID: finding.PatchUnmatched, Severity: finding.Warning, Scope: provider.Repo,
 		Summary: "a patch's target or a selector matches nothing in any cluster",
 	}})
