@@ -29,6 +29,14 @@ spec:
     type: array
     description: Globs that replace those of slipway.yaml.
     default: []
+  - name: output-url
+    type: string
+    description: The repo of the rendered branch. Empty is the config repo.
+    default: ""
+  - name: output-branch
+    type: string
+    description: The rendered branch. It need not exist yet.
+    default: rendered
   - name: pull-request
     type: string
     description: The number of the pull request to comment on, or 0.
@@ -37,6 +45,10 @@ spec:
     type: string
     description: The Secret with the Git credentials, if it exists. They need no right to push.
     default: slipway-git
+  - name: output-secret
+    type: string
+    description: The Secret with the credentials to read output-url with. If it does not exist, git-secret serves.
+    default: slipway-no-secret
   - name: forge-secret
     type: string
     description: The Secret whose key token is for the forge's API. If it does not exist, the forge is told nothing.
@@ -90,6 +102,8 @@ spec:
     emptyDir: {}
   - name: git
     secret: {secretName: $(params.git-secret), optional: true}
+  - name: output
+    secret: {secretName: $(params.output-secret), optional: true}
   - name: forge
     projected:
       sources:
@@ -110,8 +124,10 @@ spec:
     - {name: url, value: $(params.url)}
     - {name: revision, value: $(params.revision)}
     - {name: base, value: $(params.base)}
+    - {name: output-url, value: $(params.output-url)}
+    - {name: output-branch, value: $(params.output-branch)}
     - {name: credentials, value: git}
-    - {name: output-credentials, value: git}
+    - {name: output-credentials, value: output}
     - {name: more-credentials, value: "$(workspaces.basic-auth.path):$(workspaces.ssh-directory.path):$(workspaces.ssl-ca-directory.path)"}
   - name: diff
     ref: {name: slipway-diff}

@@ -30,6 +30,14 @@ spec:
     type: array
     description: Globs that replace those of slipway.yaml.
     default: []
+  - name: output-url
+    type: string
+    description: The repo of the rendered branch. Empty is the config repo.
+    default: ""
+  - name: output-branch
+    type: string
+    description: The rendered branch. It need not exist yet.
+    default: rendered
   - name: pull-request
     type: string
     description: The number of the pull request to comment on, or 0.
@@ -38,6 +46,10 @@ spec:
     type: string
     description: The Secret with the Git credentials, if it exists. They need no right to push.
     default: slipway-git
+  - name: output-secret
+    type: string
+    description: The Secret with the credentials to read output-url with. If it does not exist, git-secret serves.
+    default: slipway-no-secret
   - name: forge-secret
     type: string
     description: The Secret whose key token is for the forge's API. If it does not exist, the forge is told nothing.
@@ -74,8 +86,11 @@ spec:
     - {name: revision, value: $(params.revision)}
     - {name: base, value: $(params.base)}
     - {name: clusters, value: ["$(params.clusters[*])"]}
+    - {name: output-url, value: $(params.output-url)}
+    - {name: output-branch, value: $(params.output-branch)}
     - {name: pull-request, value: $(params.pull-request)}
     - {name: git-secret, value: $(params.git-secret)}
+    - {name: output-secret, value: $(params.output-secret)}
     - {name: forge-secret, value: $(params.forge-secret)}
     - {name: forge, value: $(params.forge)}
     - {name: forge-api, value: $(params.forge-api)}

@@ -10,6 +10,7 @@ import (
 
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/fetch"
 	"slipway.dev/slipway/tasks/publish"
@@ -78,9 +79,25 @@ func publishOnce(ctx context.Context, branches fetch.Branches, to Destination, o
 		return &fleet.Run{Source: in.Commit, SupersededBy: in.SupersededBy}, nil
 	}
 	result, changes, err := run(ctx, in.Input, opts)
-	if err != nil || to.DryRun {
+	if err != nil {
 		return result, err
 	}
-	target := publish.Target{Repo: branches.Target, Branch: to.Branch, Parent: in.Parent, Name: to.Name, Email: to.Email}
+	result.Findings = finding.Sorted(append(result.Findings, branches.Uncommitted(ctx, in.Input)...))
+	if to.DryRun {
+		return result, nil
+	}
+	target, err := to.target(ctx, branches.Target, in)
+	if err != nil {
+		return nil, err
+	}
 	return result, publish.Commit(ctx, result, changes, target)
+}
+
+// target returns where to commit. In a clone, it first brings the rendered branch up to the remote's.
+func (to Destination) target(ctx context.Context, repo *gitstore.Repo, in *fetch.Fetched) (t publish.Target, err error) {
+	t = publish.Target{Repo: repo, Branch: to.Branch, Parent: in.Rendered.Tip, Name: to.Name, Email: to.Email}
+	if !to.DryRun && in.SupersededBy == "" {
+		t.Parent, err = repo.CatchUp(ctx, to.Branch, in.Rendered, t.Committer())
+	}
+	return t, err
 }

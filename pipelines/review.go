@@ -38,11 +38,11 @@ type Reviewed struct {
 // Compare returns what a publish would do after a change that it would not do before. It plans and checks both
 // publishes as Publish does, and writes nothing.
 func Compare(ctx context.Context, at fetch.Location, r Review, opts Options) (*Reviewed, error) {
-	change, err := fetch.WithBase(ctx, at, r.Base, r.Published)
+	change, err := fetch.WithBase(ctx, at, r.Base, fetch.Rendered{Ref: r.Published})
 	if err != nil {
 		return nil, err
 	}
-	defer change.Repo.Close()
+	defer change.Close()
 	var published tree.Tree
 	if change.Published != nil {
 		published = change.Published.Tree()

@@ -42,10 +42,14 @@ func (s Steps) Fetch(ctx context.Context, at fetch.Location, to Destination, opt
 	if err != nil {
 		return nil, err
 	}
+	target, err := to.target(ctx, branches.Target, in)
+	if err != nil {
+		return nil, err
+	}
 	state := &step.State{Run: &fleet.Run{Source: in.Commit, SupersededBy: in.SupersededBy}}
 	var work errgroup.Group
 	work.Go(func() (err error) { state.Source, err = step.Take(in.Repo, s.Work.Path("source")); return err })
-	work.Go(func() (err error) { state.Parent, err = s.Work.KeepParent(branches.Target, in.Parent); return err })
+	work.Go(func() (err error) { state.Parent, err = s.Work.KeepParent(branches.Target, target.Parent); return err })
 	opts.Guarded = true
 	if in.SupersededBy == "" {
 		work.Go(func() (err error) { _, state.Run, err = fetch.Plan(ctx, in.Input, opts.Options); return err })
@@ -147,6 +151,9 @@ func (s Steps) configured(after ...step.Stage) (*step.State, *source.Repo, *conf
 	}
 	repo := source.New(state.Source.Tree())
 	cfg, _, err := config.Load(repo)
+	if err == nil {
+		cfg.Withdraw(state.Run.Intent.Rollback.Void)
+	}
 	return state, repo, cfg, err
 }
 

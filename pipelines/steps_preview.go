@@ -13,16 +13,17 @@ import (
 	"slipway.dev/slipway/tasks/report"
 )
 
-// FetchChange reads a commit and its merge base with another ref, so that the step that renders them needs no credentials.
-func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base, published string) (*fleet.Run, error) {
+// FetchChange reads a commit, its merge base with another ref and what was published at that base, so that the step
+// that renders them needs no credentials.
+func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base string, rendered fetch.Rendered) (*fleet.Run, error) {
 	if err := s.Work.Reset(); err != nil {
 		return nil, err
 	}
-	change, err := fetch.WithBase(ctx, at, base, published)
+	change, err := fetch.WithBase(ctx, at, base, rendered)
 	if err != nil {
 		return nil, err
 	}
-	defer change.Repo.Close()
+	defer change.Close()
 	headIn, baseIn := change.Head, change.Base
 	state := &step.State{Run: &fleet.Run{Source: headIn.Commit, Base: baseIn.Commit.SHA}}
 	if state.Source, err = step.Take(headIn.Repo, s.Work.Path("source")); err != nil {
@@ -31,7 +32,7 @@ func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base, publish
 	if state.Base, err = step.Take(baseIn.Repo, s.Work.Path("state/base")); err != nil {
 		return nil, err
 	}
-	if state.Parent, err = s.Work.KeepParent(change.Repo, change.Published); err != nil {
+	if state.Parent, err = s.Work.KeepParent(change.Output, change.Published); err != nil {
 		return nil, err
 	}
 	return state.Run, s.Work.Save(state, step.FetchedChange)

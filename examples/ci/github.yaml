@@ -12,11 +12,12 @@ jobs:
   review:
     runs-on: ubuntu-latest
     steps:
-    # This checks out the pull request merged into its target. So the first parent, HEAD^1, is the base, and two
-    # commits of history are enough. No branch's name, which its author chooses, gets near a shell.
+    # This checks out the pull request merged into its target. So the first parent, HEAD^1, is the base, and no
+    # branch's name, which its author chooses, gets near a shell. A depth of 0 also fetches origin/rendered, with
+    # which slipway compares. If your rendered branch has another name, add --published origin/NAME below.
     - uses: actions/checkout@v5
       with:
-        fetch-depth: 2
+        fetch-depth: 0
         persist-credentials: false
 
     - name: Install slipway

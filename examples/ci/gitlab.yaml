@@ -6,7 +6,8 @@
   rules:
   - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    # The default clone is shallow, and may end before the base.
+    # The default clone may end before the base, and lacks origin/rendered, with which slipway compares.
+    # If your rendered branch has another name, add --published origin/NAME below.
     GIT_DEPTH: "0"
   before_script:
   - tools=$(mktemp -d)
@@ -15,7 +16,7 @@
   - tar -xzf "$tools/archive.tar.gz" -C "$tools" --strip-components=1
   - export PATH="$tools:$PATH"
 
-# The base is given as a commit, since the clone need not have the target branch. The first variable is set in merged
+# The base is given as a commit, so that no branch's name gets near a shell. The first variable is set in merged
 # results pipelines and merge trains, where the second would count other people's changes as this one's.
 slipway-check:
   extends: .slipway

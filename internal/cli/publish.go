@@ -31,7 +31,7 @@ in SLIPWAY_GIT_CREDENTIALS, from an SSH agent, or from ~/.ssh and ~/.git-credent
 	cmd.Flags().StringVar(&to.Branch, "branch", fetch.DefaultBranch, "the rendered branch")
 	cmd.Flags().BoolVar(&full, "full", false, "render every cluster, also those that the lock shows to be unchanged")
 	cmd.Flags().BoolVar(&to.DryRun, "dry-run", false, "report what would be published, and push nothing")
-	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")
+	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit that does not descend from the published source")
 	completeFlag(cmd, "to", completeFolders)
 	format := addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -145,7 +145,7 @@ func stepFetch(env Env) *cobra.Command {
 			if base == "" {
 				run, err = c.Fetch(ctx, at, to, c.options)
 			} else {
-				run, err = c.FetchChange(ctx, at, base, "")
+				run, err = c.FetchChange(ctx, at, base, fetch.Rendered{Repo: to.Repo, Branch: to.Branch, Credentials: *to.Credentials})
 			}
 			if err != nil {
 				return err
@@ -156,7 +156,7 @@ func stepFetch(env Env) *cobra.Command {
 		})
 	destinationFlags(env, cmd, &at.Repo, &to)
 	cmd.Flags().StringVar(&at.Ref, "ref", "", "the branch, tag or commit (default: HEAD)")
-	cmd.Flags().StringVar(&base, "base", "", "for a preview: read the merge base with this ref, and not the rendered branch")
+	cmd.Flags().StringVar(&base, "base", "", "for a preview: also read the merge base with this ref")
 	cmd.Flags().BoolVar(&full, "full", false, "render every cluster")
 	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")
 	return cmd

@@ -43,6 +43,9 @@ func decideAlone(cfg *config.Config, run *fleet.Run) *decider {
 	for _, f := range run.Folders {
 		if !f.Kept() {
 			d.add(f, slices.Concat(f.After.Findings, f.ChangeFindings))
+		} else if f.State == fleet.Skipped && !run.Halted {
+			d.add(f, []finding.Finding{finding.New(finding.ConfigInvalid, "the folder is listed under hold, but has no published output to keep").
+				At(config.File, cfg.Line("hold")).WithHint("remove it from hold to publish it, or list it under exclude")})
 		}
 	}
 	return d

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -8,43 +9,69 @@ import (
 	"slipway.dev/slipway/internal/run/exit"
 )
 
-// Change is the input of a review.
+// Change is the input of a review. The caller closes it.
 type Change struct {
 	Head, Base *Input
 	// Published is the commit of the rendered branch that the review starts from, or nil if there is none.
 	Published *gitstore.Commit
-	// Repo is the config repo. The caller closes it.
-	Repo *gitstore.Repo
+	// Repo is the config repo, and Output that of the rendered branch. They may be one.
+	Repo, Output *gitstore.Repo
+}
+
+// Close releases the repos, which were only read.
+func (c *Change) Close() {
+	if _ = c.Repo.Close(); c.Output != c.Repo {
+		_ = c.Output.Close()
+	}
 }
 
 // WithBase reads a config repo, the merge base of it and the ref base, and what was published at that base.
-// published names the rendered branch. If it is empty, WithBase looks for one with the default name.
-func WithBase(ctx context.Context, at Location, base, published string) (_ *Change, err error) {
+func WithBase(ctx context.Context, at Location, base string, rendered Rendered) (*Change, error) {
 	repo, err := gitstore.Open(at.Repo, at.Credentials)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if errors.Is(err, gitstore.ErrNoRef) {
+	c := &Change{Repo: repo, Output: repo}
+	if err := c.read(ctx, at, base, rendered); err != nil {
+		if c.Close(); errors.Is(err, gitstore.ErrNoRef) {
 			err = exit.Usagef("%w", err)
 		}
-		if err != nil {
-			_ = repo.Close() // it was only read
-		}
-	}()
-	c, tip := &Change{Head: workingTree(at), Repo: repo}, at.Ref
-	if c.Head == nil {
-		commit, err := repo.Fetch(ctx, at.Ref)
-		if err != nil {
-			return nil, err
-		}
-		c.Head, tip = InputOf(repo, commit), commit.Hash.String()
-	}
-	fork, err := repo.MergeBase(ctx, base, tip)
-	if err != nil {
 		return nil, err
 	}
-	c.Base = InputOf(repo, fork)
-	c.Published, err = publishedAt(ctx, repo, published, fork)
-	return c, err
+	return c, nil
+}
+
+func (c *Change) read(ctx context.Context, at Location, base string, rendered Rendered) (err error) {
+	if rendered.Repo != "" && rendered.Repo != at.Repo {
+		output, err := gitstore.Open(rendered.Repo, rendered.Credentials)
+		if err != nil {
+			return err
+		}
+		c.Output = output
+	}
+	if c.Head, err = at.read(ctx, c.Repo); err != nil {
+		return err
+	}
+	fork, err := c.Repo.MergeBase(ctx, base, c.Head.Commit.SHA)
+	if err != nil {
+		return err
+	}
+	c.Base = InputOf(c.Repo, fork)
+	rendered.Branch = cmp.Or(rendered.Branch, DefaultBranch)
+	tip, err := rendered.tip(ctx, c.Output)
+	if err != nil || tip == nil {
+		return err
+	}
+	s := search{repo: c.Output, base: fork.Hash,
+		sources:  gitstore.NewAncestry([]string{base}, rendered.Branch, c.Repo),
+		rendered: gitstore.NewAncestry([]string{cmp.Or(rendered.Ref, "refs/heads/"+rendered.Branch)}, "", c.Output),
+	}
+	s.sources.Add(fork)
+	if tip, err = s.from(ctx, tip); err != nil || tip == nil {
+		return err
+	}
+	if tip, err = s.withFiles(ctx, tip); err == nil && isRendered(tip) {
+		c.Published = tip
+	}
+	return err
 }

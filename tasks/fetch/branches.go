@@ -1,11 +1,10 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"path"
-	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -16,6 +15,8 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
 )
 
@@ -31,8 +32,8 @@ type Branches struct {
 // Fetched is the input of a publish.
 type Fetched struct {
 	*Input
-	// Parent is the tip of the rendered branch, or nil if there is none yet.
-	Parent *gitstore.Commit
+	// Rendered is the rendered branch. Its Tip is nil if there is none yet.
+	Rendered gitstore.Latest
 	// SupersededBy is set if the branch holds a newer source commit already.
 	SupersededBy string
 }
@@ -40,26 +41,82 @@ type Fetched struct {
 // Fetch reads the rendered branch first and the source second. So if the branch has not moved by the time
 // of the push, no newer source has been published in between.
 func (b Branches) Fetch(ctx context.Context) (*Fetched, error) {
-	parent, err := b.Target.FetchBranch(ctx, b.Branch)
-	if err != nil && !errors.Is(err, gitstore.ErrNoRef) {
+	rendered, err := b.Target.FetchLatest(ctx, b.Branch)
+	if err != nil {
 		return nil, err
 	}
 	commit, err := Commit(ctx, b.Source, b.Ref)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.refuseSource(commit, parent); err != nil {
+	if err := b.refuseSource(commit, rendered.Tip); err != nil {
 		return nil, err
 	}
-	f := &Fetched{Input: InputOf(b.Source, commit), Parent: parent}
+	f := &Fetched{Input: InputOf(b.Source, commit), Rendered: rendered}
 	if err := b.refuseSubfolder(f.Repo); err != nil {
 		return nil, err
 	}
-	if parent != nil {
-		f.Output = parent.Tree()
-		f.SupersededBy, err = b.newer(ctx, commit, f.Output)
+	if rendered.Tip == nil {
+		return f, b.refuseBlindStart(ctx)
 	}
-	return f, err
+	f.Output = rendered.Tip.Tree()
+	return f, b.place(ctx, f, commit)
+}
+
+// place sets where the commit stands among those that were published, or returns why it cannot be published.
+func (b Branches) place(ctx context.Context, f *Fetched, commit *gitstore.Commit) error {
+	branch := fleet.Trailer(f.Rendered.Tip.Message, fleet.TrailerBranch)
+	f.Commit.Branch = cmp.Or(commit.Branch, branch)
+	j, done := b.newJudge(commit, branch)
+	defer done()
+	tips := []*gitstore.Commit{f.Rendered.Tip}
+	if f.Rendered.Diverged {
+		tips = append(tips, f.Rendered.Own)
+	}
+	record, err := f.ReadLock()
+	if err != nil {
+		return err
+	}
+	for _, tip := range tips {
+		published, err := sourceIn(tip)
+		o := descendant
+		if err == nil && !published.IsZero() {
+			o, err = j.order(ctx, published)
+		}
+		if err == nil && !b.Rollback {
+			if o == older {
+				f.SupersededBy = published.String()
+				return nil
+			}
+			err = j.refusal(o, published)
+		}
+		if err == nil && tip == f.Rendered.Tip {
+			f.Rewind, err = j.rewind(ctx, o, published, record.Intent.Rollback.From)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sourceIn returns the source commit of a rendered one, or zero if it names none.
+func sourceIn(rendered *gitstore.Commit) (plumbing.Hash, error) {
+	from, err := argocd.ReadHydrated(rendered.Tree())
+	id := from.DrySHA
+	if !plumbing.IsHash(id) {
+		id = fleet.Trailer(rendered.Message, fleet.TrailerCommit)
+	}
+	return plumbing.NewHash(id), err
+}
+
+// refuseBlindStart keeps a clone from starting a rendered branch that is unrelated to one that it has not fetched.
+func (b Branches) refuseBlindStart(ctx context.Context) error {
+	if remote := b.Target.Unfetched(ctx, b.Branch); remote != "" {
+		return exit.Usagef("this clone has not fetched every branch of %[1]s, and lacks %[2]s: run `git fetch %[1]s %[2]s:%[2]s`, "+
+			"or give the server's URL with --to", remote, b.Branch)
+	}
+	return nil
 }
 
 // refuseSource knows the source branch by its name and, where the ref is a commit or comes from a clone, by what it holds.
@@ -100,26 +157,22 @@ func holdsSource(t tree.Tree) (found bool, err error) {
 	return found, err
 }
 
-// newer returns the published source commit if it is newer than the one at hand. A branch that was read
-// from the repo itself is the newest by definition, even after a forced push. A commit, a tag or a clone may be stale.
-func (b Branches) newer(ctx context.Context, commit *gitstore.Commit, output tree.Tree) (string, error) {
-	if b.Rollback || commit.Branch != "" && (!b.Source.Local() || b.Source.Same(b.Target)) {
-		return "", nil
+// Uncommitted returns a warning if the configuration on disk differs from that of the commit that is checked out and
+// was published, since a hold in it has no effect.
+func (b Branches) Uncommitted(ctx context.Context, in *Input) []finding.Finding {
+	if !(Location{Repo: b.Source.String()}).IsWorkingTree() {
+		return nil
 	}
-	published, err := argocd.ReadHydrated(output)
-	hash := plumbing.NewHash(published.DrySHA)
-	if err != nil || !plumbing.IsHash(published.DrySHA) || hash == commit.Hash || slices.Contains(commit.Parents, hash) {
-		return "", err
+	head, headErr := b.Source.Tip(ctx, "")
+	files, err := b.Source.WorkTree()
+	if cmp.Or(headErr, err) != nil || head.String() != in.Commit.SHA {
+		return nil
 	}
-	newer, known, err := b.Source.Descends(hash, commit.Hash)
-	if err == nil && !known && !b.Source.Local() {
-		// It fails where the two share no history, or the published commit is gone.
-		if base, err := b.Source.MergeBase(ctx, published.DrySHA, commit.Hash.String()); err == nil {
-			newer, known = base.Hash == commit.Hash, true
-		}
+	onDisk, _ := source.New(files).ReadFile(config.File) // one that cannot be read counts as absent
+	committed, _ := in.Repo.ReadFile(config.File)
+	if bytes.Equal(onDisk, committed) {
+		return nil
 	}
-	if newer || !known && !published.Date.Before(commit.Committer.When) {
-		return published.DrySHA, err
-	}
-	return "", err
+	f := finding.Warn(finding.ConfigInvalid, "%s has uncommitted changes, which publish does not read", config.File)
+	return []finding.Finding{f.At(config.File, 0).WithHint("commit them, and publish again")}
 }

@@ -23,7 +23,8 @@ type Input struct {
 	// Output is what has been rendered so far.
 	Output tree.Tree
 	// Lock is the lock of Output, if it has been read. Nothing changes it.
-	Lock *lock.Lock
+	Lock   *lock.Lock
+	Rewind Rewind
 }
 
 // ReadLock returns the lock of the output.
@@ -45,27 +46,31 @@ type Location struct {
 
 // Source reads a config repo, with no output so far. Call done when its files are no longer needed.
 func Source(ctx context.Context, at Location) (in *Input, done func(), err error) {
-	if in := workingTree(at); in != nil {
-		return in, func() {}, nil
-	}
 	repo, err := gitstore.Open(at.Repo, at.Credentials)
-	if err != nil {
+	if err != nil && at.IsWorkingTree() { // its files need no Git
+		return &Input{Repo: source.New(tree.Folder(at.Repo)), Output: tree.Empty{}}, func() {}, nil
+	} else if err != nil {
 		return nil, nil, err
 	}
 	done = func() { _ = repo.Close() } // it was only read
-	commit, err := Commit(ctx, repo, at.Ref)
-	if err != nil {
+	if in, err = at.read(ctx, repo); err != nil {
 		done()
 		return nil, nil, err
 	}
-	return InputOf(repo, commit), done, nil
+	return in, done, nil
 }
 
-func workingTree(at Location) *Input {
-	if !at.IsWorkingTree() {
-		return nil
+// read returns the working tree or the commit of the opened location.
+func (at Location) read(ctx context.Context, repo *gitstore.Repo) (*Input, error) {
+	if at.IsWorkingTree() {
+		files, err := repo.WorkTree()
+		return &Input{Repo: source.New(files), Output: tree.Empty{}}, err
 	}
-	return &Input{Repo: source.New(tree.Folder(at.Repo)), Output: tree.Empty{}}
+	commit, err := Commit(ctx, repo, at.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return InputOf(repo, commit), nil
 }
 
 // Prefix returns where the config repo lies in its Git repository.
@@ -108,6 +113,7 @@ func InputOf(repo *gitstore.Repo, commit *gitstore.Commit) *Input {
 			Author:  fmt.Sprintf("%s <%s>", commit.Author.Name, commit.Author.Email),
 			Date:    commit.Committer.When,
 			Message: commit.Message,
+			Branch:  commit.Branch,
 		},
 	}
 }

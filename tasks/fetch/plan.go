@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -58,6 +59,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 		}
 	}
 	run.Halted, run.LedgerBefore = finding.HasError(run.Findings), before.Ledger
+	carryOver(run, cfg, in.Rewind, before.Intent)
 	if err := assign(run, cfg, selected, before, opts.Only); err != nil || run.Halted {
 		return cfg, run, err
 	}
@@ -125,6 +127,8 @@ func applyHolds(cfg *config.Config, run *fleet.Run) {
 			f.PlanHold("the configuration has errors")
 		} else if run.Guarded && source.Covers(cfg.Hold, f.Path) {
 			f.PlanHold("it is listed under hold")
+		} else if kept := run.Intent.Rollback; source.Covers(kept.Hold, f.Path) && len(f.Before.Objects) > 0 {
+			f.PlanHold(fmt.Sprintf("it is listed under hold in source %.7s, from before the rollback", kept.From))
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -10,63 +10,36 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
 )
 
 // DefaultBranch is the rendered branch unless the user names another.
 const DefaultBranch = "rendered"
 
-// publishedAt returns the newest commit of the rendered branch whose source is not newer than base, or nil.
-// What others have merged and published since then is no part of the change under review.
-func publishedAt(ctx context.Context, repo *gitstore.Repo, ref string, base *gitstore.Commit) (*gitstore.Commit, error) {
-	commit, err := renderedTip(ctx, repo, ref)
-	for commit != nil && err == nil {
-		var newer bool
-		if newer, err = sourceIsNewer(ctx, repo, commit, base); !newer || err != nil {
-			return commit, err
-		}
-		if len(commit.Parents) == 0 {
-			break
-		}
-		if commit, err = repo.Fetch(ctx, commit.Parents[0].String()); errors.Is(err, gitstore.ErrNoRef) {
-			return nil, nil //nolint:nilnil // the clone is too shallow, and the base's render stands in
-		}
-	}
-	return nil, err
+// Rendered is where a review finds the rendered branch. The zero value is the default branch of the config repo.
+type Rendered struct {
+	// Ref must exist. Without one, Branch is used if it exists, here or as a remote-tracking branch.
+	Ref, Branch string
+	// Repo is empty for the config repo. Credentials are for any other.
+	Repo        string
+	Credentials gitstore.Credentials
 }
 
-// renderedTip returns the commit that ref names. If ref is empty, it returns the newer of the local and the
-// remote-tracking default branch, or nil.
-func renderedTip(ctx context.Context, repo *gitstore.Repo, ref string) (*gitstore.Commit, error) {
-	if ref != "" {
-		commit, err := repo.Fetch(ctx, ref)
-		if err == nil && !isRendered(commit) {
-			return nil, exit.Usagef("--published %s is not a rendered branch: it has no %s", ref, lock.File)
-		}
-		return commit, err
-	}
-	refs := []string{"refs/heads/" + DefaultBranch}
-	if repo.Local() {
-		refs = append(refs, "refs/remotes/origin/"+DefaultBranch)
-	}
-	var tip *gitstore.Commit
-	for _, ref := range refs {
-		commit, err := repo.Fetch(ctx, ref)
-		if errors.Is(err, gitstore.ErrNoRef) || err == nil && !isRendered(commit) {
-			continue
-		}
-		newer := tip == nil
-		if err == nil && !newer {
-			newer, _, err = repo.Descends(commit.Hash, tip.Hash)
-		}
-		if err != nil {
+// tip returns nil if nothing has been published.
+func (r Rendered) tip(ctx context.Context, repo *gitstore.Repo) (*gitstore.Commit, error) {
+	if r.Ref == "" {
+		latest, err := repo.FetchLatest(ctx, r.Branch)
+		if err != nil || latest.Tip == nil || !isRendered(latest.Tip) {
 			return nil, err
 		}
-		if newer {
-			tip = commit
-		}
+		return latest.Tip, nil
 	}
-	return tip, nil
+	commit, err := repo.Fetch(ctx, r.Ref)
+	if err == nil && !isRendered(commit) {
+		return nil, exit.Usagef("--published %s is not a rendered branch: it has no %s", r.Ref, lock.File)
+	}
+	return commit, err
 }
 
 func isRendered(commit *gitstore.Commit) bool {
@@ -75,16 +48,61 @@ func isRendered(commit *gitstore.Commit) bool {
 	return lockKind == tree.File || metadataKind == tree.File
 }
 
-func sourceIsNewer(ctx context.Context, repo *gitstore.Repo, rendered, base *gitstore.Commit) (bool, error) {
-	from, err := argocd.ReadHydrated(rendered.Tree())
-	hash := plumbing.NewHash(from.DrySHA)
-	if err != nil || !plumbing.IsHash(from.DrySHA) || hash == base.Hash {
-		return false, err
+// search finds what was published at the base of a review. What others have merged and published since then is no part
+// of the change.
+type search struct {
+	repo              *gitstore.Repo
+	base              plumbing.Hash
+	sources, rendered *gitstore.Ancestry
+}
+
+// from returns the newest commit, from tip back, whose source is not newer than the base. It returns nil if there is none.
+//
+// A source that the repo lacks may be newer, or from before a forced push. Its commit is taken unless an earlier one
+// has the base itself as its source.
+func (s search) from(ctx context.Context, tip *gitstore.Commit) (*gitstore.Commit, error) {
+	var unsure *gitstore.Commit
+	for commit := tip; commit != nil; {
+		source, err := s.sourceOf(ctx, commit)
+		if err != nil || source == s.base {
+			return commit, err
+		}
+		newer, known := false, true
+		if !source.IsZero() {
+			newer, known, err = s.sources.Descends(ctx, source, s.base)
+		}
+		if err != nil || known && !newer {
+			return cmp.Or(unsure, commit), err
+		}
+		if !known {
+			unsure = cmp.Or(unsure, commit)
+		}
+		if len(commit.Parents) == 0 {
+			break
+		}
+		if commit, err = s.rendered.Commit(ctx, commit.Parents[0]); err != nil {
+			return nil, err
+		}
 	}
-	if repo.Local() {
-		newer, _, err := repo.Descends(hash, base.Hash)
-		return newer, err
+	return unsure, nil
+}
+
+// sourceOf reads a commit's files only if slipway did not write its message.
+func (s search) sourceOf(ctx context.Context, commit *gitstore.Commit) (plumbing.Hash, error) {
+	if id := fleet.Trailer(commit.Message, fleet.TrailerCommit); plumbing.IsHash(id) {
+		return plumbing.NewHash(id), nil
 	}
-	fork, err := repo.MergeBase(ctx, from.DrySHA, base.Hash.String()) // it fails if the source branch was rewritten
-	return err == nil && fork.Hash == base.Hash, context.Cause(ctx)
+	commit, err := s.withFiles(ctx, commit)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return sourceIn(commit)
+}
+
+// withFiles fetches a commit again if the server left out its files.
+func (s search) withFiles(ctx context.Context, commit *gitstore.Commit) (*gitstore.Commit, error) {
+	if s.repo.Local() || commit.Pack() != nil {
+		return commit, nil
+	}
+	return s.repo.Fetch(ctx, commit.Hash.String())
 }

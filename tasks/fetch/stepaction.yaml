@@ -27,7 +27,7 @@ spec:
     default: ""
   - name: base
     type: string
-    description: For a preview, the branch to compare with in place of the rendered one.
+    description: For a preview, the branch to compare with.
     default: ""
   - name: clusters
     type: array

@@ -130,7 +130,7 @@ func (d *delta) remove(name string) {
 
 func lockOf(run *fleet.Run) *lock.Lock {
 	l := &lock.Lock{Header: lock.Header{
-		Version: lock.Version, Slipway: run.Version, Globs: run.Globs, Override: run.Override, Ledger: run.Ledger,
+		Version: lock.Version, Slipway: run.Version, Globs: run.Globs, Override: run.Override, Ledger: run.Ledger, Intent: run.Intent,
 	}}
 	failures := map[string][]finding.Finding{}
 	for _, f := range run.Findings {

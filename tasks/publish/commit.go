@@ -26,14 +26,18 @@ type Target struct {
 	Name, Email string
 }
 
+// Committer returns the signature for a commit that is made now.
+func (to Target) Committer() gitobject.Signature {
+	return gitobject.Signature{Name: cmp.Or(to.Name, "slipway"), Email: cmp.Or(to.Email, "noreply@slipway.dev"), When: time.Now().UTC()}
+}
+
 // Commit pushes the changes as one commit. It returns gitstore.ErrMoved if the branch has moved since the run read it.
 func Commit(ctx context.Context, run *fleet.Run, changes tree.Changes, to Target) error {
 	// A broken configuration starts no branch, which would be tied to its globs.
 	if changes.Empty() || run.Halted && to.Parent == nil {
 		return nil
 	}
-	who := gitobject.Signature{Name: cmp.Or(to.Name, "slipway"), Email: cmp.Or(to.Email, "noreply@slipway.dev"), When: time.Now().UTC()}
-	hash, err := to.Repo.Push(ctx, to.Branch, to.Parent, changes, message(run), who)
+	hash, err := to.Repo.Push(ctx, to.Branch, to.Parent, changes, message(run), to.Committer())
 	if err == nil {
 		run.Published = hash.String()
 	}
@@ -63,7 +67,11 @@ func message(run *fleet.Run) string {
 			fmt.Fprintf(&out, "  and %d more\n", len(paths)-listed)
 		}
 	}
-	fmt.Fprintf(&out, "\nSource-Commit: %s\n", run.Source.SHA)
+	out.WriteString("\n")
+	if run.Source.Branch != "" {
+		out.WriteString(fleet.TrailerBranch + run.Source.Branch + "\n")
+	}
+	out.WriteString(fleet.TrailerCommit + run.Source.SHA + "\n")
 	return out.String()
 }
 

@@ -118,7 +118,7 @@ func diffSummary(r Reviewed) string {
 	} else if len(r.Effects) > 0 {
 		summary = "What changes is not known"
 	}
-	for _, state := range []fleet.State{fleet.Failed, fleet.Held} {
+	for _, state := range []fleet.State{fleet.Failed, fleet.Held, fleet.Skipped} {
 		if n := r.Count(state); n > 0 {
 			summary += fmt.Sprintf(", %d %s", n, state)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/escape"
@@ -32,8 +33,8 @@ func Published(r Result, branch string, dryRun bool) string {
 	var summary string
 	switch {
 	case r.SupersededBy != "":
-		return fmt.Sprintf("Not published: %s holds the newer source %.7s already. To go back to %.7s, pass --rollback.\n",
-			branch, r.SupersededBy, r.Source)
+		return fmt.Sprintf("Not published: %s holds the newer source %.7s already. To go back to %.7s, %s.\n",
+			branch, r.SupersededBy, r.Source, advice.Rollback)
 	case dryRun:
 		summary = fmt.Sprintf("Dry run of source %.7s for %s", r.Source, branch)
 	case r.Published == "":
@@ -45,7 +46,7 @@ func Published(r Result, branch string, dryRun bool) string {
 }
 
 func allStates() []fleet.State {
-	return []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed, fleet.Held, fleet.Unchanged}
+	return []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed, fleet.Held, fleet.Skipped, fleet.Unchanged}
 }
 
 // listFolders lists the first folders in each state but unchanged.

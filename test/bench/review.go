@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,7 +13,7 @@ import (
 	"strings"
 )
 
-// review sets the diff of a one-cluster change beside that change's publish.
+// review sets the reviews of a one-cluster change beside that change's publish.
 func (b *bench) review(ctx context.Context, transport string) ([]row, error) {
 	log.Printf("%s: diffing one change in %d clusters", transport, b.clusters)
 	r, err := b.newRemote(ctx, transport, b.clusters)
@@ -27,7 +28,40 @@ func (b *bench) review(ctx context.Context, transport string) ([]row, error) {
 		return nil, err
 	}
 	diff, err := repeat(ctx, b.runs, r.diffLastChange)
-	return []row{within(fmt.Sprintf("diff of a one-cluster change, %d clusters", b.clusters), diff.wall, publish.wall, 2)}, err
+	if err != nil {
+		return nil, err
+	}
+	of := fmt.Sprintf(" of a one-cluster change, %d clusters", b.clusters)
+	check, err := repeat(ctx, b.runs, r.checkLastChange(r.url, "--ref", "main"))
+	rows := []row{within("diff"+of, diff.wall, publish.wall, 2), within("check --base"+of, check.wall, publish.wall, 3)}
+	if err != nil || transport != local {
+		return rows, err
+	}
+	clone := r.dir + ".clone"
+	if _, err := git(ctx, r.work, "clone", "--quiet", r.dir, clone); err != nil {
+		return nil, err
+	}
+	check, err = repeat(ctx, b.runs, r.checkLastChange(clone))
+	return append(rows, within("check --base in a working tree"+of, check.wall, publish.wall, 3)), err
+}
+
+// checkLastChange returns a measurement that requires every cluster to be checked against the rendered branch.
+func (r *remote) checkLastChange(source ...string) func(context.Context) (sample, error) {
+	return func(ctx context.Context) (sample, error) {
+		base, err := git(ctx, r.dir, "rev-parse", "main~")
+		if err != nil {
+			return sample{}, err
+		}
+		var out bytes.Buffer
+		cmd := exec.CommandContext(ctx, r.slipway, append([]string{"check", "--base", base, "-o", "json"}, source...)...)
+		cmd.Stdout = &out
+		s, err := measure(cmd)
+		var got outcome
+		if err == nil {
+			err = json.Unmarshal(out.Bytes(), &got)
+		}
+		return s, cmp.Or(err, got.verify("", r.clusters, 1))
+	}
 }
 
 func (r *remote) diffLastChange(ctx context.Context) (sample, error) {

@@ -24,7 +24,8 @@ func newPullRequest(t *testing.T, old, replacement string) pullRequest {
 	t.Helper()
 	files, p := fixture.Hosted("a", "b"), pullRequest{forge: drive.NewRepo(t)}
 	p.fork = p.forge.Set(files)
-	p.target = p.forge.Set(files.Edit("clusters/b/pool.yaml", "replicas: 2", "replicas: 9"))
+	drive.Run(t, "publish", p.forge.Dir).Expect(t, 0)
+	p.target = p.forge.Publish(files.Edit("clusters/b/pool.yaml", "replicas: 2", "replicas: 9")).Source
 	p.forge.Git("checkout", "--quiet", "--detach", p.fork)
 	p.forge.Set(files.Edit("clusters/a/pool.yaml", old, replacement))
 	p.head = p.forge.Commit("A second commit, so that the fork is out of a shallow clone's reach", nil)
@@ -34,13 +35,15 @@ func newPullRequest(t *testing.T, old, replacement string) pullRequest {
 	return p
 }
 
-// checkout fetches one commit as a runner does, with no branch. A depth of 0 is the whole history.
+// checkout fetches one commit as the runners of both forges do. A depth of 0 is the whole history, and every branch.
 func (p pullRequest) checkout(t *testing.T, commit, depth string) string {
 	t.Helper()
 	p.forge.Git("update-ref", "refs/ci/job", commit)
 	runner, fetch := gittest.New(t), []string{"fetch", "--quiet", "file://" + p.forge.Dir, "refs/ci/job"}
 	if depth != "0" {
 		fetch = append(fetch, "--depth="+depth)
+	} else {
+		fetch = append(fetch, "+refs/heads/*:refs/remotes/origin/*")
 	}
 	runner.Git(fetch...)
 	runner.Git("checkout", "--quiet", "--detach", commit)
@@ -67,6 +70,9 @@ func readJobs[T any](t *testing.T, name string) (jobs T) {
 
 func expectSummary(t *testing.T, text, want string) {
 	t.Helper()
+	if strings.Contains(text, "rendered branch") {
+		t.Errorf("the job did not find the rendered branch:\n%s", text)
+	}
 	if !strings.HasPrefix(text, "### slipway") || !strings.Contains(text, want) || strings.Contains(text, "clusters/b") {
 		t.Errorf("want a summary with %q, and without the target's own change to clusters/b; got\n%s", want, text)
 	}

@@ -157,7 +157,7 @@ func TestMovePublishesBothPathsOrNeither(t *testing.T) {
 		"the new path does not build": {moved.Append("clusters/z/kustomization.yaml", "\tbroken"), []string{"clusters/a failed", "clusters/z failed"}},
 		"the new path fails a rule": {moved.Append("clusters/z/kustomization.yaml", "commonAnnotations: {argocd.argoproj.io/hook: Sync}\n"),
 			[]string{"clusters/a held", "clusters/z failed"}},
-		"a pool is lost on the way": {moved.Edit("bases/hive/kustomization.yaml", "- pool.yaml\n", ""), []string{"clusters/a failed", "clusters/z held"}},
+		"a pool is lost on the way": {moved.Edit("bases/hive/kustomization.yaml", "- pool.yaml\n", ""), []string{"clusters/a failed", "clusters/z skipped"}},
 		"the old path is held":      {moved.With(fixture.Config("hold: [clusters/a]")), []string{"clusters/a held", "clusters/z failed"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -173,7 +173,7 @@ func TestMoveIntoAFolderThatIsNotRendered(t *testing.T) {
 	shared := fixture.ConfigMap("shared", "x")
 	files := fixture.Hive("a").With(fixture.Config("hub: [hub/*]"), fixture.Folder("hub/old", fixture.Namespace("kept"), shared))
 	repo, before := published(t, files)
-	repo.Publish(files.Move("hub/old", "hub/new").Append("slipway.yaml", "hold: [hub/new]\n")).ExpectStates(t, "hub/new held", "hub/old held")
+	repo.Publish(files.Move("hub/old", "hub/new").Append("slipway.yaml", "hold: [hub/new]\n")).ExpectStates(t, "hub/new failed", "hub/old held")
 	split := files.With(fixture.Folder("hub/old", fixture.Namespace("kept")), fixture.Folder("hub/new", shared))
 	repo.Publish(split.Append("hub/new/kustomization.yaml", "- gone.yaml\n")).ExpectStates(t, "hub/new failed", "hub/old held")
 	fixture.Same(t, "the manifests", manifests(before), manifests(repo.Rendered()))

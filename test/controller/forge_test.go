@@ -184,6 +184,9 @@ func previews(t *testing.T, h *hub.Hub) {
 	succeed := func(run string) { f.end(run, "report", 0, "counts={}") }
 	forge.open("a", "B", "c", "d")
 	names := f.awaitPreviews("1a1 3c1 ") // two at a time, and none for a fork
+	run := &f.runs("slipway-preview")[0]
+	fixture.Same(t, "the rendered branch", []string{"", "rendered", "slipway-no-secret"},
+		[]string{param(run, "output-url"), param(run, "output-branch"), param(run, "output-secret")})
 	forge.open("e", "B", "c", "d")
 	succeed(names[3])
 	names = f.awaitPreviews("1a1 3c1S 4d1 ") // the new commit waits for the old one's

@@ -147,11 +147,6 @@ func (r reconciler) refuseSharedOutput(ctx context.Context, f *v1alpha1.Fleet) e
 }
 
 func sameOutput(a, b *v1alpha1.Fleet) bool {
-	if a.Spec.Output.Branch != b.Spec.Output.Branch {
-		return false
-	}
-	// The CRD admits only servers, and opening one holds nothing that has to be closed.
-	one, err := gitstore.Open(string(cmp.Or(a.Spec.Output.URL, a.Spec.Source.URL)), gitstore.Credentials{})
-	other, otherErr := gitstore.Open(string(cmp.Or(b.Spec.Output.URL, b.Spec.Source.URL)), gitstore.Credentials{})
-	return err == nil && otherErr == nil && one.Same(other)
+	return a.Spec.Output.Branch == b.Spec.Output.Branch &&
+		runs.SameRepo(cmp.Or(a.Spec.Output.URL, a.Spec.Source.URL), cmp.Or(b.Spec.Output.URL, b.Spec.Source.URL))
 }

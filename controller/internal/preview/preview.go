@@ -108,10 +108,18 @@ func (r reconciler) start(ctx context.Context, f *v1alpha1.Fleet, previews []v1a
 	if _, err := r.SourceTip(ctx, f, base); err != nil {
 		return err
 	}
+	// The credentials that can push are mounted only where the source's may not reach the rendered branch.
+	outputURL, outputSecret := f.Spec.Output.URL, f.Spec.Output.SecretRef
+	if outputURL == "" || runs.SameRepo(outputURL, f.Spec.Source.URL) {
+		outputURL, outputSecret = "", nil
+	} else if err := r.reachOutput(ctx, f); err != nil {
+		return err
+	}
 	for _, next := range previews {
 		next.Name = runs.Name(f, suffix(f.Status.Previews, next))
 		if err := r.Start(ctx, runs.New(f, pipeline, next.Name, map[string]string{
 			"revision": next.Revision, "base": base,
+			"output-url": string(outputURL), "output-branch": string(f.Spec.Output.Branch), "output-secret": runs.SecretName(outputSecret),
 			"pull-request": strconv.Itoa(int(next.PullRequest)), "status-name": statusName(f),
 		})); err != nil {
 			return err
@@ -120,6 +128,16 @@ func (r reconciler) start(ctx context.Context, f *v1alpha1.Fleet, previews []v1a
 		f.Status.Previews = append(slices.DeleteFunc(f.Status.Previews, replaced), next)
 	}
 	return nil
+}
+
+func (r reconciler) reachOutput(ctx context.Context, f *v1alpha1.Fleet) error {
+	repo, err := r.Output(ctx, f)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	_, err = repo.Branches(ctx)
+	return err
 }
 
 // suffix returns the end of a run's name. It depends on the pull request's last preview, so that a retry, or a commit

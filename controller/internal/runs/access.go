@@ -54,6 +54,14 @@ func (r *Runner) open(ctx context.Context, f *v1alpha1.Fleet, url v1alpha1.GitUR
 	return gitstore.Open(string(url), credentials)
 }
 
+// SameRepo reports whether two URLs name one repo.
+func SameRepo(a, b v1alpha1.GitURL) bool {
+	// The CRD admits only servers, and opening one holds nothing that has to be closed.
+	one, err := gitstore.Open(string(a), gitstore.Credentials{})
+	other, otherErr := gitstore.Open(string(b), gitstore.Credentials{})
+	return err == nil && otherErr == nil && one.Same(other)
+}
+
 // SourceTip returns the commit of a ref in a Fleet's config repo.
 func (r *Runner) SourceTip(ctx context.Context, f *v1alpha1.Fleet, ref string) (string, error) {
 	repo, err := r.open(ctx, f, f.Spec.Source.URL, f.Spec.Source.SecretRef)

@@ -76,7 +76,7 @@ func toEncoded(raw odb.Object) plumbing.EncodedObject {
 
 // buildCommit adds the new commit to batch, with the objects that its parent lacks.
 func buildCommit(
-	batch *odb.Batch, parent *Commit, changes tree.Changes, message string, who object.Signature,
+	batch *odb.Batch, parent *Commit, changes tree.Changes, message string, who object.Signature, merged ...plumbing.Hash,
 ) (plumbing.Hash, error) {
 	who.Name, who.Email = cleanIdentity(who.Name), cleanIdentity(who.Email)
 	message = strings.TrimRight(strings.ReplaceAll(message, "\x00", ""), "\n") + "\n"
@@ -84,7 +84,7 @@ func buildCommit(
 	e := editor{batch: batch}
 	var root plumbing.Hash
 	if parent != nil {
-		commit.ParentHashes = []plumbing.Hash{parent.Hash}
+		commit.ParentHashes = append([]plumbing.Hash{parent.Hash}, merged...)
 		e.old, root = parent.files, parent.files.root
 	}
 	var err error

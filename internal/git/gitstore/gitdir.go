@@ -1,27 +1,22 @@
 package gitstore
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/go-git/go-git/v5/plumbing/format/config"
-
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
-	"slipway.dev/slipway/internal/text/charset"
 )
 
 // A gitDir is where a repository keeps its files. The two folders differ in a linked work tree.
 type gitDir struct {
 	private string // holds HEAD
 	common  string // holds objects, refs and config
+	top     string // the work tree, or "" if none was opened
 	prefix  string
 }
 
@@ -43,7 +38,7 @@ func findGitDir(folder string) (gitDir, error) {
 		}
 		if dir, ok := asGitDir(dotGit); ok {
 			prefix, err := filepath.Rel(at, start)
-			dir.prefix = filepath.ToSlash(prefix)
+			dir.top, dir.prefix = at, filepath.ToSlash(prefix)
 			return dir, err
 		}
 		if dir, ok := asGitDir(at); ok {
@@ -68,7 +63,7 @@ func asGitDir(path string) (gitDir, bool) {
 		return gitDir{}, false
 	}
 	_, err = os.Lstat(filepath.Join(path, "HEAD"))
-	return gitDir{path, common, "."}, err == nil && isDir(filepath.Join(common, "objects")) && isDir(filepath.Join(common, "refs"))
+	return gitDir{private: path, common: common, prefix: "."}, err == nil && isDir(filepath.Join(common, "objects")) && isDir(filepath.Join(common, "refs"))
 }
 
 // readPointer reads a file that holds a path, which may be relative to the file's folder.
@@ -89,55 +84,4 @@ func isDir(path string) bool {
 // absent reports whether err means that there is no file at a path.
 func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR)
-}
-
-// settings are the parts of a repository's configuration that this package uses.
-type settings struct {
-	bare, partial bool
-}
-
-func readSettings(dir gitDir) (settings, error) {
-	c := config.New()
-	for _, name := range []string{"config", "config.worktree"} {
-		path := filepath.Join(dir.common, name)
-		data, err := os.ReadFile(path)
-		if err != nil && !absent(err) {
-			return settings{}, err
-		}
-		// The parser's own error may quote a line that holds a token.
-		if config.NewDecoder(bytes.NewReader(charset.Decode(data))).Decode(c) != nil {
-			return settings{}, fmt.Errorf("%s is not a valid Git configuration file", path)
-		}
-	}
-	s := settings{
-		bare:    isTrue(c.Section("core").Options, "bare"),
-		partial: c.Section("extensions").HasOption("partialClone"),
-	}
-	for _, remote := range c.Section("remote").Subsections {
-		s.partial = s.partial || isTrue(remote.Options, "promisor")
-	}
-	return s, checkExtensions(c)
-}
-
-func isTrue(options config.Options, key string) bool {
-	return options.Has(key) && slices.Contains([]string{"", "true", "yes", "on", "1"}, strings.ToLower(options.Get(key)))
-}
-
-// checkExtensions refuses a format that this package would misread or damage.
-func checkExtensions(c *config.Config) error {
-	for _, option := range c.Section("extensions").Options {
-		key, value := strings.ToLower(option.Key), strings.ToLower(option.Value)
-		switch {
-		case key == "objectformat" && value != "sha1":
-			return fmt.Errorf("its object ids are %s, and slipway reads only sha1 repositories", value)
-		case key == "refstorage" && value != "files":
-			return fmt.Errorf("its refs are kept as %s: run `git refs migrate --ref-format=files`, or give the server's URL", value)
-		case slices.Contains([]string{
-			"objectformat", "refstorage", "worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects", "noop", "noop-v1",
-		}, key):
-		case c.Section("core").Option("repositoryFormatVersion") != "0":
-			return fmt.Errorf("it needs the Git extension %s, which slipway does not know: give the server's URL", option.Key)
-		}
-	}
-	return nil
 }

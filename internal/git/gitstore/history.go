@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/memory"
 
 	"slipway.dev/slipway/internal/git/odb"
@@ -15,7 +14,7 @@ import (
 
 var (
 	errUnrelated = errors.New("they have no history in common")
-	errShallow   = errors.New("the clone is too shallow to tell: run `git fetch --unshallow`")
+	errShallow   = errors.New("the clone is too shallow: run `git fetch --unshallow`")
 )
 
 // A history is the storage through which go-git walks commits. go-git's walks fail at the edge of a shallow clone, so
@@ -54,9 +53,9 @@ type objectWithID struct {
 
 func (o objectWithID) Hash() plumbing.Hash { return o.id }
 
-// walk adds from and its ancestors to seen, breadth first, and stops when it adds target. It skips commits that are
-// already in seen, and reports whether it met no missing commit.
-func (h *history) walk(from, target plumbing.Hash, seen map[plumbing.Hash]bool) (complete bool, err error) {
+// walk adds from and its ancestors to seen, and skips those that are in it already.
+// It reports whether it met no missing commit.
+func (h *history) walk(from plumbing.Hash, seen map[plumbing.Hash]bool) (complete bool, err error) {
 	start, err := object.GetCommit(h, from)
 	if err != nil {
 		return false, err
@@ -65,26 +64,9 @@ func (h *history) walk(from, target plumbing.Hash, seen map[plumbing.Hash]bool) 
 	err = object.NewCommitIterBSF(start, seen, nil).ForEach(func(c *object.Commit) error {
 		seen[c.Hash] = true
 		complete = complete && !h.missing[c.Hash]
-		if c.Hash == target {
-			return storer.ErrStop
-		}
 		return nil
 	})
 	return complete, err
-}
-
-// descends implements Repo.Descends.
-func (h *history) descends(a, b plumbing.Hash) (yes, known bool, err error) {
-	if _, err := h.EncodedObject(plumbing.CommitObject, a); err != nil || h.missing[a] {
-		return false, false, err
-	}
-	// Usually a is a recent ancestor of b, which decides the question without reading all of history.
-	fromA, fromB := map[plumbing.Hash]bool{}, map[plumbing.Hash]bool{}
-	if _, err := h.walk(b, a, fromB); err != nil || fromB[a] {
-		return a == b, err == nil, err
-	}
-	complete, err := h.walk(a, b, fromA)
-	return fromA[b], err == nil && (fromA[b] || complete), err
 }
 
 // mergeBase returns the newest best common ancestor in the store, or nil. complete is false if more history could
@@ -103,12 +85,12 @@ func (h *history) mergeBase(a, b plumbing.Hash) (base *Commit, complete bool, er
 	// Only a missing commit that is not an ancestor of a base can hide a better one.
 	seen := map[plumbing.Hash]bool{}
 	for _, c := range bases {
-		if _, err := h.walk(c.Hash, plumbing.ZeroHash, seen); err != nil {
+		if _, err := h.walk(c.Hash, seen); err != nil {
 			return nil, false, err
 		}
 	}
-	completeA, errA := h.walk(a, plumbing.ZeroHash, seen)
-	completeB, errB := h.walk(b, plumbing.ZeroHash, seen)
+	completeA, errA := h.walk(a, seen)
+	completeB, errB := h.walk(b, seen)
 	err = cmp.Or(errA, errB)
 	if err == nil && len(bases) > 0 {
 		base, err = readCommit(h.objects, bases[0].Hash)

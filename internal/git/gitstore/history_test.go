@@ -14,28 +14,50 @@ func TestDescends(t *testing.T) {
 	work := gittest.New(t)
 	first, second, third := work.Commit("1", nil), work.Commit("2", nil), work.Commit("3", nil)
 	side := work.Git("commit-tree", "-p", first, "-m", "side", "HEAD^{tree}")
+	work.Git("branch", "side", side)
 	absent := "1111111111111111111111111111111111111111"
-	full, shallow, served := open(t, work.Dir), open(t, work.Clone("--depth=2").Dir), serve(t, "http", work)
+	clone, picky := work.Clone("--depth=1"), work.Clone("--bare")
+	unpushed := clone.Commit("4", nil)
+	picky.Git("config", "uploadpack.allowFilter", "true")
+	picky.Git("config", "uploadpackfilter.tree.allow", "false")
+	full, shallow, served := []*Repo{open(t, work.Dir)}, []*Repo{open(t, clone.Dir)}, []*Repo{serve(t, "http", work)}
 	for name, c := range map[string]struct {
-		repo       *Repo
+		repos      []*Repo
 		a, b       string
 		yes, known bool
 	}{
-		"ancestor":            {full, third, first, true, true},
-		"itself":              {full, third, third, true, true},
-		"descendant":          {full, first, third, false, true},
-		"diverged":            {full, third, side, false, true},
-		"a missing":           {full, absent, first, false, false},
-		"b missing":           {full, third, absent, false, true},
-		"shallow, ancestor":   {shallow, third, second, true, true},
-		"shallow, descendant": {shallow, second, third, false, true},
-		"shallow, beyond":     {shallow, third, side, false, false},
-		"server":              {served, third, second, false, false},
+		"ancestor":               {full, third, first, true, true},
+		"itself":                 {full, third, third, true, true},
+		"descendant":             {full, first, third, false, true},
+		"diverged":               {full, third, side, false, true},
+		"a missing":              {full, absent, first, false, false},
+		"b missing":              {full, third, absent, false, true},
+		"shallow, ancestor":      {shallow, unpushed, second, true, true},
+		"shallow, descendant":    {shallow, third, unpushed, false, true},
+		"shallow, beyond":        {shallow, third, first, false, false},
+		"shallow, with a server": {append(shallow, served...), unpushed, first, true, true},
+		"server":                 {served, third, first, true, true},
+		"server, another branch": {served, side, second, false, true},
+		"server, missing":        {served, absent, first, false, false},
+		"a forbidden filter":     {[]*Repo{serve(t, "ssh", picky)}, third, first, true, true},
 	} {
-		yes, known, err := c.repo.Descends(plumbing.NewHash(c.a), plumbing.NewHash(c.b))
+		yes, known, err := NewAncestry([]string{"main"}, "", c.repos...).Descends(t.Context(), plumbing.NewHash(c.a), plumbing.NewHash(c.b))
 		check(t, err)
 		equal(t, name, []bool{yes, known}, []bool{c.yes, c.known})
 	}
+}
+
+func TestParents(t *testing.T) {
+	t.Parallel()
+	work := gittest.New(t)
+	first, second, third := work.Commit("1", nil), work.Commit("2", nil), work.Commit("3", nil)
+	work.Git("reset", "--quiet", work.Git("commit-tree", "-p", third, "-p", first, "-p", second, "-m", "Octopus", "HEAD^{tree}"))
+	repo := open(t, work.Dir)
+	for _, ref := range []string{"HEAD^3", "HEAD^3^", "main^0^2", "HEAD~0~2", "HEAD^{}^03"} {
+		equal(t, ref, fetch(t, repo, ref).Hash.String(), work.Git("rev-parse", ref))
+	}
+	_, err := open(t, work.Clone("--depth=1").Dir).Fetch(t.Context(), "HEAD^1")
+	fails(t, err, exit.Environment, "too shallow")
 }
 
 func TestMergeBase(t *testing.T) {

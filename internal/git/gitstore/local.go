@@ -1,15 +1,15 @@
 package gitstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 
-	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/git/odb"
@@ -18,8 +18,8 @@ import (
 // A local is a repository in a folder.
 type local struct {
 	gitDir
-	settings
-	disk *odb.Disk
+	config config
+	disk   *odb.Disk
 }
 
 func openLocal(folder string) (*local, error) {
@@ -28,7 +28,7 @@ func openLocal(folder string) (*local, error) {
 		return nil, err
 	}
 	l := &local{gitDir: dir}
-	l.settings, err = readSettings(dir)
+	l.config, err = readConfig(dir)
 	if err == nil {
 		l.disk, err = odb.OpenDisk(dir.path("objects"))
 	}
@@ -48,19 +48,20 @@ func (l *local) same(other store) bool {
 // Read implements odb.Reader, and says why an object may be missing.
 func (l *local) Read(id plumbing.Hash, limit int64) (odb.Object, error) {
 	object, err := l.disk.Read(id, limit)
-	if l.partial && errors.Is(err, odb.ErrMissing) {
+	if errors.Is(err, odb.ErrMissing) && l.config.isPartial() {
 		err = fmt.Errorf("%w from this partial clone: clone without --filter, or give the server's URL", err)
 	}
 	return object, err
 }
 
 var (
-	revision = regexp.MustCompile(`^([^~^]+)((?:\^\{(?:commit)?\}|~\d{0,9}|\^[0-2]?)*)$`)
+	revision = regexp.MustCompile(`^([^~^]+)((?:\^\{(?:commit)?\}|~\d{0,9}|\^\d{0,9})*)$`)
+	suffix   = regexp.MustCompile(`\^\{\w*\}|([~^])(\d*)`)
 	shortID  = regexp.MustCompile(`^[0-9a-fA-F]{4,39}$`)
 )
 
-// fetch leaves only the ~ and ^ suffixes to go-git's ResolveRevision. Given a name, that would prefer a short id to a
-// branch, accept an ambiguous id, and report a corrupt branch as absent.
+// fetch does not use go-git's ResolveRevision, which would prefer a short id to a branch, accept an ambiguous id,
+// report a corrupt branch as absent, and refuse a third parent.
 func (l *local) fetch(ctx context.Context, ref string) (*Commit, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -69,20 +70,31 @@ func (l *local) fetch(ctx context.Context, ref string) (*Commit, error) {
 	if parts == nil {
 		return nil, ErrNoRef
 	}
-	name, suffixes := parts[1], parts[2]
-	commit, err := l.named(name)
-	if err != nil || suffixes == "" {
-		return commit, err
+	commit, err := l.named(parts[1])
+	if errors.Is(err, ErrNoRef) && l.isShallow() {
+		return nil, fmt.Errorf("%w in this shallow clone", err)
 	}
-	repo := git.Repository{Storer: newHistory(l)}
-	id, err := repo.ResolveRevision(plumbing.Revision(commit.Hash.String() + suffixes))
-	if errors.Is(err, io.EOF) { // There is no such parent.
+	for _, step := range suffix.FindAllStringSubmatch(parts[2], -1) {
+		n, _ := strconv.Atoi(cmp.Or(step[2], "1")) // It has at most nine digits.
+		if step[1] == "^" && n > 0 && err == nil {
+			commit, err = l.parent(commit, n-1)
+		}
+		for ; step[1] == "~" && n > 0 && err == nil; n-- {
+			commit, err = l.parent(commit, 0)
+		}
+	}
+	return commit, err
+}
+
+func (l *local) parent(c *Commit, i int) (*Commit, error) {
+	if i >= len(c.Parents) {
 		return nil, ErrNoRef
 	}
-	if err != nil {
-		return nil, err
+	parent, err := readCommit(l, c.Parents[i])
+	if errors.Is(err, odb.ErrMissing) && l.isShallow() {
+		return nil, errShallow
 	}
-	return l.byID(*id)
+	return parent, err
 }
 
 func (l *local) tip(ctx context.Context, ref string) (plumbing.Hash, error) {

@@ -105,7 +105,7 @@ func (n *network) download(ctx context.Context, depth int, names ...string) ([]*
 		}
 		return wants, nil
 	}
-	pack, err := n.client.Fetch(ctx, depth, choose)
+	pack, _, err := n.client.Fetch(ctx, remote.Extent{Depth: depth}, choose)
 	if errors.Is(err, remote.ErrNotOffered) && slices.ContainsFunc(names, plumbing.IsHash) {
 		return nil, ErrNoRef
 	}
@@ -128,6 +128,66 @@ func (n *network) download(ctx context.Context, depth int, names ...string) ([]*
 		commits[i].Branch, commits[i].pack = t.branch, pack
 	}
 	return commits, nil
+}
+
+func (n *network) branches(ctx context.Context) ([]BranchTip, error) {
+	refs, err := n.client.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tips []BranchTip
+	for ref, id := range refs.References {
+		if branch := branchOf(ref); branch != "" {
+			tips = append(tips, BranchTip{Branch: branch, ID: id})
+		}
+	}
+	return tips, nil
+}
+
+// A historyRequest asks for the commits of some refs, or of all branches too, but never of the branch skip.
+type historyRequest struct {
+	refs  []string
+	skip  string
+	depth int
+	all   bool
+}
+
+func (r historyRequest) wants(refs *packp.AdvRefs) (wants []plumbing.Hash, _ error) {
+	for ref, id := range refs.References {
+		if branch := branchOf(ref); r.all && branch != "" && branch != r.skip {
+			wants = append(wants, id)
+		}
+	}
+	for _, name := range r.refs {
+		if t, err := lookUp(refs, name); err == nil && !plumbing.IsHash(name) && (t.branch == "" || t.branch != r.skip) {
+			wants = append(wants, t.want)
+		}
+	}
+	if len(wants) == 0 {
+		return nil, ErrNoRef
+	}
+	return wants, nil
+}
+
+// history fetches commits, without their files if the server can leave them out. It returns no store if there are none.
+func (n *network) history(ctx context.Context, r historyRequest) (historyStore, error) {
+	pack, filtered, err := n.client.Fetch(ctx, remote.Extent{Depth: r.depth, CommitsOnly: true}, r.wants)
+	if err != nil && filtered { // A server that has filters may forbid this one.
+		pack, filtered, err = n.client.Fetch(ctx, remote.Extent{Depth: r.depth}, r.wants)
+	}
+	if errors.Is(err, ErrNoRef) {
+		return historyStore{}, nil
+	} else if err != nil {
+		return historyStore{}, err
+	}
+	objects, err := odb.NewMemory(pack)
+	if err != nil {
+		return historyStore{}, err
+	}
+	if filtered {
+		pack = nil
+	}
+	return historyStore{objects, pack}, nil
 }
 
 func (n *network) mergeBase(ctx context.Context, a, b string) (*Commit, error) {

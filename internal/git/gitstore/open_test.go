@@ -111,3 +111,26 @@ func TestCorruptObjectIsAnError(t *testing.T) {
 	_, err = fetch(t, open(t, repo.Dir), "").Tree().Read("a", 10)
 	fails(t, err, exit.Environment, id, "corrupt")
 }
+
+func TestConfigIsReadAsGitReadsIt(t *testing.T) {
+	for _, text := range []string{
+		"[user]\n\tname = Ren\xe9\n", "[branch.Main]\nrebase\n", "[a] b = c [d]\n[e][f]g=1", "\xef\xbb\xbf[a]\r\nb = c\\\r\n d\r\n",
+		"top = 1\n[a \"\\x\\\"]\"]\nb = \" ; \\\"\\t\" # c\\\nd =\n", "[1-a.b \"C\"] ; c\nB-2=\\b\\\\\n", "[a]\nb = 1\nb = 2\n",
+	} {
+		repo := gittest.NewBare(t)
+		repo.Write(files{"config": text})
+		want := config{}
+		for line := range strings.SplitSeq(strings.TrimSuffix(repo.Git("config", "--file=config", "--list", "-z"), "\x00"), "\x00") {
+			key, value, has := strings.Cut(line, "\n")
+			if !has {
+				value = "true"
+			}
+			want[key] = append(want[key], value)
+		}
+		equal(t, text, open(t, repo.Dir).store.(*local).config, want)
+	}
+	broken := gittest.NewBare(t)
+	broken.Write(files{"config": "[a]\nb = \"s3cret\n"})
+	_, err := Open(broken.Dir, Credentials{})
+	fails(t, err, exit.Environment, "not a valid Git configuration file")
+}

@@ -93,7 +93,7 @@ func (l *local) canPush(ref string) error {
 	if err != nil && !absent(err) {
 		return err
 	}
-	if !l.bare && worksOn(l.common, ref) {
+	if !l.config.isTrue("core.bare") && worksOn(l.common, ref) {
 		return errCheckedOut(ref, l.common)
 	}
 	for _, entry := range linked {
@@ -135,14 +135,17 @@ func (d gitDir) checkNameIsFree(ref string) error {
 // listRefs returns the full names of the packed and loose refs. It returns the loose ones even with an error.
 func (d gitDir) listRefs() ([]string, error) {
 	packed, err := d.packedRefs()
-	refs := slices.Collect(maps.Keys(packed))
+	return slices.AppendSeq(d.looseRefs(), maps.Keys(packed)), err
+}
+
+func (d gitDir) looseRefs() (refs []string) {
 	_ = fs.WalkDir(os.DirFS(d.common), "refs", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && validRef(name) {
 			refs = append(refs, name)
 		}
 		return nil // Git may remove an empty folder at any time.
 	})
-	return refs, err
+	return refs
 }
 
 // RefNames returns the sorted short names of the branches, tags and remote branches that it can read.

@@ -48,6 +48,7 @@ type store interface {
 	fetch(ctx context.Context, ref string) (*Commit, error)
 	tip(ctx context.Context, ref string) (plumbing.Hash, error)
 	mergeBase(ctx context.Context, a, b string) (*Commit, error)
+	branches(ctx context.Context) ([]BranchTip, error)
 	push(ctx context.Context, update update, objects *odb.Batch) error
 	same(other store) bool
 	close() error
@@ -127,16 +128,6 @@ func (r *Repo) Tip(ctx context.Context, ref string) (plumbing.Hash, error) {
 	return id, nil
 }
 
-// Descends reports whether commit a is b or has b among its ancestors.
-// known is false if the history needed to decide is missing, and always for a server.
-func (r *Repo) Descends(a, b plumbing.Hash) (yes, known bool, err error) {
-	l, ok := r.store.(*local)
-	if !ok {
-		return false, false, nil
-	}
-	return newHistory(l).descends(a, b)
-}
-
 // MergeBase fetches both refs with as much history as it takes, and returns their best common ancestor.
 func (r *Repo) MergeBase(ctx context.Context, a, b string) (*Commit, error) {
 	commit, err := r.store.mergeBase(ctx, orHead(a), orHead(b))
@@ -194,7 +185,10 @@ func (r *Repo) push(
 	return to, nil
 }
 
-const branchPrefix = "refs/heads/"
+const (
+	branchPrefix = "refs/heads/"
+	remotePrefix = "refs/remotes/"
+)
 
 func branchRef(branch string) (string, error) {
 	if branch == "HEAD" || strings.HasPrefix(branch, "-") || !validRef(branchPrefix+branch) {
@@ -226,6 +220,6 @@ func refsFor(name string) []string {
 		return []string{name}
 	}
 	return []string{
-		"refs/" + name, "refs/tags/" + name, branchPrefix + name, "refs/remotes/" + name, "refs/remotes/" + name + "/HEAD",
+		"refs/" + name, "refs/tags/" + name, branchPrefix + name, remotePrefix + name, remotePrefix + name + "/HEAD",
 	}
 }

@@ -28,23 +28,39 @@ func (c Client) List(ctx context.Context) (refs *packp.AdvRefs, err error) {
 	return refs, err
 }
 
-// Fetch returns a pack of the commits that choose returns, with depth commits of history, or all history for 0.
-func (c Client) Fetch(ctx context.Context, depth int, choose func(*packp.AdvRefs) ([]plumbing.Hash, error)) (pack []byte, err error) {
+// Extent is how much to fetch.
+type Extent struct {
+	// Depth is the number of commits of history, or 0 for all.
+	Depth int
+	// CommitsOnly leaves out folders and files, if the server can.
+	CommitsOnly bool
+}
+
+// Fetch returns a pack of the commits that choose returns, and whether it asked the server to leave out their files.
+func (c Client) Fetch(
+	ctx context.Context, extent Extent, choose func(*packp.AdvRefs) ([]plumbing.Hash, error),
+) (pack []byte, filtered bool, err error) {
 	// Over HTTP a ref may be rewritten between the listing and the request.
 	const attempts = 3
 	for range attempts {
 		err = c.withRetries(ctx, transport.UploadPackServiceName, func(ctx context.Context, s session, refs *packp.AdvRefs) error {
 			wants, err := choose(refs)
-			if err == nil {
-				pack, err = fetchPack(ctx, s, newUploadRequest(refs, wants, depth))
+			if err != nil {
+				return err
 			}
+			request := newUploadRequest(refs, wants, extent.Depth)
+			if filtered = extent.CommitsOnly && refs.Capabilities.Supports(capability.Filter); filtered {
+				enable(request.Capabilities, refs, capability.Filter)
+				request.Filter = packp.FilterTreeDepth(0)
+			}
+			pack, err = fetchPack(ctx, s, request)
 			return err
 		})
 		if !errors.Is(err, ErrNotOffered) {
 			break
 		}
 	}
-	return pack, err
+	return pack, filtered, err
 }
 
 func fetchPack(ctx context.Context, s session, request *packp.UploadPackRequest) ([]byte, error) {

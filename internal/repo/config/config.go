@@ -127,6 +127,12 @@ func readConfigFile(repo *source.Repo) ([]*yaml.Node, []finding.Finding, error) 
 // Consent returns every entry of destroy and release.
 func (c *Config) Consent() []string { return slices.Concat(c.Destroy, c.Release) }
 
+// Withdraw removes entries from destroy and release.
+func (c *Config) Withdraw(entries []string) {
+	listed := func(entry string) bool { return slices.Contains(entries, entry) }
+	c.Destroy, c.Release = slices.DeleteFunc(c.Destroy, listed), slices.DeleteFunc(c.Release, listed)
+}
+
 var consent = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+(/[^/\s]+)?$`)
 
 func (c *Config) validate(d *document) {

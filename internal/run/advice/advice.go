@@ -15,6 +15,7 @@ const (
 	SetPassphrase = "set SLIPWAY_SSH_PASSPHRASE"
 	KeepClusters  = "pass the same --clusters"
 	OtherBranch   = "another --branch"
+	Rollback      = "pass --rollback"
 )
 
 // ForFleet returns a message with each fix worded for a Fleet.
@@ -27,5 +28,6 @@ func ForFleet(message string) string {
 		SetPassphrase, "put it in the Secret's key passphrase",
 		KeepClusters, "set spec.source.clusters back",
 		OtherBranch, "another spec.output.branch",
+		Rollback, "pin it in spec.source.revision",
 	).Replace(message)
 }

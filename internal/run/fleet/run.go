@@ -36,6 +36,7 @@ type Run struct {
 	// LedgerBefore is that of the output that the run starts from.
 	LedgerBefore Ledger `json:"ledgerBefore,omitzero"`
 	Ledger       Ledger `json:"ledger,omitzero"`
+	Intent       Intent `json:"intent,omitzero"`
 	// Names are the published Applications that a new folder may inherit or must avoid.
 	Names []Name `json:"names,omitempty"`
 	// Effects are those on folders that left the source before this run.
@@ -55,6 +56,8 @@ type Commit struct {
 	Author  string    `json:"author"`
 	Date    time.Time `json:"date"`
 	Message string    `json:"message"`
+	// Branch is the source branch: the one that the commit was read from, or else that of the last publish.
+	Branch string `json:"branch,omitempty"`
 }
 
 // SortFolders sorts the folders by path.

@@ -15,12 +15,13 @@ const (
 // State is the result of a run for a folder.
 type State string
 
-// The states. A failed or held folder keeps its last output.
+// The states. A failed or held folder keeps its last output. A skipped one would be held, but has no output.
 const (
 	Changed   State = "changed"
 	Unchanged State = "unchanged"
 	Failed    State = "failed"
 	Held      State = "held"
+	Skipped   State = "skipped"
 	Removed   State = "removed"
 )
 
@@ -42,10 +43,15 @@ func (f *Folder) PlanHold(reason string) {
 }
 
 // Withhold keeps the last output of a folder that has no error of its own.
-func (f *Folder) Withhold(reason string) { f.State, f.Reason = Held, reason }
+func (f *Folder) Withhold(reason string) {
+	f.State, f.Reason = Held, reason
+	if len(f.Before.Objects) == 0 {
+		f.State = Skipped
+	}
+}
 
 // Reject keeps the last output of a folder that has an error.
-func (f *Folder) Reject() { f.State = Failed }
+func (f *Folder) Reject() { f.State, f.Reason = Failed, "" }
 
 // Finish sets the final state of a folder that is not kept, given whether its output changes.
 func (f *Folder) Finish(changed bool) {
@@ -61,7 +67,9 @@ func (f *Folder) Finish(changed bool) {
 }
 
 // Kept reports whether the folder's output stays as it was.
-func (f *Folder) Kept() bool { return f.Plan == Ignore || f.State == Failed || f.State == Held }
+func (f *Folder) Kept() bool {
+	return f.Plan == Ignore || f.State == Failed || f.State == Held || f.State == Skipped
+}
 
 // Final returns the record of what the output holds after the run.
 func (f *Folder) Final() *Record {

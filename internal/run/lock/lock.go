@@ -39,6 +39,7 @@ type Header struct {
 	Globs    []string `json:"globs"`
 	Override bool     `json:"override,omitempty"`
 	fleet.Ledger
+	Intent fleet.Intent `json:"intent,omitzero"`
 }
 
 // Entry is one folder.
