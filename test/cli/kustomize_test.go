@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,11 @@ func withoutAdditions(t *testing.T, folder fixture.Files) map[object.ID]object.O
 		maps.DeleteFunc(annotations, func(key string, _ any) bool { return key == argocd.SyncOptions || key == argocd.SyncWave })
 		if len(annotations) == 0 {
 			delete(o.Map("metadata"), "annotations")
+		}
+		if aws := o.Map("spec", "platform", "aws"); aws["resourceTags"] != nil {
+			aws["resourceTags"] = slices.DeleteFunc(aws.List("resourceTags"), func(tag any) bool {
+				return tag.(map[string]any)["key"] == "kubernetes.io/cluster/"+o.String("spec", "infraID")
+			})
 		}
 		if o.Kind().Group != "slipway.dev" {
 			objects[o.ID()] = o
