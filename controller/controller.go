@@ -28,6 +28,7 @@ import (
 	"slipway.dev/slipway/controller/internal/fleetcluster"
 	"slipway.dev/slipway/controller/internal/health"
 	"slipway.dev/slipway/controller/internal/hub"
+	"slipway.dev/slipway/controller/internal/hubcrds"
 	"slipway.dev/slipway/controller/internal/metrics"
 	"slipway.dev/slipway/controller/internal/migration"
 	"slipway.dev/slipway/controller/internal/preview"
@@ -76,8 +77,10 @@ func Run(ctx context.Context, access *rest.Config, o Options) error {
 		return err
 	}
 	runner := &runs.Runner{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Events: mgr.GetEventRecorder(name), Getenv: o.Getenv}
+	runner.CRDs = hubcrds.New(mgr, o.Namespace)
 	members := runs.NewMembers(runner)
 	if err := errors.Join(
+		mgr.Add(runner.CRDs),
 		fleet.Setup(mgr, kinds, runner),
 		preview.Setup(mgr, kinds, runner),
 		fleetcluster.Setup(mgr, h, health.Handlers(), runner.Events),

@@ -104,6 +104,7 @@ spec:
       seccompProfile: {type: RuntimeDefault}
     volumeMounts:
     - {name: work, mountPath: /var/slipway}
+    - {name: hub-crds, mountPath: /var/hub-crds, readOnly: true}
   volumes:
   - name: work
     emptyDir: {}
@@ -123,6 +124,9 @@ spec:
           name: $(params.git-secret)
           optional: true
           items: [{key: ca.crt, path: ca.crt}, {key: ca-bundle.crt, path: ca-bundle.crt}]
+  # The controller writes it, so that the pod needs no access to the API server.
+  - name: hub-crds
+    configMap: {name: slipway-hub-crds, optional: true}
   steps:
   - name: fetch
     ref: {name: slipway-fetch}

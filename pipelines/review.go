@@ -93,7 +93,7 @@ func planBoth(ctx context.Context, baseIn, headIn *fetch.Input, published tree.T
 	if err != nil {
 		return nil, nil, err
 	}
-	opts.Guarded = true
+	opts.Guarded, opts.Review = true, true
 	on := func(in *fetch.Input) *fetch.Input {
 		return &fetch.Input{Repo: in.Repo, Commit: in.Commit, Output: published, Lock: record}
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
@@ -21,8 +19,11 @@ import (
 // Pulled is what PullSchemas did.
 type Pulled struct{ Files, Notes []string }
 
-// PullSchemas writes the hub's CRDs for the kinds that a working tree sends there.
-func PullSchemas(ctx context.Context, at fetch.Location, opts Options, connect func() (client.Client, error)) (Pulled, error) {
+// FindCRDs returns the CRDs that a hub or a Git repo has for the kinds.
+type FindCRDs func(kinds []object.Kind) (schema.CRDs, error)
+
+// PullSchemas writes the CRDs for the kinds that a working tree sends to the hub.
+func PullSchemas(ctx context.Context, at fetch.Location, opts Options, find FindCRDs) (Pulled, error) {
 	if !at.IsWorkingTree() {
 		return Pulled{}, exit.Usagef("%s is not a working tree to write to", at.Repo)
 	}
@@ -41,21 +42,18 @@ func PullSchemas(ctx context.Context, at fetch.Location, opts Options, connect f
 	if finding.HasError(j.run.Findings) {
 		return Pulled{}, exit.Inputf("the configuration has errors: see `slipway check`")
 	}
-	hub, err := connect()
+	kinds, notes := kindsInUse(j.run)
+	crds, err := find(kinds)
 	if err != nil {
 		return Pulled{}, err
 	}
-	kinds, notes := kindsInUse(j.run)
 	changes := tree.Changes{Write: map[string][]byte{}}
 	for _, kind := range kinds {
-		name, text, err := schema.Pull(ctx, hub, kind)
-		if err != nil {
-			return Pulled{}, err
-		}
-		if text != nil {
+		if crd := crds[kind]; crd != nil {
+			name, text := schema.File(crd)
 			changes.Write[j.cfg.Schemas+"/"+name] = text
 		} else if !strings.HasSuffix(kind.Group, ".k8s.io") {
-			notes = append(notes, "The hub has no CRD for "+kind.String()+".")
+			notes = append(notes, "Found no CRD for "+kind.String()+".")
 		}
 	}
 	return Pulled{slices.Sorted(maps.Keys(changes.Write)), notes}, tree.Folder(at.Repo).Apply(changes)

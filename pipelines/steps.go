@@ -50,6 +50,7 @@ func (s Steps) Fetch(ctx context.Context, at fetch.Location, to Destination, opt
 	var work errgroup.Group
 	work.Go(func() (err error) { state.Source, err = step.Take(in.Repo, s.Work.Path("source")); return err })
 	work.Go(func() (err error) { state.Parent, err = s.Work.KeepParent(branches.Target, target.Parent); return err })
+	work.Go(func() error { return s.Work.KeepHubCRDs(opts.HubCRDs) })
 	opts.Guarded = true
 	if in.SupersededBy == "" {
 		work.Go(func() (err error) { _, state.Run, err = fetch.Plan(ctx, in.Input, opts.Options); return err })
@@ -110,6 +111,9 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	state, repo, cfg, err := s.configured(step.Patched)
 	if err == nil {
 		err = s.Work.Whole(state)
+	}
+	if err == nil {
+		cfg.HubCRDs, err = s.Work.HubCRDs()
 	}
 	if err != nil {
 		return nil, err

@@ -2,8 +2,10 @@ package pipelines
 
 import (
 	"context"
+	"errors"
 
 	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -15,7 +17,7 @@ import (
 
 // FetchChange reads a commit, its merge base with another ref and what was published at that base, so that the step
 // that renders them needs no credentials.
-func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base string, rendered fetch.Rendered) (*fleet.Run, error) {
+func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base string, rendered fetch.Rendered, crds schema.Hub) (*fleet.Run, error) {
 	if err := s.Work.Reset(); err != nil {
 		return nil, err
 	}
@@ -35,12 +37,15 @@ func (s Steps) FetchChange(ctx context.Context, at fetch.Location, base string, 
 	if state.Parent, err = s.Work.KeepParent(change.Output, change.Published); err != nil {
 		return nil, err
 	}
-	return state.Run, s.Work.Save(state, step.FetchedChange)
+	return state.Run, errors.Join(s.Work.KeepHubCRDs(crds), s.Work.Save(state, step.FetchedChange))
 }
 
 // Diff checks the change as `check --base` does, and compares the two renders.
 func (s Steps) Diff(ctx context.Context, opts Options) (*fleet.Run, error) {
 	state, err := s.Work.Load(step.FetchedChange)
+	if err == nil {
+		opts.HubCRDs, err = s.Work.HubCRDs()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,16 +12,18 @@ import (
 )
 
 func newInit(env Env) *cobra.Command {
-	return &cobra.Command{
+	var kube kubeFlags
+	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a config repo, or adopt an existing one",
 		Long: `In a new or empty folder, init writes a small config repo to start from, with JSON Schemas for editors.
-In an existing repo it finds the folders with cluster objects, and writes only slipway.yaml.`,
+In an existing repo it finds the folders with cluster objects, and writes only slipway.yaml.
+With --context or --kubeconfig it also copies that hub's CRDs, as schemas pull does.`,
 		Example: `  slipway init fleet
-  cd existing-repo && slipway init`,
+  cd existing-repo && slipway init --context hub`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeRepo,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := repoIn(args)
 			result, err := scaffold.Init(dir)
 			if err != nil {
@@ -36,9 +38,16 @@ In an existing repo it finds the folders with cluster objects, and writes only s
 			if len(result.Folders) == 0 {
 				return nil
 			}
+			if kube.namesHub() {
+				if err := pullSchemas(cmd.Context(), env, args, crdsOnHub(cmd.Context(), env, &kube)); err != nil {
+					return fmt.Errorf("the repo is set up, but has no schemas until `slipway schemas pull` succeeds: %w", err)
+				}
+			}
 			fmt.Fprintf(env.Stdout, "%s under %s. Next: slipway check %s\n",
 				english.Count(len(result.Folders), "cluster"), escape.Line(strings.Join(result.Clusters, ", ")), escape.Line(dir))
 			return nil
 		},
 	}
+	kube.add(cmd)
+	return cmd
 }

@@ -32,6 +32,9 @@ func (k *kubeFlags) add(cmd *cobra.Command) {
 	completeFlag(cmd, "context", k.completeContexts)
 }
 
+// namesHub reports whether the user has named a hub on the command line.
+func (k *kubeFlags) namesHub() bool { return k.path != "" || k.overrides.CurrentContext != "" }
+
 // rules returns the rules for finding the kubeconfig. client-go would read KUBECONFIG from the process and not from
 // Env.
 func (k *kubeFlags) rules(kubeconfig string) *clientcmd.ClientConfigLoadingRules {

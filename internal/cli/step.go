@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -135,17 +136,20 @@ func destinationFlags(env Env, cmd *cobra.Command, url *string, to *pipelines.De
 func stepFetch(env Env) *cobra.Command {
 	at := fetch.Location{Credentials: gitstore.CredentialsFromEnv(env.Getenv)}
 	var to pipelines.Destination
-	var base string
+	var base, crds string
 	var full bool
 	cmd := stepCommand(env, "fetch [GLOB...]", "Read the source and the rendered branch, and plan the run",
 		func(ctx context.Context, c *stepCall) error {
 			var run *fleet.Run
 			var err error
 			c.options.Full = full
+			if c.options.HubCRDs, err = schema.ReadHub(crds); err != nil {
+				fmt.Fprintf(env.Stdout, "Going on without some of the hub's CRDs: %v\n", err)
+			}
 			if base == "" {
 				run, err = c.Fetch(ctx, at, to, c.options)
 			} else {
-				run, err = c.FetchChange(ctx, at, base, fetch.Rendered{Repo: to.Repo, Branch: to.Branch, Credentials: *to.Credentials})
+				run, err = c.FetchChange(ctx, at, base, fetch.Rendered{Repo: to.Repo, Branch: to.Branch, Credentials: *to.Credentials}, c.options.HubCRDs)
 			}
 			if err != nil {
 				return err
@@ -157,6 +161,7 @@ func stepFetch(env Env) *cobra.Command {
 	destinationFlags(env, cmd, &at.Repo, &to)
 	cmd.Flags().StringVar(&at.Ref, "ref", "", "the branch, tag or commit (default: HEAD)")
 	cmd.Flags().StringVar(&base, "base", "", "for a preview: also read the merge base with this ref")
+	cmd.Flags().StringVar(&crds, "hub-crds", "", "the `FOLDER` on which the ConfigMap slipway-hub-crds is mounted, if it exists")
 	cmd.Flags().BoolVar(&full, "full", false, "render every cluster")
 	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")
 	return cmd

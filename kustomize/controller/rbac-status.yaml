@@ -34,6 +34,10 @@ rules:
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [list, watch]
+# Runs check objects against a copy of the CRDs.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [list]
 # The events of a FleetCluster, which has no namespace, go to the namespace default.
 - apiGroups: [events.k8s.io]
   resources: [events]

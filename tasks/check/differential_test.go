@@ -63,7 +63,7 @@ func mutate(random *rand.Rand, o object.Object) object.Object {
 // agreeWithServer compares our verdict on mutations of valid objects, as creates and as updates, with a strict dry run.
 func agreeWithServer(t *testing.T, crds files, valid object.Set, each int) {
 	dir := crds.Dir(t)
-	h, schemas := server.Use(t, dir), schema.NewSet(source.New(tree.Folder(dir)), crds.Names())
+	h, schemas := server.Use(t, dir), schema.NewSet(source.New(tree.Folder(dir)), crds.Names(), nil)
 	random, seen := rand.New(rand.NewPCG(4, 4)), map[string]int{}
 	for _, o := range valid {
 		validator, err := schemas.For(o, nil)

@@ -32,7 +32,7 @@ type Checker struct {
 
 // NewChecker returns a Checker. If previous is nil, the rules on updates do not run.
 func NewChecker(repo *source.Repo, cfg *config.Config, previous *Previous) *Checker {
-	return &Checker{config: cfg, rules: rules.All(), schemas: schema.NewSet(repo, cfg.SchemaFiles), previous: previous}
+	return &Checker{config: cfg, rules: rules.All(), schemas: schema.NewSet(repo, cfg.SchemaFiles, cfg.HubCRDs), previous: previous}
 }
 
 // Folder runs the rules that need only one folder, and adds their findings to it.
@@ -44,6 +44,7 @@ func (c *Checker) Folder(f *fleet.Folder) (err error) {
 	// Any message may quote a value, as a schema's own can.
 	defer func() { secret.Redact(f.Objects, f.AllFindings()) }()
 	s, forHub := c.view(f), f.ForHub()
+	f.After.HubCRDs = c.schemas.HubDigest(f.After.Kinds())
 	var unread error
 	defer func() { err = cmp.Or(err, unread) }()
 	s.Shared = func(id object.ID) object.Object {

@@ -42,6 +42,8 @@ func TestSchemaInvalid(t *testing.T) {
 	}
 	other := func(text string) files { return with(fixture.Hive("a"), text) }
 	const deployment = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: d}\nspec:\n  template:\n    spec:\n      containers:\n      - name: a\n      - name: b\n        "
+	const address = "apiVersion: ipam.cluster.x-k8s.io/v1beta2\nkind: IPAddress\nmetadata: {name: m}\nspec: "
+	const placement = "apiVersion: cluster.open-cluster-management.io/v1beta1\nkind: Placement\nmetadata: {name: p}\nspec: "
 	broken := strings.Replace(widget, "zone: east", "zone: 1", 1)
 	table{
 		"valid, with a default for a required field": gives(edited("east", "east")),
@@ -74,7 +76,15 @@ func TestSchemaInvalid(t *testing.T) {
 		"annotation of a kustomization": gives(inHub(fixture.ConfigMap("m", "x")).With(fixture.Hive("a")).Append("hub/x/kustomization.yaml", "commonAnnotations:\n  bad key: x\n"),
 			"error schema-invalid ...kustomization.yaml:5 /metadata/annotations/bad key of a ConfigMap"),
 		"not base64":  gives(other("apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata: {k: '%%'}\n"), at+"4 ...not base64"),
-		"Cluster API": gives(other("apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineHealthCheck\nmetadata: {name: m}\nspec: {maxUnhealthy: 1}\n"), at+"4 ...no field /spec/maxUnhealthy"),
+		"Cluster API": gives(other("apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineHealthCheck\nmetadata: {name: m}\nspec: {maxUnhealthy: 1}\n"), at+"4 ...no field /spec/maxUnhealthy (it is a field of v1beta1, not of v1beta2)"),
+
+		"linked, misspelled":   gives(other(address+"{prefiz: 1}\n"), at+`4 ...no field /spec/prefiz (did you mean "prefix"?)`),
+		"linked, maybe newer":  gives(other(address+"{lease: 1}\n"), "warning schema-invalid ...no field /spec/lease...If your hub is newer"),
+		"linked, wrong type":   gives(other(address+"{prefix: one}\n"), at+"4 /spec/prefix of ... is of the wrong type"),
+		"OCM":                  gives(other(placement + "{numberOfClusters: 1, tolerations: [{key: a}]}\n")),
+		"OCM, misspelled":      gives(other(placement+"{tolerations: [{Key: a}]}\n"), at+`4 ...no field /spec/tolerations/0/Key (did you mean "key"?)`),
+		"OCM, beside its like": gives(other(placement+"{tolerations: [{key: a, keys: [b]}]}\n"), "warning schema-invalid ...no field /spec/tolerations/0/keys"),
+		"OCM, wrong type":      gives(other(placement+"{clusterSets: a}\n"), at+"4 /spec/clusterSets of a Placement is of the wrong type"),
 	}.run(t)
 
 	fixture.Same(t, "not checked", []string{"ClusterDeployment.hive.openshift.io", "ExternalSecret.external-secrets.io", "MachinePool.hive.openshift.io"},
@@ -99,7 +109,7 @@ func TestSchemasPull(t *testing.T) {
 	h := server.Use(t, "testdata/widgets.yaml")
 	dir := with(fixture.Hive("a"), strings.Replace(widget, "replicas", "replica", 1)).Dir(t)
 	drive.JSON(t, "check", dir).ExpectFindings(t)
-	drive.Run(t, "schemas", "pull", dir, "--kubeconfig", h.Kubeconfig(t)).Expect(t, 0, "schemas/example.com_widgets.yaml", "no CRD for ClusterDeployment", "Pulled 1 CRD.")
+	drive.Run(t, "schemas", "pull", dir, "--kubeconfig", h.Kubeconfig(t)).Expect(t, 0, "schemas/example.com_widgets.yaml", "Found no CRD for ClusterDeployment", "Pulled 1 CRD.")
 	drive.JSON(t, "check", dir).ExpectFindings(t, "schema-invalid...no field /spec/replica")
 	fixture.Same(t, "the hub's own fields", false, strings.Contains(fixture.Read(t, dir)["schemas/example.com_widgets.yaml"], "resourceVersion"))
 }

@@ -12,6 +12,7 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
@@ -35,6 +36,10 @@ type Options struct {
 	SkipChecks bool
 	// Guarded is set if the output is, or represents, what the hub has.
 	Guarded bool
+	// Review is set if the run only shows what a publish would do.
+	Review bool
+	// HubCRDs check the kinds for which the repo has no schema.
+	HubCRDs schema.Hub
 }
 
 // ErrOtherGlobs is the error for a rendered branch that serves another part of the repo.
@@ -50,6 +55,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 	if err != nil {
 		return nil, nil, err
 	}
+	cfg.HubCRDs = opts.HubCRDs
 	run := &fleet.Run{Source: in.Commit, Version: opts.Version, Guarded: opts.Guarded, SkipChecks: opts.SkipChecks,
 		Globs: before.Globs, Override: before.Override, Findings: findings}
 	var selected []string
@@ -69,7 +75,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 		return cfg, run, err
 	}
 	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err == nil && !opts.Full {
-		err = fleet.Each(ctx, run.Planned(fleet.Render), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
+		err = fleet.Each(ctx, withSameHubCRDs(in.Repo, cfg, run, opts), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
 	}
 	renderUsers(run)
 	if run.Guarded {
@@ -185,6 +191,18 @@ func renderUsers(run *fleet.Run) {
 			f.PlanRender()
 		}
 	}
+}
+
+// withSameHubCRDs returns the planned folders whose last check used the hub's CRDs as this run would.
+// A review that has none accepts what a run on the hub has found.
+func withSameHubCRDs(repo *source.Repo, cfg *config.Config, run *fleet.Run, opts Options) []*fleet.Folder {
+	if opts.Review && len(opts.HubCRDs) == 0 {
+		return run.Planned(fleet.Render)
+	}
+	schemas := schema.NewSet(repo, cfg.SchemaFiles, opts.HubCRDs)
+	return slices.DeleteFunc(run.Planned(fleet.Render), func(f *fleet.Folder) bool {
+		return f.Before.HubCRDs != schemas.HubDigest(f.Before.Kinds())
+	})
 }
 
 // reuse lets a folder be skipped if neither its inputs nor its output have changed.

@@ -75,6 +75,7 @@ spec:
   - --base=$(params.base)
   - --full=$(params.full)
   - --rollback=$(params.rollback)
+  - --hub-crds=/var/hub-crds
   - --result=$(step.results.source.path)
   - --result=$(step.results.message.path)
   - --

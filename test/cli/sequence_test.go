@@ -66,7 +66,7 @@ func (s *sequence) commit(d draft) (deletions, refusals int) {
 	reviewed := reviewOf(s.t, s.repo)
 	checked := drive.JSON(s.t, "check", s.repo.Dir, "--base", "HEAD~1")
 	published := drive.JSON(s.t, "publish", s.repo.Dir)
-	for command, foretold := range map[string]drive.Result{"diff": {Result: reviewed.Result}, "check --base": checked} {
+	for command, foretold := range map[string]drive.Result{"diff": drive.ResultOf(reviewed.Result), "check --base": checked} {
 		for _, state := range []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed} {
 			fixture.Same(s.t, fmt.Sprintf("the %s folders of %s", state, command), published.Paths(state), foretold.Paths(state))
 		}

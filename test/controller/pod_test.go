@@ -13,11 +13,12 @@ import (
 	"slipway.dev/slipway/test/hub"
 )
 
-// pod does a run with the real steps, in process, and with the Fleet's Secret as it was at its start.
+// pod does a run with the real steps, in process, and with the Fleet's Secret and the hub's CRDs as they were at its start.
 type pod struct {
 	*fleet
 	run          *tekton.PipelineRun
 	work, secret string
+	crds         string
 }
 
 func (f *fleet) pod(run *tekton.PipelineRun) pod {
@@ -27,7 +28,14 @@ func (f *fleet) pod(run *tekton.PipelineRun) pod {
 	for name, data := range secret.Data {
 		files[name] = string(data)
 	}
-	return pod{f, run, f.t.TempDir(), files.Dir(f.t)}
+	var copied corev1.ConfigMap
+	key := client.ObjectKey{Namespace: hub.Namespace, Name: "slipway-hub-crds"}
+	fixture.Must(f.t, client.IgnoreNotFound(f.hub.Client.Get(f.t.Context(), key, &copied)))
+	crds := fixture.Files{}
+	for name, data := range copied.BinaryData { // as the kubelet lays them out
+		crds["..data/"+name], crds[name] = string(data), "-> ..data/"+name
+	}
+	return pod{f, run, f.t.TempDir(), files.Dir(f.t), crds.Dir(f.t)}
 }
 
 // steps runs some, of which only the last may fail, and ends the run if that does or is the report.
@@ -35,7 +43,7 @@ func (p pod) steps(code int, names ...string) {
 	p.t.Helper()
 	url := "--url=" + param(p.run, "url")
 	flags := map[string][]string{
-		"fetch": {url, "--ref=" + param(p.run, "revision")}, "publish": {url},
+		"fetch": {url, "--ref=" + param(p.run, "revision"), "--hub-crds=" + p.crds}, "publish": {url},
 		"report": {url, "--forge=" + param(p.run, "forge"), "--forge-api=" + param(p.run, "forge-api"),
 			"--status-name=" + param(p.run, "status-name"), "--token-file=" + filepath.Join(p.secret, "token")},
 	}

@@ -2,12 +2,14 @@
 package manifests_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	tekton "github.com/tektoncd/pipeline/pkg/apis/pipeline/v1"
 	"github.com/tektoncd/pipeline/pkg/apis/pipeline/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"slipway.dev/slipway/test/drive"
@@ -104,7 +106,14 @@ func TestStepsThatRenderGetNoCredentials(t *testing.T) {
 	actions := installed[v1beta1.StepAction](t, "StepAction")
 	for name, task := range installed[tekton.Task](t, "Task") {
 		for _, mount := range task.Spec.StepTemplate.VolumeMounts {
-			if mount.Name != "work" {
+			i := slices.IndexFunc(task.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })
+			optionalCRDs := i >= 0 && reflect.DeepEqual(task.Spec.Volumes[i].ConfigMap, &corev1.ConfigMapVolumeSource{
+				LocalObjectReference: corev1.LocalObjectReference{Name: "slipway-hub-crds"}, Optional: new(true),
+			})
+			if optionalCRDs && !slices.Contains(actions["slipway-fetch"].Spec.Args, "--hub-crds="+mount.MountPath) {
+				t.Errorf("%s mounts the hub's CRDs where fetch does not look", name)
+			}
+			if mount.Name != "work" && !optionalCRDs {
 				t.Errorf("%s gives %s to every step", name, mount.Name)
 			}
 		}

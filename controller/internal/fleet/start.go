@@ -51,6 +51,9 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 			return err
 		}
 		attempt := attemptDue(last, revision, inputsOf(f), time.Now())
+		if attempt == 0 && r.mayPassNow(last) {
+			attempt = 1
+		}
 		if attempt == 0 {
 			return nil
 		}
@@ -81,6 +84,11 @@ func attemptDue(last *v1alpha1.FleetRun, revision, inputs string, now time.Time)
 	default:
 		return 0
 	}
+}
+
+// mayPassNow reports whether a run found errors against CRDs that have changed since. Its time is cut to the second.
+func (r reconciler) mayPassNow(last *v1alpha1.FleetRun) bool {
+	return last.Result == v1alpha1.RunInputInvalid && last.FinishedAt != nil && r.CRDs.ChangedAfter(last.FinishedAt.Add(time.Second))
 }
 
 // inputsOf returns a hash of everything, other than the commit, whose change requires a run.

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/controller/internal/hubcrds"
 	"slipway.dev/slipway/internal/git/forge"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -30,6 +31,7 @@ type Runner struct {
 	Live   client.Reader
 	Events events.EventRecorder
 	Getenv func(string) string
+	CRDs   *hubcrds.Copy
 
 	limits forge.Limits
 }
@@ -85,6 +87,7 @@ func (r *Runner) Start(ctx context.Context, run *tekton.PipelineRun) error {
 	if err := refuseVariables(run.Spec.Params); err != nil {
 		return err
 	}
+	r.CRDs.Refresh(ctx, 20*time.Second)
 	err := r.Create(ctx, run)
 	if apierrors.IsAlreadyExists(err) {
 		key := client.ObjectKeyFromObject(run)

@@ -19,6 +19,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	builtin "k8s.io/client-go/kubernetes/scheme"
+	addonv1alpha1 "open-cluster-management.io/api/addon/v1alpha1"
+	addonv1beta1 "open-cluster-management.io/api/addon/v1beta1"
+	ocmv1 "open-cluster-management.io/api/cluster/v1"
+	ocmv1alpha1 "open-cluster-management.io/api/cluster/v1alpha1"
+	ocmv1beta1 "open-cluster-management.io/api/cluster/v1beta1"
+	ocmv1beta2 "open-cluster-management.io/api/cluster/v1beta2"
+	operatorv1 "open-cluster-management.io/api/operator/v1"
+	workv1 "open-cluster-management.io/api/work/v1"
+	workv1alpha1 "open-cluster-management.io/api/work/v1alpha1"
 	addonsv1beta1 "sigs.k8s.io/cluster-api/api/addons/v1beta1"
 	addonsv1beta2 "sigs.k8s.io/cluster-api/api/addons/v1beta2"
 	bootstrapv1beta1 "sigs.k8s.io/cluster-api/api/bootstrap/kubeadm/v1beta1"
@@ -29,6 +38,8 @@ import (
 	corev1beta2 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1beta1 "sigs.k8s.io/cluster-api/api/ipam/v1beta1"
 	ipamv1beta2 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	runtimev1alpha1 "sigs.k8s.io/cluster-api/api/runtime/v1alpha1"
+	runtimev1beta2 "sigs.k8s.io/cluster-api/api/runtime/v1beta2"
 	kjson "sigs.k8s.io/json"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -46,7 +57,9 @@ func newGoTypes() *goTypes {
 	adders := runtime.NewSchemeBuilder(builtin.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme,
 		corev1beta1.AddToScheme, corev1beta2.AddToScheme, addonsv1beta1.AddToScheme, addonsv1beta2.AddToScheme,
 		bootstrapv1beta1.AddToScheme, bootstrapv1beta2.AddToScheme, controlplanev1beta1.AddToScheme, controlplanev1beta2.AddToScheme,
-		ipamv1beta1.AddToScheme, ipamv1beta2.AddToScheme)
+		ipamv1beta1.AddToScheme, ipamv1beta2.AddToScheme, runtimev1alpha1.AddToScheme, runtimev1beta2.AddToScheme,
+		ocmv1.Install, ocmv1alpha1.Install, ocmv1beta1.Install, ocmv1beta2.Install, operatorv1.Install,
+		addonv1alpha1.Install, addonv1beta1.Install, workv1.Install, workv1alpha1.Install)
 	utilruntime.Must(adders.AddToScheme(scheme))
 	return &goTypes{scheme}
 }
@@ -70,7 +83,7 @@ func (g *goTypes) Create(o object.Object) []finding.Finding {
 	typed, _ := g.scheme.New(gvkOf(o)) // validator has found it
 	body := maps.Clone(o)
 	delete(body, "metadata")
-	findings := decodeStrictly(o, body, typed)
+	findings := decodeStrictly(o, body, typed, g.unknown)
 	if len(findings) == 0 {
 		findings = dataKeys(o)
 	}
@@ -91,12 +104,12 @@ func nameRule(kind object.Kind) apivalidation.ValidateNameFunc {
 }
 
 // decodeStrictly decodes a part of o that keeps its paths.
-func decodeStrictly(o, part object.Object, into any) []finding.Finding {
+func decodeStrictly(o, part object.Object, into any, unknown func(object.Object, []string) finding.Finding) []finding.Finding {
 	strict, err := kjson.UnmarshalStrict(yamltext.ToJSON(part), into, kjson.DisallowUnknownFields)
 	var findings []finding.Finding
 	for _, fault := range strict {
 		if known, ok := errors.AsType[kjson.FieldError](fault); ok {
-			findings = append(findings, unknownField(o, stepsOf(o, known.FieldPath()), nil))
+			findings = append(findings, unknown(o, stepsOf(o, known.FieldPath())))
 		}
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -126,7 +139,8 @@ func dataKeys(o object.Object) []finding.Finding {
 // metadata checks what every kind has. A missing namespace has a rule of its own.
 func metadata(o object.Object, namespaced bool, name apivalidation.ValidateNameFunc) []finding.Finding {
 	var typed metav1.PartialObjectMetadata
-	if findings := decodeStrictly(o, object.Object{"metadata": o["metadata"]}, &typed); len(findings) > 0 {
+	unknown := func(o object.Object, steps []string) finding.Finding { return unknownField(o, steps, nil) }
+	if findings := decodeStrictly(o, object.Object{"metadata": o["metadata"]}, &typed, unknown); len(findings) > 0 {
 		return findings
 	}
 	if typed.Namespace = cmp.Or(typed.Namespace, "default"); !namespaced {

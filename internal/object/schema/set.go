@@ -23,6 +23,7 @@ func CRD() object.Kind {
 // It is safe for concurrent use.
 type Set struct {
 	files func() ([]*file, error)
+	hub   map[string]hubCRD
 	types func() *goTypes
 	// rendered holds the CRDs that folders render, by their text: many folders may render the same one.
 	rendered sync.Map
@@ -34,9 +35,9 @@ type file struct {
 	crds  func() (map[object.Kind]*definition, []finding.Finding)
 }
 
-// NewSet makes a set from files that may hold CRDs. Of two for one kind, the earlier wins.
-func NewSet(repo *source.Repo, names []string) *Set {
-	return &Set{types: sync.OnceValue(newGoTypes), files: sync.OnceValues(func() ([]*file, error) {
+// NewSet makes a set from files that may hold CRDs. Of two for one kind, the earlier wins. hub may be nil.
+func NewSet(repo *source.Repo, names []string, hub Hub) *Set {
+	return &Set{hub: hub.crds(), types: sync.OnceValue(newGoTypes), files: sync.OnceValues(func() ([]*file, error) {
 		var files []*file
 		for _, name := range names {
 			data, err := repo.ReadFile(name)
@@ -61,23 +62,35 @@ func newFile(name string, data []byte) *file {
 		f.kinds[string(word)] = true
 	}
 	f.crds = sync.OnceValues(func() (map[object.Kind]*definition, []finding.Finding) {
-		text, fault := yamltext.Parse(data, limit.OtherOutput)
-		crds := map[object.Kind]*definition{}
-		for _, doc := range yamltext.Objects(text.Docs) {
-			var value any
-			if value, fault = yamltext.Value(doc); fault != nil {
-				break
-			}
-			if o, _ := value.(map[string]any); object.Object(o).Kind() == CRD() {
-				crds[definedKind(o)] = newDefinition(o, name)
-			}
-		}
+		found, fault := parseCRDs(data)
 		if fault != nil {
 			return nil, []finding.Finding{finding.FromYAML(finding.ConfigInvalid, name, fault)}
+		}
+		crds := map[object.Kind]*definition{}
+		for _, crd := range found {
+			crds[definedKind(crd)] = newDefinition(crd, name)
 		}
 		return crds, nil
 	})
 	return f
+}
+
+// parseCRDs returns the CRDs among a file's objects.
+func parseCRDs(data []byte) (crds object.Set, _ *yamltext.Error) {
+	text, fault := yamltext.Parse(data, limit.OtherOutput)
+	if fault != nil {
+		return nil, fault
+	}
+	for _, doc := range yamltext.Objects(text.Docs) {
+		value, fault := yamltext.Value(doc)
+		if fault != nil {
+			return nil, fault
+		}
+		if o, _ := value.(map[string]any); object.Object(o).Kind() == CRD() {
+			crds = append(crds, o)
+		}
+	}
+	return crds, nil
 }
 
 func definedKind(crd object.Object) object.Kind {
@@ -93,7 +106,7 @@ type Validator interface {
 }
 
 // For returns the validator for an object, or nil if it cannot be checked. A CRD among the folder's own objects
-// comes first, then the files, then the Go types of the built-in and Cluster API kinds.
+// comes first, then the files, then the hub's CRDs, then the Go types.
 func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
 	switch d, faults, err := s.definition(o.Kind(), folder); {
 	case err != nil:
@@ -124,6 +137,14 @@ func (s *Set) definition(kind object.Kind, folder object.Set) (*definition, []fi
 	if !strings.Contains(kind.Group, ".") { // no such group can have a CRD
 		return nil, nil, nil
 	}
+	d, faults, err := s.inFiles(kind)
+	if crd, onHub := s.hub[kind.String()]; onHub && d == nil {
+		d = crd.definition()
+	}
+	return d, faults, err
+}
+
+func (s *Set) inFiles(kind object.Kind) (*definition, []finding.Finding, error) {
 	files, err := s.files()
 	for _, f := range files {
 		if !f.kinds[kind.Name] {

@@ -38,6 +38,8 @@ type Config struct {
 	Sample workdir.Dir
 	// SchemaFiles may hold CRDs.
 	SchemaFiles []string
+	// HubCRDs are the hub's, in a run on one. Load does not set them.
+	HubCRDs map[string][]byte
 	// Inputs are the paths that every cluster's render depends on.
 	Inputs []string
 

@@ -38,6 +38,9 @@ type Summary struct {
 	Uses []object.ID `json:"uses,omitempty"`
 	// Claims are the values that no other object in the fleet may have.
 	Claims []Claim `json:"claims,omitempty"`
+	// HubCRDs is a digest of the hub's CRDs that stood in for schemas of the repo. It is apart from the fingerprint, so
+	// that a review with no access to the hub can still skip the folder.
+	HubCRDs string `json:"hubCRDs,omitempty"`
 	// Unchecked are the kinds that have no schema.
 	Unchecked []string `json:"unchecked,omitempty"`
 }
@@ -86,6 +89,15 @@ func Clusters(items []Item) []object.ID {
 		}
 	}
 	return ids
+}
+
+// Kinds returns the kind of each object.
+func (s *Summary) Kinds() []object.Kind {
+	kinds := make([]object.Kind, len(s.Objects))
+	for i, item := range s.Objects {
+		kinds[i] = item.ID.Kind
+	}
+	return kinds
 }
 
 // OnHub returns the objects that Argo CD syncs.

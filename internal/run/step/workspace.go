@@ -48,6 +48,7 @@ const (
 	marker    = "slipway.work"
 	stateFile = "state/run.json"
 	restFile  = "state/rest.json"
+	crdsFile  = "state/hub-crds.json"
 )
 
 // Path returns a place in the workspace.
@@ -118,6 +119,18 @@ func (w Workspace) Whole(s *State) error {
 	s.Run.Folders = append(s.Run.Folders, rest...)
 	s.Run.SortFolders()
 	return err
+}
+
+// KeepHubCRDs copies the hub's CRDs, so that every step sees the same ones.
+func (w Workspace) KeepHubCRDs(crds map[string][]byte) error { return Write(w, crdsFile, crds) }
+
+// HubCRDs returns that copy, or nil for a run with no fetch step.
+func (w Workspace) HubCRDs() (map[string][]byte, error) {
+	crds, err := Read[map[string][]byte](w, crdsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return crds, err
 }
 
 // Read decodes a file that Write wrote.
