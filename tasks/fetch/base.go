@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/run/exit"
@@ -49,18 +50,14 @@ func (c *Change) read(ctx context.Context, at Location, base string, rendered Re
 		}
 		c.Output = output
 	}
-	if c.Head, err = at.read(ctx, c.Repo); err != nil {
-		return err
-	}
-	fork, err := c.Repo.MergeBase(ctx, base, c.Head.Commit.SHA)
-	if err != nil {
-		return err
-	}
-	c.Base = InputOf(c.Repo, fork)
 	rendered.Branch = cmp.Or(rendered.Branch, DefaultBranch)
-	tip, err := rendered.tip(ctx, c.Output)
-	if err != nil || tip == nil {
-		return err
+	var tip *gitstore.Commit
+	var tipErr error
+	var fetching sync.WaitGroup
+	fetching.Go(func() { tip, tipErr = rendered.tip(ctx, c.Output) })
+	fork, err := c.readSource(ctx, at, base)
+	if fetching.Wait(); err != nil || tip == nil || tipErr != nil {
+		return cmp.Or(err, tipErr)
 	}
 	s := search{repo: c.Output, base: fork.Hash,
 		sources:  gitstore.NewAncestry([]string{base}, rendered.Branch, c.Repo),
@@ -74,4 +71,15 @@ func (c *Change) read(ctx context.Context, at Location, base string, rendered Re
 		c.Published = tip
 	}
 	return err
+}
+
+// readSource sets Head and Base, and returns the commit of Base.
+func (c *Change) readSource(ctx context.Context, at Location, base string) (fork *gitstore.Commit, err error) {
+	if c.Head, err = at.read(ctx, c.Repo); err != nil {
+		return nil, err
+	}
+	if fork, err = c.Repo.MergeBase(ctx, base, c.Head.Commit.SHA); err == nil {
+		c.Base = InputOf(c.Repo, fork)
+	}
+	return fork, err
 }

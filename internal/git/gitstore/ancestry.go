@@ -33,7 +33,8 @@ func NewAncestry(refs []string, skip string, repos ...*Repo) *Ancestry {
 		case *local:
 			a.stores = append(a.stores, historyStore{Reader: s})
 		case *network:
-			for _, r := range []historyRequest{{refs, skip, 16, false}, {refs, skip, 512, false}, {refs, skip, 0, false}, {refs, skip, 0, true}} {
+			for _, r := range []historyRequest{{depth: 4}, {depth: 64}, {depth: 1024}, {}, {all: true}} {
+				r.refs, r.skip = refs, skip
 				a.fetches = append(a.fetches, func(ctx context.Context) (historyStore, error) {
 					store, err := s.history(ctx, r)
 					if err != nil {
