@@ -53,9 +53,11 @@ type FleetClusterStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Phase is the worst of the clusters' and the pools'.
 	Phase Phase `json:"phase,omitempty"`
-	// Message says why the phase is other than Running.
+	// Message says why the phase is other than Running, and then names every other fault.
 	Message string `json:"message,omitempty"`
-	// Actions say what a person has to do, where slipway knows.
+	// NextSteps say what a person can do about each fault, the worst fault first.
+	NextSteps []NextStep `json:"nextSteps,omitempty"`
+	// Actions are the next steps as sentences, with their commands in them.
 	Actions []string `json:"actions,omitempty"`
 	// Version is the one that the first cluster runs, where the hub knows.
 	Version    string             `json:"version,omitempty"`
@@ -69,6 +71,15 @@ type FleetClusterStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// NextStep is one thing to do about a fault.
+type NextStep struct {
+	Text string `json:"text"`
+	// Command is kubectl or slipway, and then its arguments. They are not quoted, and do not select a hub.
+	Command []string `json:"command,omitempty"`
+	// Deletes says that the command deletes something.
+	Deletes bool `json:"deletes,omitempty"`
 }
 
 // ClusterStatus is about one cluster object.
