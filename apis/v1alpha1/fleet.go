@@ -19,11 +19,11 @@ const (
 
 // The conditions of a Fleet.
 const (
-	// ConditionReady says that the newest source is published, with no error.
+	// ConditionReady means that the newest source is published, with no error.
 	ConditionReady = "Ready"
-	// ConditionReconciling says that a run is under way, or will be tried again.
+	// ConditionReconciling means that a run is under way, or will be tried again.
 	ConditionReconciling = "Reconciling"
-	// ConditionStalled says that nothing will happen until the source or the Fleet changes.
+	// ConditionStalled means that nothing will happen until the source or the Fleet changes.
 	ConditionStalled = "Stalled"
 	// ConditionPreviews says whether pull requests could be listed, where there is a forge.
 	ConditionPreviews = "Previews"

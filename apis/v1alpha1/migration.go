@@ -67,12 +67,12 @@ const (
 	StepContract  MigrationStep = "Contract"
 )
 
-// MigrationSteps gives all, in order.
+// MigrationSteps returns the steps in order.
 func MigrationSteps() []MigrationStep {
 	return []MigrationStep{StepInventory, StepVerify, StepPropose, StepWait, StepStorage, StepContract}
 }
 
-// The reasons that a step gives, beside the results of a run that failed.
+// The reasons of a step's condition, in addition to the results of a failed run.
 const (
 	ReasonDone = "Done"
 	// ReasonPlanned is for a step that would have written something.

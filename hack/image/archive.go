@@ -13,7 +13,7 @@ import (
 	"slipway.dev/slipway/hack/internal/archive"
 )
 
-// epoch is the date on everything, so that the same input gives the same digest.
+// epoch is the date on everything, so that the same input produces the same digest.
 func epoch() time.Time { return time.Unix(0, 0).UTC() }
 
 // writeArchive writes an OCI layout as one tar file, with the index under the given name.

@@ -16,7 +16,7 @@ import (
 	"slipway.dev/slipway/hack/internal/archive"
 )
 
-// user is numeric, or the kubelet could not tell that it is not root.
+// user is numeric, or the kubelet could not verify that it is not root.
 const user = "65532:65532"
 
 // contents is what the images of all platforms have in common.

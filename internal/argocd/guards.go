@@ -68,7 +68,8 @@ func Options(o object.Object) []string {
 	text, _ := o.Annotation(SyncOptions)
 	var options []string
 	for option := range strings.SplitSeq(text, ",") {
-		if option = strings.TrimSpace(option); option != "" {
+		option = strings.TrimSpace(option)
+		if option != "" {
 			options = append(options, option)
 		}
 	}

@@ -95,7 +95,9 @@ func assignWaves(objects object.Set, components []*component.Component, early ma
 	}
 	for _, namespace := range objects.Where(object.Kind.IsNamespace) {
 		// It waits with its component only if nothing in it comes sooner.
-		if wave := waves[namespace.ID()]; wave == 0 || slices.ContainsFunc(objects, func(o object.Object) bool { return o.Namespace() == namespace.Name() && waves[o.ID()] < wave }) {
+		wave := waves[namespace.ID()]
+		syncsEarlier := func(o object.Object) bool { return o.Namespace() == namespace.Name() && waves[o.ID()] < wave }
+		if wave == 0 || slices.ContainsFunc(objects, syncsEarlier) {
 			waves[namespace.ID()] = -1
 		}
 	}

@@ -47,7 +47,7 @@ type globs []string
 func (g *globs) String() string { return strings.Join(*g, " ") }
 func (g *globs) Type() string   { return "GLOB" }
 
-// GetSlice tells cobra to offer the flag again.
+// GetSlice makes cobra offer the flag again.
 func (g *globs) GetSlice() []string { return *g }
 
 func (g *globs) Set(value string) error {

@@ -5,7 +5,7 @@ import "github.com/spf13/cobra"
 // Commands returns the tree of all commands, for inspection only.
 func Commands(env Env) *cobra.Command { return newRoot(env) }
 
-// addBuiltins adds cobra's own commands ahead of time, to give them examples. The root's output must be set.
+// addBuiltins adds cobra's own commands ahead of time, so that they can have examples. The root's output must be set.
 func addBuiltins(root *cobra.Command) {
 	// File names are offered only where a command asks for them.
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)

@@ -78,7 +78,7 @@ func relative(to, name string) string {
 	return name
 }
 
-// migrateInput migrates standard input. Findings go to standard error, and input that cannot be migrated gives no
+// migrateInput migrates standard input. Findings go to standard error, and input that cannot be migrated produces no
 // output.
 func migrateInput(ctx context.Context, env Env, format *choice) error {
 	const name = "stdin.yaml"

@@ -153,7 +153,8 @@ func withoutEmpty(value any) any {
 	case map[string]any:
 		out := map[string]any{}
 		for key, item := range v {
-			if item = withoutEmpty(item); item != nil {
+			item = withoutEmpty(item)
+			if item != nil {
 				out[key] = item
 			}
 		}

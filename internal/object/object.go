@@ -12,7 +12,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 )
 
-// Object is a rendered object, or any map inside one. Its getters give the zero value for what is absent or of another type.
+// Object is a rendered object, or any map inside one. Its getters return the zero value for what is absent or of another type.
 type Object map[string]any
 
 // Get returns the value at a path of keys.
@@ -145,7 +145,7 @@ func (id ID) String() string {
 	return id.Kind.Name + "/" + id.Namespace + "/" + id.Name
 }
 
-// Fact returns an identity that stands for something being true of the object, for one folder to tell the others.
+// Fact returns an ID that represents a fact about the object, so that other folders can look it up.
 func (id ID) Fact(name string) ID {
 	id.Kind.Name += "." + name
 	return id

@@ -29,7 +29,7 @@ type Rule struct {
 	// Fixed rules cannot be waived, lowered or skipped.
 	Fixed   bool   `json:"fixed"`
 	Summary string `json:"summary"`
-	// Explanation says in Markdown why the rule exists, and how to fix what it finds.
+	// Explanation describes in Markdown why the rule exists, and how to fix what it finds.
 	Explanation string `json:"-"`
 
 	Scope Scope `json:"-"`

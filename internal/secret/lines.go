@@ -11,7 +11,7 @@ import (
 // HideLines returns a YAML file's text without its secret values, for a textual diff.
 func HideLines(file []byte) string {
 	known := Known{}
-	text, _ := yamltext.Parse(yamltext.Normalize(file), limit.OtherOutput) // invalid YAML gives no documents
+	text, _ := yamltext.Parse(yamltext.Normalize(file), limit.OtherOutput) // invalid YAML has no documents
 	for _, doc := range yamltext.Objects(text.Docs) {
 		value, _ := yamltext.Value(doc)
 		if o, ok := value.(map[string]any); ok {

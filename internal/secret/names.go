@@ -48,5 +48,5 @@ func isNoName(key string) bool {
 // That is what a generator makes of the second line of a value that is wrapped in an env file.
 func isBare(value any) bool { return isEmpty(value) || value == "=" || value == "PQ==" }
 
-// isEmpty reports whether a key has no value. kustomize gives such a key in a flow mapping an empty string.
+// isEmpty reports whether a key has no value. kustomize sets such a key in a flow mapping to an empty string.
 func isEmpty(value any) bool { return value == nil || value == "" }

@@ -61,7 +61,7 @@ var (
 	principal = regexp.MustCompile(`\b(mailto|arn|serviceAccount|group|system):`)
 )
 
-// hasLogin reports whether text has an address with a password or token before its host. A URL parser cannot tell:
+// hasLogin reports whether text has an address with a password or token before its host. A URL parser is not enough:
 // people leave out the scheme, and do not escape a password's slashes.
 func hasLogin(text string) bool {
 	return strings.Contains(text, "@") && slices.ContainsFunc(beforeAt.FindAllStringSubmatch(text, -1), func(m []string) bool {

@@ -10,7 +10,7 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// reportMissingSchemas gives one warning for the whole fleet. Waivers still apply to each folder, and so does an error.
+// reportMissingSchemas reports one warning for the whole fleet. Waivers still apply to each folder, and so does an error.
 func (d *decider) reportMissingSchemas() {
 	var all []string
 	for _, f := range d.run.Folders {

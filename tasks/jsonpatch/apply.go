@@ -47,7 +47,8 @@ func write(f *fleet.Folder) {
 	size, bound := int64(0), limit.Output(f.ForHub())
 	for i, o := range f.Objects {
 		text := o.YAML()
-		if size += int64(len(text)); size > bound {
+		size += int64(len(text))
+		if size > bound {
 			f.Fail(finding.New(finding.LimitExceeded, "the folder's output is over the limit of %d MB", bound/1e6))
 			return
 		}

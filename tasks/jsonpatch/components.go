@@ -28,7 +28,8 @@ func componentObjects(app string, objects object.Set, components []*component.Co
 		typed := v1alpha1.Component{
 			TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.APIVersion, Kind: object.Component.Name},
 			ObjectMeta: metav1.ObjectMeta{
-				Name: v1alpha1.ComponentName(app, c.Name), Namespace: cmp.Or(namespace, metav1.NamespaceDefault), Labels: map[string]string{v1alpha1.LabelComponent: c.Name},
+				Name: v1alpha1.ComponentName(app, c.Name), Namespace: cmp.Or(namespace, metav1.NamespaceDefault),
+				Labels: map[string]string{v1alpha1.LabelComponent: c.Name},
 			},
 			Spec: v1alpha1.ComponentSpec{Application: app, Version: versionOf(c.Objects), DependsOn: c.DependsOn},
 		}
@@ -42,7 +43,7 @@ func componentObjects(app string, objects object.Set, components []*component.Co
 	return made
 }
 
-// stampWorkloads lets the controller tell a component's new workloads from those that the hub had before.
+// stampWorkloads lets the controller distinguish a component's new workloads from those that the hub had before.
 func stampWorkloads(components []*component.Component) {
 	for _, c := range components {
 		version := versionOf(c.Objects)

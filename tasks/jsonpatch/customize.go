@@ -127,9 +127,10 @@ func (c *customizer) patchResources(file string, patches []config.ResourcePatch,
 				return failures
 			}
 			patched, _ := result.(map[string]any)
-			if c.objects[i] = patched; !identifiable(patched) {
-				return []finding.Finding{finding.New(finding.PatchFailed, "the patches leave %s without apiVersion, kind or name", english.A(o.Kind().Name)).
-					At(file, p.Line).On(o.ID())}
+			c.objects[i] = patched
+			if !identifiable(patched) {
+				return []finding.Finding{finding.New(finding.PatchFailed, "the patches leave %s without apiVersion, kind or name",
+					english.A(o.Kind().Name)).At(file, p.Line).On(o.ID())}
 			}
 			c.record(c.objects[i].ID(), "", result, p.Ops)
 		}
@@ -138,10 +139,12 @@ func (c *customizer) patchResources(file string, patches []config.ResourcePatch,
 }
 
 func (c *customizer) grow(by int64, file string, line int) []finding.Finding {
-	if c.grown += by; c.grown <= limit.HubOutput {
+	c.grown += by
+	if c.grown <= limit.HubOutput {
 		return nil
 	}
-	return []finding.Finding{finding.New(finding.LimitExceeded, "the patches take the folder's output over the limit of %d MB", limit.HubOutput/1_000_000).At(file, line)}
+	return []finding.Finding{finding.New(finding.LimitExceeded, "the patches take the folder's output over the limit of %d MB",
+		limit.HubOutput/1_000_000).At(file, line)}
 }
 
 func identifiable(o object.Object) bool {

@@ -45,7 +45,7 @@ func (b *folderBuild) lint(f *fleet.Folder) {
 	}
 }
 
-// targets reports whether a selector may have matched. kustomize has no hook to tell, and an object changes on its way
+// targets reports whether a selector may have matched. kustomize does not report matches, and an object changes on its way
 // through the overlays, so each part of the selector may match a different stage of it.
 func (b *folderBuild) targets(t *types.Selector, output object.Set) bool {
 	return matchesSome(t, output) || matchesSome(t, slices.Concat(output, b.sourceObjects()))

@@ -86,15 +86,15 @@ func (c *classEditor) moveValue(op *yamledit.Node, kind string, path []string) {
 	if op.At("op").Text() == "remove" || !reshapes(rulesFor(kind), path) {
 		return
 	}
-	sound := true
+	literal := true
 	edited := c.editValue(op, func(value *yamledit.Entry) {
-		sound = !isVariable(value.Value.Text())
+		literal = !isVariable(value.Value.Text())
 		moved := place(kind, path, value, true)
 		for _, f := range moved.findings {
 			c.findings = append(c.findings, f.At("", op.Line()))
 		}
 	})
-	if !edited || !sound {
+	if !edited || !literal {
 		c.manual(op.Line(), "rewrite it by hand; a variable that holds the old shape has to change in every Cluster too",
 			"the value for %s has another shape in v1beta2, and is known only when the patch is applied", object.Pointer(path...))
 	}

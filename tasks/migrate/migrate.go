@@ -32,7 +32,7 @@ type Plan struct {
 	Findings []finding.Finding
 	// Withheld are the files that are left out only because they go with one that has a capi-manual.
 	Withheld []string
-	// Rendered holds, by folder, what each kustomization whose input has changed gives afterwards.
+	// Rendered holds, by folder, the new output of each kustomization whose input has changed.
 	Rendered map[string]object.Set
 }
 

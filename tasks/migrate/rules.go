@@ -119,7 +119,8 @@ func toSeconds(e *editor, field *yamledit.Entry) bool {
 	duration, err := time.ParseDuration(field.Value.Text())
 	if err != nil {
 		e.manual(field.Line,
-			"v1beta2 takes a whole number of seconds: write the duration out, or migrate the field and its variable by hand", "%s is not a duration that can be converted to seconds", field.Key)
+			"v1beta2 takes a whole number of seconds: write the duration out, or migrate the field and its variable by hand",
+			"%s is not a duration that can be converted to seconds", field.Key)
 		return true
 	}
 	whole := min(int64(duration/time.Second), math.MaxInt32)

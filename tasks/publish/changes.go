@@ -116,14 +116,16 @@ func (d *delta) unmark(dir string) {
 
 func (d *delta) write(name string, data []byte) {
 	hash, err := tree.FileHash(d.output, name)
-	if d.err = cmp.Or(d.err, err); hash != tree.HashOf(data) {
+	d.err = cmp.Or(d.err, err)
+	if hash != tree.HashOf(data) {
 		d.Write[name] = data
 	}
 }
 
 func (d *delta) remove(name string) {
 	kind, err := d.output.Kind(name)
-	if d.err = cmp.Or(d.err, err); kind == tree.File || kind == tree.Symlink {
+	d.err = cmp.Or(d.err, err)
+	if kind == tree.File || kind == tree.Symlink {
 		d.Delete = append(d.Delete, name)
 	}
 }

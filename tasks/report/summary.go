@@ -12,7 +12,8 @@ import (
 
 // Checked returns the last lines of `check`.
 func Checked(r Result) string {
-	return fmt.Sprintf("%sChecked %s: %s.%s\n", NotChecked(r), english.Count(len(r.Clusters), "folder"), Tally(r.Findings), stillFailing(r)+assumed(r))
+	return fmt.Sprintf("%sChecked %s: %s.%s\n", NotChecked(r), english.Count(len(r.Clusters), "folder"),
+		Tally(r.Findings), stillFailing(r)+assumed(r))
 }
 
 // NotChecked returns a summary of the unchecked kinds, or "" if there are none.

@@ -69,7 +69,7 @@ func (i *Installation) Run(t testing.TB, flags ...string) (stop func()) {
 		t.Fatalf("starting Cluster API's controller, which `make bin/tools/cluster-api` builds: %v", err)
 	}
 	stop = sync.OnceFunc(func() {
-		// Neither error tells anything: it is meant to die.
+		// Both errors are expected: the process is being killed.
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	})

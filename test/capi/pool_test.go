@@ -22,7 +22,7 @@ const (
 	patience = 4 * time.Minute
 )
 
-// pool drives one MachineDeployment, and judges every status that its FleetCluster ever has.
+// pool drives one MachineDeployment, and checks every status that its FleetCluster ever has.
 type pool struct {
 	t      *testing.T
 	hub    *hub.Hub
@@ -85,7 +85,7 @@ func (p *pool) declare() {
 	p.declared = fc.Generation
 }
 
-// follow judges each status until done, or until the time is up.
+// follow checks each status until done, or until the time is up.
 func (p *pool) follow(limit time.Duration, done func() bool) bool {
 	for timeout := time.After(limit); !done(); {
 		select {
@@ -95,7 +95,7 @@ func (p *pool) follow(limit time.Duration, done func() bool) bool {
 				p.t.Fatalf("the watch ended: %+v", event)
 			}
 			p.status = fc.Status
-			p.judge()
+			p.checkStatus()
 		case <-time.After(200 * time.Millisecond): // done may depend on the Machines
 		case <-timeout:
 			return false
@@ -104,7 +104,7 @@ func (p *pool) follow(limit time.Duration, done func() bool) bool {
 	return true
 }
 
-func (p *pool) judge() {
+func (p *pool) checkStatus() {
 	if !p.claimsComplete() {
 		return
 	}

@@ -58,7 +58,7 @@ func runScript(t *testing.T, dir, script string, environ ...string) drive.Output
 	fixture.Must(t, os.Symlink(slipway.Path, filepath.Join(bin, "slipway")))
 	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	shell.Dir, shell.Env = dir, slipway.Env
-	out, _ := shell.CombinedOutput() // the exit code tells
+	out, _ := shell.CombinedOutput() // the exit code is checked instead
 	return drive.Output{Code: shell.ProcessState.ExitCode(), Stdout: string(out)}
 }
 
@@ -78,7 +78,7 @@ func expectSummary(t *testing.T, text, want string) {
 	}
 }
 
-// eachChange returns a sound pull request and a broken one, each with its exit code and a text of its summary.
+// eachChange returns a valid pull request and a broken one, each with its exit code and a text of its summary.
 func eachChange(t *testing.T, test func(p pullRequest, code int, summary string)) {
 	t.Helper()
 	test(newPullRequest(t, "replicas: 2", "replicas: 5"), 0, "**scale**")

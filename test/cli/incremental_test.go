@@ -10,7 +10,7 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// edits are the changes that people make to a repo, sound and unsound.
+// edits are the changes that people make to a repo, valid and invalid.
 func edits(random *rand.Rand) []func(fixture.Files) fixture.Files {
 	type files = fixture.Files
 	name := func() string { return string(rune('a' + random.IntN(5))) }

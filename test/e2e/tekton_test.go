@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// finish waits for a PipelineRun, given as kind/name, and tells whether it succeeded and what its steps printed.
+// finish waits for a PipelineRun, given as kind/name, and returns whether it succeeded and what its steps printed.
 func finish(t testing.TB, run string) (succeeded bool, logs string) {
 	t.Helper()
 	kubectl(t, "wait", run, "--for", "jsonpath={.status.completionTime}", "--timeout", patience.String())

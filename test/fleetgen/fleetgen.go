@@ -2,7 +2,7 @@
 //
 // Each cluster is a Hive cluster on AWS: seven objects from two shared bases and a generator, a component with a
 // strategic-merge patch, and six JSON patch operations. A Customization applies to every other one.
-// The same arguments give the same bytes.
+// The same arguments produce the same bytes.
 package fleetgen
 
 import (

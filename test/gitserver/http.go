@@ -101,7 +101,7 @@ func backend(root string) (http.Handler, error) {
 		Env: append(gittest.Env(), "GIT_PROJECT_ROOT="+root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=test"),
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// CGI needs the body's length, which a chunked request does not give.
+		// CGI needs the body's length, which a chunked request does not have.
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)

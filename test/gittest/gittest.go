@@ -112,7 +112,7 @@ func (r *Repo) Hook(name, script string) {
 	r.check(os.Chmod(filepath.Join(r.Dir, "hooks", name), 0o755))
 }
 
-// Fsck fails the test unless git finds the repository sound. Unreachable objects are allowed.
+// Fsck fails the test unless git finds the repository intact. Unreachable objects are allowed.
 func (r *Repo) Fsck() {
 	r.t.Helper()
 	if out := r.Git("fsck", "--strict", "--full", "--no-dangling"); out != "" {

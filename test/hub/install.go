@@ -71,7 +71,7 @@ func (h *Hub) Apply(t testing.TB, o object.Object) {
 	}
 }
 
-// Applyf applies each object of the YAML that a format gives.
+// Applyf applies each object of the formatted YAML.
 func (h *Hub) Applyf(t testing.TB, format string, args ...any) {
 	t.Helper()
 	for _, o := range fixture.Objects(t, fmt.Sprintf(format, args...)) {

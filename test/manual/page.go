@@ -1,4 +1,4 @@
-// Package manual runs the commands that the manual gives, as a reader would type them.
+// Package manual runs the commands in the manual, as a reader would type them.
 package manual
 
 import (

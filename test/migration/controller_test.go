@@ -165,7 +165,7 @@ func TestAFleetIsTakenThroughTheSteps(t *testing.T) {
 	run, _ := w.running("prod", "Verify")
 	w.end(run, "migrate-hub", 1, "", "it would roll")
 	w.await("prod", "InputInvalid Verify: it would roll")
-	w.publish(files.With(fixture.Files{"README": "mended"}))
+	w.publish(files.With(fixture.Files{"README": "fixed"}))
 	run, _ = w.running("prod", "Verify")
 	fixture.Same(t, "the fault that is kept of another commit", "", w.await("prod", "Running Verify").Status.Run.PreviousMessage)
 	controller.Stop()

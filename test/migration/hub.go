@@ -46,7 +46,7 @@ func SetOnly(t testing.TB, h *hub.Hub, flag, version string) {
 		}
 		fixture.Must(t, h.Client.Patch(t.Context(), crd, client.RawPatch(types.JSONPatchType, []byte("["+strings.Join(operations, ",")+"]"))))
 	}
-	time.Sleep(2 * time.Second) // nothing tells when the API server has taken it up
+	time.Sleep(2 * time.Second) // there is no signal that the API server has loaded it
 }
 
 // StoredVersions returns those that any of the kinds' CRDs lists.

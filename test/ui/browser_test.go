@@ -123,7 +123,7 @@ func (b browser) each(selector, expression string) string {
 	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => %s).join(' ')", selector, expression))
 }
 
-// has waits until each gives this.
+// has waits until each returns the wanted value.
 func (b browser) has(selector, expression, want string) {
 	b.t.Helper()
 	hub.Eventually(b.t, func() error {

@@ -75,7 +75,7 @@ const grace = 2 * time.Minute
 // But the fix may be in those waves, so a fault is not shown while they have a change that is fresh.
 func letSyncThrough(s *Snapshot, status *v1alpha1.FleetClusterStatus) time.Time {
 	fc, available := s.FleetCluster, meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionAvailable)
-	later, changed := fc.Spec.OwnWaves != "", fc.Spec.OwnWaves != "" // nothing tells how far the user's own waves have come
+	later, changed := fc.Spec.OwnWaves != "", fc.Spec.OwnWaves != "" // the progress of the user's own waves is unknown
 	for _, declared := range fc.Spec.Components {
 		c := s.component(declared)
 		later = later || declared.After != ""

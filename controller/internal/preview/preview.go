@@ -1,4 +1,4 @@
-// Package preview gives each open pull request of a Fleet's source a run of slipway-preview, once for each of its commits.
+// Package preview runs slipway-preview once for each commit of each open pull request of a Fleet's source.
 package preview
 
 import (

@@ -79,7 +79,8 @@ func Init(dir string) (Result, error) {
 func refuseNesting(whole string) error {
 	top, _ := config.RepoOf(whole)
 	if _, err := os.Stat(filepath.Join(top, config.File)); err == nil {
-		return exit.Usagef("%s is inside the config repo %s: edit its %s, or start another repo outside it or in a Git repo of its own", whole, top, config.File)
+		return exit.Usagef("%s is inside the config repo %s: edit its %s, or start another repo outside it or in a Git repo of its own",
+			whole, top, config.File)
 	}
 	return nil
 }

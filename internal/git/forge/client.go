@@ -35,7 +35,7 @@ type Config struct {
 	// Repo is the Git URL.
 	Repo  string
 	Token string
-	// Credentials give the CA bundle and the proxies. Their login is not used.
+	// Credentials supply the CA bundle and the proxies. Their login is not used.
 	Credentials gitstore.Credentials
 	// Limits, if not nil, shares rate limits among the clients of a long-running process.
 	Limits *Limits

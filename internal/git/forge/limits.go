@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// defaultPause is the wait that GitHub recommends when it gives no reset time.
+	// defaultPause is the wait that GitHub recommends when it sends no reset time.
 	defaultPause = time.Minute
 	// maxPause is the longest window of any forge's limit. A later time comes from a wrong clock.
 	maxPause = time.Hour

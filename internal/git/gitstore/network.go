@@ -22,7 +22,7 @@ type network struct{ client remote.Client }
 
 func (n *network) close() error { return nil }
 
-// same compares hosts and paths. It compares ports only if both URLs give one for the same protocol.
+// same compares hosts and paths. It compares ports only if both URLs have one for the same protocol.
 func (n *network) same(other store) bool {
 	o, ok := other.(*network)
 	if !ok {

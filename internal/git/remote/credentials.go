@@ -72,7 +72,7 @@ func (c Credentials) sources() []source {
 	}
 	var sources []source
 	for _, folder := range filepath.SplitList(c.env("SLIPWAY_GIT_CREDENTIALS")) {
-		if folder != "" { // Tekton gives an unbound workspace an empty path.
+		if folder != "" { // In Tekton, an unbound workspace has an empty path.
 			sources = append(sources, source{folder: folder})
 		}
 	}

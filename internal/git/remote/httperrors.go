@@ -37,7 +37,7 @@ func (s *httpSession) statusError(response *http.Response) error {
 	return busyError{fmt.Errorf("%w; it asks to wait for %s", err, wait), wait}
 }
 
-// RetryAfter returns the time that a Retry-After header gives, in seconds or as a date, and whether there is one.
+// RetryAfter returns the time in a Retry-After header, in seconds or as a date, and whether there is one.
 func RetryAfter(header http.Header, now time.Time) (time.Time, bool) {
 	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {

@@ -144,7 +144,7 @@ func (c *checker) dryRun(ctx context.Context, id object.ID, target, live object.
 // not be made, and returns the zero Item.
 func (c *checker) refusal(id object.ID, err error, known secret.Known) Item {
 	text := known.Cut(err.Error())
-	// The API server gives RBAC and admission the same reason, and a webhook may give none, so only the text tells.
+	// RBAC and admission errors share a reason, and a webhook's may have none, so only the text distinguishes them.
 	unauthorized := apierrors.IsForbidden(err) && strings.Contains(text, `" cannot `)
 	refused := apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) ||
 		apierrors.IsRequestEntityTooLargeError(err) ||

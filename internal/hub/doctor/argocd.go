@@ -129,7 +129,8 @@ func (d *doctor) checkAccept(ctx context.Context, namespaces []string) Check {
 			}
 			if len(missing) > 0 {
 				return failed(name, fmt.Sprintf("the ServiceAccount %s may not %s", account.Name, describePermissions(missing)),
-					fmt.Sprintf("bind the ClusterRole slipway-argocd of kustomize/argocd/rbac.yaml to the ServiceAccount %s/%s", namespace, account.Name))
+					fmt.Sprintf("bind the ClusterRole slipway-argocd of kustomize/argocd/rbac.yaml to the ServiceAccount %s/%s",
+						namespace, account.Name))
 			}
 			return ok(name, "the ServiceAccount "+account.Name+" may")
 		}

@@ -113,15 +113,16 @@ func statusChecks(f *v1alpha1.Fleet) []Check {
 	return checks
 }
 
-// checkRepo checks a Secret and reads a ref with it. absent is the result if the repo has no such ref, and gives the
-// check its name.
+// checkRepo checks a Secret and reads a ref with it. absent is the result if the repo has no such ref, and supplies the
+// check's name.
 func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, credentials *v1alpha1.SecretReference, absent Check) []Check {
 	name := absent.Name
 	var checks []Check
 	var data map[string][]byte
 	if credentials != nil {
 		var problem *Check
-		if data, problem = d.secret(ctx, name+" Secret", credentials.Name); problem != nil {
+		data, problem = d.secret(ctx, name+" Secret", credentials.Name)
+		if problem != nil {
 			return []Check{*problem, notChecked(name, "it takes the Secret "+credentials.Name)}
 		}
 		checks = append(checks, checkGitKeys(name+" Secret", credentials.Name, at.url, data))

@@ -44,7 +44,8 @@ func (d *doctor) output(ctx context.Context, f v1alpha1.Fleet) (adopt.Branch, er
 	var data map[string][]byte
 	if ref := cmp.Or(f.Spec.Output.SecretRef, f.Spec.Source.SecretRef); ref != nil {
 		var problem *Check
-		if data, problem = d.secret(ctx, "", ref.Name); problem != nil {
+		data, problem = d.secret(ctx, "", ref.Name)
+		if problem != nil {
 			return adopt.Branch{}, fmt.Errorf("%s; instead, %s", problem.Message, passRepo)
 		}
 	}

@@ -88,7 +88,7 @@ func deletionOf(ctx context.Context, client *watch.Client, a *application.Applic
 }
 
 // stays reports whether an object has Prune=false, which its Application does not show. One that cannot be read is
-// taken to have only the guard that slipway gives it.
+// taken to have only the guard that slipway adds.
 func stays(ctx context.Context, client *watch.Client, r application.Resource) bool {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()

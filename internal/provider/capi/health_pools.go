@@ -10,7 +10,7 @@ import (
 	"slipway.dev/slipway/internal/provider"
 )
 
-// poolsOnHub gives the pools that a ClusterClass made the cluster's declared version.
+// poolsOnHub applies the cluster's declared version to the pools that a ClusterClass made.
 func poolsOnHub(s *view.Snapshot, c v1alpha1.DeclaredCluster) (pools []v1alpha1.DeclaredPool) {
 	for _, watched := range []view.Kind[DeploymentView]{WatchedDeployments, watchedMachinePools} {
 		for _, found := range watched.In(s).With(view.Of(c.Namespace, c.Name)) {

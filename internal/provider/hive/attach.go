@@ -18,7 +18,7 @@ type Attachment struct {
 	Used []*patch.ForFiles
 }
 
-// AttachManifestPatches gives each Hive cluster one ClusterDeploymentCustomization with its manifest patches, which are
+// AttachManifestPatches adds to each Hive cluster one ClusterDeploymentCustomization with its manifest patches, which are
 // keyed by the cluster's index in objects. The patches cannot be applied here, because the manifests exist only inside
 // Hive's install pod.
 func AttachManifestPatches(objects object.Set, byCluster map[int][]*patch.ForFiles) (Attachment, []finding.Finding) {

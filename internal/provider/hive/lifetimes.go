@@ -34,7 +34,7 @@ func poolClaimLifetime(_ object.Set, old, o object.Object) []provider.Loss {
 	return losses
 }
 
-// lifetimeIn returns the lifetime that a pool gives to a claim that asks for one, or for none. It is "" if there is no limit.
+// lifetimeIn returns the lifetime that a pool grants to a claim that asks for one, or for none. It is "" if there is no limit.
 func lifetimeIn(pool object.Object, asked string) string {
 	limits := pool.Map("spec", "claimLifetime")
 	lifetime := cmp.Or(asked, limits.String("default"))

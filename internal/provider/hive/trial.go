@@ -18,7 +18,7 @@ import (
 // Trial runs manifest patches over as much of an install's working directory as is known.
 type Trial struct {
 	dir workdir.Dir
-	// sampled says that dir has all of the installer's own files, and usersKnown that it has all of the user's.
+	// sampled is true if dir has all of the installer's own files, and usersKnown if it has all of the user's.
 	sampled, usersKnown bool
 	// cluster is the name that the real install has in its file names, where the sample has its own.
 	cluster string

@@ -35,7 +35,7 @@ func nodePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provider
 	}
 	target := cmp.Or(declared.Version, provider.ReleaseOfImage(pool.Spec.Release.Image))
 	p := poolMachines(s, pool, target)
-	// Of a release given by digest, only the machines' template tells the version.
+	// Of a release given by digest, only the machines' template has the version.
 	target = cmp.Or(target, p.TargetVersion, pool.Status.Version)
 	if !provider.SameVersion(target, pool.Status.Version) { // it may report the target early, but an older version is reliable
 		p.Version = pool.Status.Version

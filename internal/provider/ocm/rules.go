@@ -61,7 +61,8 @@ func registrations(s *provider.Folder) []finding.Finding {
 			}
 		case kind == object.Secret && o.Name() == autoImportSecret:
 			if _, kept := o.Annotation("managedcluster-import-controller.open-cluster-management.io/keeping-auto-import-secret"); !kept {
-				findings = append(findings, unregistered("the hub deletes %s after use, and every sync would make it again", autoImportSecret).AsWarning().On(o.ID()))
+				findings = append(findings, unregistered("the hub deletes %s after use, and every sync would make it again",
+					autoImportSecret).AsWarning().On(o.ID()))
 			}
 		}
 	}
@@ -71,10 +72,12 @@ func registrations(s *provider.Folder) []finding.Finding {
 func checkManagedCluster(o object.Object) []finding.Finding {
 	var findings []finding.Finding
 	if len(validation.IsDNS1123Label(o.Name())) > 0 {
-		findings = append(findings, unregistered("the ManagedCluster's name %s is not a DNS label, so its namespace cannot exist", o.Name()).On(o.ID(), "metadata", "name"))
+		findings = append(findings, unregistered("the ManagedCluster's name %s is not a DNS label, so its namespace cannot exist",
+			o.Name()).On(o.ID(), "metadata", "name"))
 	}
 	if o.Get("spec", "hubAcceptsClient") != true {
-		findings = append(findings, unregistered("hubAcceptsClient is not true, so the hub does not accept the cluster").AsWarning().On(o.ID(), "spec", "hubAcceptsClient"))
+		findings = append(findings, unregistered("hubAcceptsClient is not true, so the hub does not accept the cluster").
+			AsWarning().On(o.ID(), "spec", "hubAcceptsClient"))
 	}
 	return findings
 }
@@ -96,16 +99,19 @@ func importAnnotations(o object.Object) []finding.Finding {
 		report(DeployMode, unregistered("Hosted mode needs the annotation %s", HostingCluster).WithHint("that is usually local-cluster"))
 	}
 	if longest := validation.DNS1123LabelMaxLength - len(HostedPrefix); isHosted(mode) && len(o.Name()) > longest {
-		report(DeployMode, unregistered("in Hosted mode a name has at most %d characters, since the agents run in the namespace %sNAME", longest, HostedPrefix))
+		report(DeployMode, unregistered("in Hosted mode a name has at most %d characters, since the agents run in the namespace %sNAME",
+			longest, HostedPrefix))
 	}
 	if namespace, set := o.Annotation(KlusterletNamespace); set && !isAgentNamespace(namespace) {
 		report(KlusterletNamespace, badAgentNamespace())
 	}
 	if value, _ := o.Annotation(DisableAutoImport); strings.EqualFold(value, "false") {
-		report(DisableAutoImport, unregistered(`disable-auto-import acts by being there: "false" disables the import too`).AsWarning().WithHint("remove it"))
+		report(DisableAutoImport, unregistered(`disable-auto-import acts by being there: "false" disables the import too`).
+			AsWarning().WithHint("remove it"))
 	}
 	if _, set := o.Annotation(ImmediateImport); set {
-		report(ImmediateImport, unregistered("the hub rewrites immediate-import, so every sync would import the cluster again").AsWarning().WithHint("set it by hand, not in Git"))
+		report(ImmediateImport, unregistered("the hub rewrites immediate-import, so every sync would import the cluster again").
+			AsWarning().WithHint("set it by hand, not in Git"))
 	}
 	return findings
 }
@@ -122,7 +128,8 @@ func badAgentNamespace() finding.Finding {
 func importOf(s *provider.Folder, cluster, managed object.Object) []finding.Finding {
 	name := managed.Name()
 	_, disabled := managed.Annotation(DisableAutoImport)
-	if disabled || KlusterletOf(s.Objects, name) != nil || s.Objects.Provider(object.ID{Kind: object.Secret, Namespace: name, Name: autoImportSecret}) != nil {
+	if disabled || KlusterletOf(s.Objects, name) != nil ||
+		s.Objects.Provider(object.ID{Kind: object.Secret, Namespace: name, Name: autoImportSecret}) != nil {
 		return nil
 	}
 	var f finding.Finding
@@ -133,9 +140,11 @@ func importOf(s *provider.Folder, cluster, managed object.Object) []finding.Find
 	case cluster.Kind() != hypershift.HostedCluster:
 		return nil
 	case NameOf(cluster) != name:
-		f = unregistered("the ManagedCluster %s must be named like the HostedCluster, or it is never imported", name).On(managed.ID(), "metadata", "name")
+		f = unregistered("the ManagedCluster %s must be named like the HostedCluster, or it is never imported", name).
+			On(managed.ID(), "metadata", "name")
 	case !isHosted(mode):
-		f = unregistered("a HostedCluster's ManagedCluster needs %s: Hosted, which the hub does not add", DeployMode).AsWarning().On(managed.ID(), "metadata", "annotations")
+		f = unregistered("a HostedCluster's ManagedCluster needs %s: Hosted, which the hub does not add", DeployMode).
+			AsWarning().On(managed.ID(), "metadata", "annotations")
 	default:
 		return nil
 	}
@@ -146,7 +155,8 @@ func addonConfig(s *provider.Folder, o object.Object) []finding.Finding {
 	managed := s.Objects.OfKind(ManagedCluster)
 	named := func(m object.Object) bool { return m.Name() == o.Name() }
 	if o.Name() != o.Namespace() || len(managed) > 0 && len(s.Clusters) == 1 && !slices.ContainsFunc(managed, named) {
-		return []finding.Finding{unregistered("a KlusterletAddonConfig's name and namespace must both be its ManagedCluster's name").On(o.ID(), "metadata", "name")}
+		return []finding.Finding{unregistered("a KlusterletAddonConfig's name and namespace must both be its ManagedCluster's name").
+			On(o.ID(), "metadata", "name")}
 	}
 	return nil
 }
@@ -163,14 +173,16 @@ func klusterlet(s *provider.Folder, o object.Object) []finding.Finding {
 		return findings
 	}
 	if len(validation.IsDNS1123Label(o.Name())) > 0 {
-		findings = append(findings, unregistered("a hosted Klusterlet's name is its namespace, and %s is not a DNS label of at most 63 characters", o.Name()).On(o.ID(), "metadata", "name"))
+		findings = append(findings, unregistered("a hosted Klusterlet's name is its namespace, and %s is not a DNS label of at most 63 characters",
+			o.Name()).On(o.ID(), "metadata", "name"))
 	}
 	for _, other := range s.Objects {
 		secret, _ := other.Provides()
 		wanted := object.ID{Kind: object.Secret, Namespace: o.Name(), Name: secret.Name}
 		if (secret.Name == "bootstrap-hub-kubeconfig" || secret.Name == "external-managed-kubeconfig") && s.Objects.Provider(wanted) == nil &&
 			s.Objects.Find(object.ID{Kind: Klusterlet, Name: secret.Namespace}) == nil {
-			findings = append(findings, unregistered("for a hosted Klusterlet, %s belongs in the namespace %s", secret.Name, o.Name()).On(other.ID(), "metadata", "namespace"))
+			findings = append(findings, unregistered("for a hosted Klusterlet, %s belongs in the namespace %s", secret.Name, o.Name()).
+				On(other.ID(), "metadata", "namespace"))
 		}
 	}
 	return findings

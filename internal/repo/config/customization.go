@@ -132,7 +132,8 @@ func (d *document) customization(in v1alpha1.Customization) Customization {
 			d.report(at, invalid("the entry needs manifestSelector.glob"))
 		}
 		c.Manifests = append(c.Manifests, &patch.ForFiles{
-			Glob: p.ManifestSelector.Glob, File: d.file, Line: d.line(at.key("manifestSelector", "glob")), Ops: d.operations(at.key("patches"), p.Patches),
+			Glob: p.ManifestSelector.Glob, File: d.file, Line: d.line(at.key("manifestSelector", "glob")),
+			Ops: d.operations(at.key("patches"), p.Patches),
 		})
 	}
 	return c

@@ -87,7 +87,8 @@ func (c *Config) UnusedHolds(folders []string, withPublished bool) []finding.Fin
 		if !withPublished {
 			hint = strings.TrimSpace("keep it if it holds a removed folder on the rendered branch. " + hint)
 		}
-		findings = append(findings, invalid("the hold on %s matches no folder", hold).AsWarning().At(File, c.Line("hold", strconv.Itoa(i))).WithHint("%s", hint))
+		findings = append(findings, invalid("the hold on %s matches no folder", hold).
+			AsWarning().At(File, c.Line("hold", strconv.Itoa(i))).WithHint("%s", hint))
 	}
 	return findings
 }

@@ -25,7 +25,8 @@ func (c *Config) findSchemas(repo *source.Repo) error {
 		if readErr != nil && !source.IsContentError(readErr) {
 			return readErr
 		}
-		if bytes.Contains(yamltext.Decode(data), []byte("openAPIV3Schema")) && !source.Covers(c.Exclude, name) && !slices.Contains(c.SchemaFiles, name) {
+		if bytes.Contains(yamltext.Decode(data), []byte("openAPIV3Schema")) && !source.Covers(c.Exclude, name) &&
+			!slices.Contains(c.SchemaFiles, name) {
 			c.SchemaFiles = append(c.SchemaFiles, name)
 		}
 	}

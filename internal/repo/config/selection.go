@@ -88,11 +88,13 @@ func (c *Config) NoFolders(repo *source.Repo, globs []string) (finding.Finding, 
 	if c.top == nil {
 		elsewhere = "if this is not the top of the config repo, name that as REPO\n"
 	}
-	if best = best[:min(len(best), 3)]; len(best) == 0 {
+	best = best[:min(len(best), 3)]
+	if len(best) == 0 {
 		return f.WithHint("%sthere is no kustomization below this folder; `slipway init` starts a repo", elsewhere), err
 	}
 	for i, glob := range best {
 		best[i] = strconv.Quote(glob) + " (" + strconv.Itoa(counts[glob]) + ")"
 	}
-	return f.WithHint("%skustomizations are under %s: set clusters in %s, or let `slipway init` do it", elsewhere, strings.Join(best, ", "), File), err
+	return f.WithHint("%skustomizations are under %s: set clusters in %s, or let `slipway init` do it",
+		elsewhere, strings.Join(best, ", "), File), err
 }

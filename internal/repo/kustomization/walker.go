@@ -94,7 +94,7 @@ type Walk struct {
 	Root, RootFile string
 	// Sources are in the order in which kustomize applies them.
 	Sources []Source
-	// Content holds the bytes to give kustomize for each resolved path.
+	// Content holds the bytes that kustomize reads for each resolved path.
 	Content map[string][]byte
 	// Embedded marks the paths that a generator embeds. Their Content is not normalized.
 	Embedded map[string]bool

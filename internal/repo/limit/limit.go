@@ -1,4 +1,4 @@
-// Package limit holds the bounds on input. Past one, a run gives a quick limit-exceeded instead of running out of memory.
+// Package limit holds the bounds on input. Past one, a run fails early with limit-exceeded instead of running out of memory.
 package limit
 
 // The limits.

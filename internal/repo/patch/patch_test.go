@@ -101,7 +101,7 @@ func TestCopyBomb(t *testing.T) {
 	}
 }
 
-// An operation that applies gives what json-patch gives for the whole document, once each [key=value] is an index.
+// An operation that applies has the same result as json-patch on the whole document, once each [key=value] is an index.
 // One that does not, says why. Neither changes its input.
 func FuzzPointer(f *testing.F) {
 	for _, seed := range []string{"/l/[name=a]/n", "/l/[name=b~1c]", "/l/[n=1]", "/l/-", "/l/3", "/m/labels/a.io~1b", "/m/nil", "", "/l/[=]", "/l/99999999999999999999"} {

@@ -117,7 +117,7 @@ func (r *Repo) Kustomizations(dir string) ([]string, error) {
 	return files, err
 }
 
-// nearKustomization matches the names that people give a kustomization, and that kustomize does not look for.
+// nearKustomization matches the common misnamings of a kustomization, which kustomize does not look for.
 var nearKustomization = regexp.MustCompile(`(?i)^\.?[kc]ustomi[sz](e|ations?)(\.ya?ml|\.json)+(\.txt)? *$|^kustomization$`)
 
 // MisnamedKustomization returns the file that is meant as the kustomization of a folder which has none, or "".

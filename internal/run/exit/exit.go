@@ -1,4 +1,4 @@
-// Package exit sorts errors by who has to act, which is what the exit code tells a script.
+// Package exit classifies errors by who has to act, and maps each class to an exit code.
 package exit
 
 import (

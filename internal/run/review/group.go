@@ -50,7 +50,8 @@ func group[T any](items []T, forms func(T) []T, merge func(into *T, item T)) []T
 	}
 	out := make([]T, len(keys))
 	for i, key := range keys {
-		if out[i] = members[key][0]; len(members[key]) > 1 {
+		out[i] = members[key][0]
+		if len(members[key]) > 1 {
 			out[i] = general[key]
 			for _, item := range members[key] {
 				merge(&out[i], item)

@@ -26,9 +26,11 @@ const (
 	Unknown     Kind = "unknown"
 )
 
+var bySeverity = []Kind{Destroy, Refused, Replace, Upgrade, Stale, Scale, Power, Create, Restore, Release, NewMachines, NextInstall, Unknown}
+
 // Rank returns the kind's place in order of severity, 0 for the worst.
 func (k Kind) Rank() int {
-	return slices.Index([]Kind{Destroy, Refused, Replace, Upgrade, Stale, Scale, Power, Create, Restore, Release, NewMachines, NextInstall, Unknown}, k)
+	return slices.Index(bySeverity, k)
 }
 
 // Effect is what a change does to clusters.

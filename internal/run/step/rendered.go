@@ -54,7 +54,8 @@ func (w Workspace) Objects(f *fleet.Folder) error {
 		for _, doc := range yamltext.Objects(text.Docs) {
 			value, _ := yamltext.Value(doc)
 			o, _ := value.(map[string]any)
-			if f.Objects = append(f.Objects, o); object.Object(o).Kind().Name == "" || object.Object(o).Name() == "" {
+			f.Objects = append(f.Objects, o)
+			if object.Object(o).Kind().Name == "" || object.Object(o).Name() == "" {
 				faults = append(faults, finding.New(finding.BuildFailed, "a document has no kind or no name").At(name, doc.Line))
 			}
 		}

@@ -57,7 +57,8 @@ func (r Results) WriteTo(files []string) error {
 func fit(text string, room int, more string) string {
 	for i, r := range text {
 		encoded, _ := json.Marshal(string(r)) // a string always encodes
-		if room -= len(encoded) - len(`""`); room < 0 {
+		room -= len(encoded) - len(`""`)
+		if room < 0 {
 			return text[:i] + more
 		}
 	}

@@ -11,7 +11,7 @@ import (
 var wordOrNumber = regexp.MustCompile(`\pL+|\d+`)
 
 // Typo reports whether two names are so alike that one must be meant for the other: they differ only in letter case and
-// punctuation, or by one slip in a word. Unlike Nearest, it tells apart the names of a series, such as prod-1 and prod-2.
+// punctuation, or by one slip in a word. Unlike Nearest, it distinguishes the names of a series, such as prod-1 and prod-2.
 func Typo(a, b string) bool {
 	as, bs := wordOrNumber.FindAllString(strings.ToLower(a), -1), wordOrNumber.FindAllString(strings.ToLower(b), -1)
 	if len(as) > 0 && strings.Join(as, "") == strings.Join(bs, "") {

@@ -117,7 +117,7 @@ func (n *Node) put(e *Entry, path []string, after *Entry) bool {
 	switch {
 	case !n.IsMap() || existing != nil && len(path) == 1:
 		return false
-	case e.restOf != nil && !n.block: // what was written in a block may not do in flow style, so the map gives way
+	case e.restOf != nil && !n.block: // block text may be invalid in flow style, so the map becomes a block
 		n.block = true
 		return n.put(e, path, after)
 	case existing != nil:

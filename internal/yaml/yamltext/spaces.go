@@ -27,7 +27,7 @@ func oddSpaceError(line int) *Error {
 }
 
 // ParseSource is like Parse, for text that a person wrote. It also refuses a non-breaking space where YAML needs an ordinary
-// one, which often parses, and then gives other keys than the text shows.
+// one, which often parses, but to other keys than the text shows.
 func ParseSource(data []byte, limit int64) (Text, *Error) {
 	text, err := Parse(data, limit)
 	if !bytes.ContainsFunc(data, func(r rune) bool { return r >= '\u00A0' }) || !anyOddSpace.Match(data) {

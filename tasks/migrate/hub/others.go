@@ -58,7 +58,7 @@ func (m migrators) of(c crd) string {
 	return ""
 }
 
-// migrates reports whether a controller migrates a CRD, judging by its flags. It skips the kinds of disabled features.
+// migrates reports whether a controller migrates a CRD, according to its flags. It skips the kinds of disabled features.
 func migrates(d appsv1.Deployment, kind string) bool {
 	var words []string
 	for _, container := range d.Spec.Template.Spec.Containers {

@@ -77,7 +77,8 @@ func Push(ctx context.Context, c Change, repo *gitstore.Repo, parent *gitstore.C
 // command.
 func (c Change) description() string {
 	var out strings.Builder
-	out.WriteString("Each kustomization renders to Cluster API's own conversion of what it gave\nbefore, and a dry run on the hub left each live spec as it is.\n")
+	out.WriteString("Each kustomization renders to Cluster API's own conversion of what it gave\n" +
+		"before, and a dry run on the hub left each live spec as it is.\n")
 	if len(c.Losses) > 0 {
 		out.WriteString("\nv1beta2 drops or changes a value at these places; `slipway migrate` tells how:\n\n")
 	}

@@ -76,7 +76,7 @@ func (p *process) settle() {
 	p.b.Fatal("the controller does not come to rest")
 }
 
-// cpu is its user and system time, which proc(5) gives in hundredths of a second.
+// cpu is its user and system time, which proc(5) reports in hundredths of a second.
 func (p *process) cpu() time.Duration {
 	fields := p.proc("stat", ") ")
 	return time.Duration(p.number(fields[11])+p.number(fields[12])) * 10 * time.Millisecond

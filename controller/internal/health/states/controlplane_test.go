@@ -43,7 +43,7 @@ func currentControlPlanes() []state {
 	}
 }
 
-// In the older shape Progressing is true of a sound Deployment, and false of a sound StatefulSet.
+// In the older shape Progressing is true of a healthy Deployment, and false of a healthy StatefulSet.
 func olderControlPlanes() []state {
 	const sound, waits = "Progressing=True/NewReplicaSetAvailable", "Progressing" + waitsFor
 	return []state{

@@ -15,7 +15,7 @@ import (
 // item is an object, as layers of YAML in flow style with no outer braces, each a merge patch on those before it.
 type item struct {
 	layers []string
-	// before is a patch that gives its first generation, if it is in its second.
+	// before is a patch that produces its first generation, if it is in its second.
 	before string
 	// declaration is what the FleetCluster says of it besides its name.
 	declaration                 string

@@ -57,13 +57,13 @@ type Result struct {
 	Source Source
 	// At is where Source is written.
 	At object.Reference
-	// Invalid says that Mode is none of the modes.
+	// Invalid is true if Mode is none of the modes.
 	Invalid bool
-	// LegacyConflict says that the ConfigMap disables an operator that the mode needs. Neither side wins.
+	// LegacyConflict is true if the ConfigMap disables an operator that the mode needs. Neither side wins.
 	LegacyConflict bool
-	// LegacyUnparsable says that the ConfigMap's value is not a boolean, which stops the operator.
+	// LegacyUnparsable is true if the ConfigMap's value is not a boolean, which stops the operator.
 	LegacyUnparsable bool
-	// ManifestConflict says that the CloudCredential manifest contradicts a mode that is set elsewhere.
+	// ManifestConflict is true if the CloudCredential manifest contradicts a mode that is set elsewhere.
 	ManifestConflict bool
 }
 

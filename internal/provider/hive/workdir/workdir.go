@@ -21,7 +21,7 @@ type File struct {
 	// Text returns them as they are written.
 	Text func() (yamltext.Text, *yamltext.Error)
 	JSON bool
-	// EmptyFirst says that an empty document comes before the first that holds something.
+	// EmptyFirst is true if an empty document comes before the first that holds something.
 	EmptyFirst bool
 }
 
