@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path/filepath"
 	"testing"
 
 	"slipway.dev/slipway/internal/provider"
@@ -20,5 +21,10 @@ func TestEveryRuleIsRegisteredOnceWithItsExplanation(t *testing.T) {
 			t.Errorf("%s checks updates, and has the scope %d", rule.ID, rule.Scope)
 		}
 		seen[rule.ID] = true
+	}
+	common, _ := filepath.Glob("explain/*.md")
+	ofProviders, _ := filepath.Glob("../../provider/*/explain/*.md")
+	if files := len(common) + len(ofProviders); files != len(seen) {
+		t.Errorf("there are %d explanations for %d rules", files, len(seen))
 	}
 }
