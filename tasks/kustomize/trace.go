@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -91,17 +90,7 @@ func (t *tracer) setByOperation(op *yaml.Node) (int, bool) {
 
 // valueAt returns the rendered value that the first steps of the field lead to.
 func (t *tracer) valueAt(steps int) any {
-	var value any = map[string]any(t.final)
-	for _, step := range t.field[:steps] {
-		list, _ := value.([]any)
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
-			value = list[i]
-		} else {
-			m, _ := value.(map[string]any)
-			value = m[step]
-		}
-	}
-	return value
+	return object.At(map[string]any(t.final), t.field[:steps]...)
 }
 
 // lineIn follows the field through a node that stands for its first steps, and on into YAML that a block of text holds.
