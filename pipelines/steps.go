@@ -1,7 +1,6 @@
 package pipelines
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,8 +120,7 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	run := state.Run
 	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
-		load := func(f *fleet.Folder) error { return cmp.Or(s.Work.Files(f), parseFiles(f)) }
-		return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), load, forget, output)
+		return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), s.loadObjects, forget, output)
 	}); err != nil {
 		return nil, err
 	}
@@ -140,11 +138,12 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	return run, s.Work.SaveWhole(state, step.Checked)
 }
 
-func parseFiles(f *fleet.Folder) error {
+func (s Steps) loadObjects(f *fleet.Folder) error {
+	err := s.Work.Files(f)
 	for _, item := range f.After.Objects {
 		f.Objects = append(f.Objects, object.Parse(f.Files[item.File]))
 	}
-	return nil
+	return err
 }
 
 // configured reads the state and the configuration, whose findings the run has from its plan.

@@ -7,7 +7,7 @@ import (
 )
 
 // secretEndings are how the name of a secret field, variable or flag ends, in lower case and without separators.
-var secretEndings = strings.Fields(`pass passwd password passwords passphrase pwd secret secretid token credential credentials creds
+var secretEndings = strings.Fields(`pass passwd password passwords passphrase pwd pw bindpw secret secretid token credential credentials creds
 	auth authorization psk accesskey accesskeyid accountkey adminkey apikey apikeys apikeyid applicationkey appkey authkey clientkey
 	encryptionkey integrationkey licensekey masterkey privatekey privatekeyid routingkey secretkey secretkeybase sessionkey
 	sharedkey signingkey storagekey`)

@@ -7,6 +7,7 @@ import (
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
@@ -62,16 +63,21 @@ func (c *consent) refuseEdit(loss fleet.Loss) finding.Finding {
 	return f
 }
 
-func (c *consent) refuseCredential(id object.ID, user node) finding.Finding {
+func (c *consent) refuseCredential(id, lost object.ID, user node) finding.Finding {
 	advice := "keep it while the cluster exists"
 	if user.fate == terminating {
 		advice = "keep it until the teardown is over, and remove it together with the destroy entry"
 	}
-	return finding.New(finding.ClusterDestroyed, "%s is removed, but is needed to delete %s", id, user.describe()).On(id).
+	return finding.New(finding.ClusterDestroyed, "%s is removed, but is needed to delete %s", lost, user.describe()).On(id).
 		WithHint("%s\n%s", advice, c.howToAdd("if the Secret reaches the hub in another way", id.String()))
 }
 
-func refuseHolder(holder, held object.ID, user node) finding.Finding {
+func refuseArrival(id, holder object.ID, entries []string) finding.Finding {
+	return finding.New(finding.ClusterDestroyed, "%s would be deleted with %s, by the teardown of %s", id, holder, english.List(entries)).On(id).
+		WithHint("when that teardown is over, remove its entry from destroy")
+}
+
+func refuseHolder(holder, held object.ID, user node, folderGone bool) finding.Finding {
 	what := user.describe()
 	if held != user.ID {
 		what = held.String() + ", which is needed to delete " + what
@@ -79,6 +85,9 @@ func refuseHolder(holder, held object.ID, user node) finding.Finding {
 	hint := "keep it while it holds such an object"
 	if holder.Kind.IsNamespace() {
 		hint = "first move the " + holder.Kind.Name + " to a hub folder, and publish that"
+	}
+	if holder.Kind.IsNamespace() && folderGone {
+		hint = "restore the folder for now\n" + hint
 	}
 	if user.fate == released {
 		hint += "\nif the released object is gone, list it under destroy in place of release"

@@ -170,9 +170,9 @@ func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
 		if len(old) > 0 {
 			old = providers.Like(old, o)
 		}
-		f.Losses = append(f.Losses, lostByEdit(f.Objects, old, o)...)
+		f.Losses, f.NewParts = append(f.Losses, lostByEdit(f.Objects, old, o)...), append(f.NewParts, newParts(f.Objects, old, o)...)
 		for _, rule := range c.rules {
-			if rule.CheckUpdate != nil && len(old) > 0 {
+			if rule.CheckUpdate != nil && len(old) > 0 && !c.previous.places()[o.ID()].destroyed {
 				f.ChangeFindings = append(f.ChangeFindings, rule.CheckUpdate(s, old, o)...)
 			}
 		}

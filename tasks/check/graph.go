@@ -32,6 +32,8 @@ type graph struct {
 	nodes []node
 	// leaving are the vital objects that this run destroys.
 	leaving map[object.ID]node
+	// teardowns are those of earlier runs that go on.
+	teardowns []fleet.Departed
 	// removals has an entry for each folder that changes.
 	removals map[*fleet.Folder]*removal
 	// neededBy returns the vital objects that need each credential.
@@ -46,6 +48,8 @@ type removal struct {
 	lost   []fleet.Item
 	// appStays is set if some folder has the Application afterwards, and releases if release lists a lost object.
 	appStays, releases bool
+	// granted are the entries of an earlier teardown that this removal continues.
+	granted []string
 }
 
 // newGraph returns the graph for a run that leaves each folder as outcome says.
@@ -64,11 +68,12 @@ func newGraph(run *fleet.Run, c *consent, outcome func(*fleet.Folder) *fleet.Rec
 	delete(g.stays, application(""))
 	for _, f := range run.Folders {
 		if f.Plan != fleet.Reuse && outcome(f) == &f.After {
-			g.addRemoval(f, run.LedgerBefore.Released, c)
+			g.addRemoval(f, &run.LedgerBefore, c)
 		}
 	}
-	for _, d := range slices.Concat(run.LedgerBefore.Tombstones, run.LedgerBefore.Deleting) {
-		if c.listsAll(d.Entries) {
+	for i, d := range slices.Concat(run.LedgerBefore.Tombstones, run.LedgerBefore.Deleting) {
+		if c.listsAll(d.Entries) && (i >= len(run.LedgerBefore.Tombstones) || !g.takenOver(d)) {
+			g.teardowns = append(g.teardowns, d)
 			g.add(g.absent(d.Objects), d.Path, d.App, terminating)
 		}
 	}
@@ -88,14 +93,17 @@ func (g *graph) add(items []fleet.Item, folder, app string, fate fate) {
 	}
 }
 
-func (g *graph) addRemoval(f *fleet.Folder, releasedBefore []fleet.Departed, c *consent) {
+func (g *graph) addRemoval(f *fleet.Folder, ledger *fleet.Ledger, c *consent) {
 	before := &f.Before.Summary
-	// An Application that comes back under the name of a released one tracks its objects again.
-	i := slices.IndexFunc(releasedBefore, func(d fleet.Departed) bool { return d.App == f.After.App })
-	if i >= 0 && before.App == "" {
-		before = summaryOf(releasedBefore[i])
+	var granted []string
+	// An Application that comes back under the name of a departed one tracks its objects again.
+	for _, d := range slices.Concat(ledger.Released, ledger.Tombstones) {
+		if before.App == "" && d.App == f.After.App {
+			before, granted = summaryOf(d), d.Entries
+		}
 	}
 	r := g.removalOf(f.Path, before, c)
+	r.granted = granted
 	g.removals[f] = r
 	if r.releases {
 		g.add(r.lost, f.Path, before.App, released)
@@ -121,6 +129,11 @@ func (g *graph) removalOf(path string, before *fleet.Summary, c *consent) *remov
 	r := &removal{path: path, before: before, lost: g.absent(before.OnHub()), appStays: g.stays[application(before.App)]}
 	r.releases = slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return c.releases(item.ID) })
 	return r
+}
+
+// takenOver reports whether a folder has a tombstone's Application, or one of its vital objects.
+func (g *graph) takenOver(t fleet.Departed) bool {
+	return g.stays[application(t.App)] || slices.ContainsFunc(t.Objects, func(item fleet.Item) bool { return item.Vital && g.stays[item.ID] })
 }
 
 // absent returns the items that no folder has.

@@ -2,9 +2,7 @@ package check
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"slipway.dev/slipway/internal/repo/config"
@@ -23,9 +21,7 @@ func (d *decider) writeLedger(g *graph, c *consent, accepted []*assessment) {
 		d.continueTeardown(g, c, t)
 	}
 	for _, deleting := range before.Deleting {
-		if deleting.Objects = g.absent(deleting.Objects); c.listsAll(deleting.Entries) && len(deleting.Objects) > 0 {
-			l.Deleting = append(l.Deleting, deleting)
-		}
+		d.continueDeleting(g, c, deleting)
 	}
 	for _, r := range before.Released {
 		if a := d.continueRelease(g, c, r); a != nil {
@@ -43,10 +39,9 @@ func (d *decider) writeLedger(g *graph, c *consent, accepted []*assessment) {
 }
 
 // record adds an accepted removal to the ledger, and returns the entries that it spends.
-// An entry for a lifetime is not spent, because the object still has to leave the source.
 func (a *assessment) record(l *fleet.Ledger) (spent []string) {
 	for _, loss := range a.losses {
-		if loss.Part != "" {
+		if loss.Edit {
 			spent = append(spent, loss.Entry())
 		}
 	}
@@ -54,9 +49,11 @@ func (a *assessment) record(l *fleet.Ledger) (spent []string) {
 		return spent
 	}
 	d := fleet.Departed{Path: a.path, App: a.before.App, Labels: a.before.Labels, Entries: slices.Compact(slices.Sorted(slices.Values(a.used)))}
-	for _, item := range a.lost {
-		item.File, item.Digest = "", ""
-		d.Objects = append(d.Objects, item)
+	for _, item := range a.before.Objects {
+		// A tombstone prunes its Namespace even if another folder has it too.
+		if !a.graph.stays[item.ID] || item.ID.Kind.IsNamespace() && !a.appStays {
+			d.Objects = append(d.Objects, item)
+		}
 	}
 	switch {
 	case a.releases:
@@ -64,34 +61,62 @@ func (a *assessment) record(l *fleet.Ledger) (spent []string) {
 		return spent
 	case !a.appStays:
 		l.Tombstones = append(l.Tombstones, d)
-	case slices.ContainsFunc(d.Objects, func(item fleet.Item) bool { return len(item.Needs) > 0 }):
+	default:
 		l.Deleting = append(l.Deleting, d)
 	}
 	return append(spent, d.Entries...)
 }
 
-// continueTeardown keeps a tombstone unless a folder has taken over its Application or one of its vital objects,
-// or one of its entries is gone.
+// continueTeardown keeps a tombstone unless a folder has taken it over, or one of its entries is gone.
 func (d *decider) continueTeardown(g *graph, c *consent, t fleet.Departed) {
-	l := &d.run.Ledger
-	switch {
-	case g.stays[application(t.App)] || slices.ContainsFunc(t.Objects, func(item fleet.Item) bool { return item.Vital && g.stays[item.ID] }):
-	case c.listsAll(t.Entries):
+	l, left := &d.run.Ledger, g.absent(t.Objects)
+	if !g.takenOver(t) && c.listsAll(t.Entries) {
 		l.Tombstones = append(l.Tombstones, t)
-	default:
-		if slices.ContainsFunc(t.Objects, func(item fleet.Item) bool { return c.releases(item.ID) }) {
-			l.Released = append(l.Released, t)
-		}
-		d.run.Effects = append(d.run.Effects, review.NewEffect(review.Release, t.Path,
-			"ends the teardown of %s: what is not yet deleted stays on the hub, unmanaged", english.List(t.Entries)))
+		return
 	}
+	if g.stays[application(t.App)] || !hasVital(left) {
+		return
+	}
+	// A folder that cannot be published yet may bring the Application back, which would then prune what is left.
+	returning := slices.ContainsFunc(d.run.Folders, func(f *fleet.Folder) bool { return f.Kept() && f.Desired().App == t.App })
+	if returning || slices.ContainsFunc(left, func(item fleet.Item) bool { return c.releases(item.ID) }) {
+		t.Objects = left
+		l.Released = append(l.Released, t)
+	}
+	d.note(review.Release, t.Path, "ends the teardown of %s: what is not yet deleted stays on the hub, unmanaged", english.List(t.Entries))
+}
+
+// continueDeleting keeps the destroyed objects of an Application that goes on, until they return or their entry is gone.
+func (d *decider) continueDeleting(g *graph, c *consent, deleting fleet.Departed) {
+	deleting.Objects = g.absent(deleting.Objects)
+	released := slices.IndexFunc(deleting.Objects, func(item fleet.Item) bool { return c.releases(item.ID) })
+	switch {
+	case !hasVital(deleting.Objects) || !g.stays[application(deleting.App)]:
+	case released >= 0:
+		f := finding.New(finding.ClusterDestroyed, "%s is released, but its Application %s still prunes it", deleting.Objects[released].ID, deleting.App)
+		d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("release")).WithHint("to keep it, restore it in the source"))
+		fallthrough
+	case c.listsAll(deleting.Entries):
+		d.run.Ledger.Deleting = append(d.run.Ledger.Deleting, deleting)
+	default:
+		d.note(review.Unknown, deleting.Path, "drops the entry %s, which calls nothing off: to keep what is not yet deleted, restore it in the source",
+			english.List(deleting.Entries))
+	}
+}
+
+func hasVital(items []fleet.Item) bool {
+	return slices.ContainsFunc(items, func(item fleet.Item) bool { return item.Vital })
+}
+
+func (d *decider) note(kind review.Kind, path, format string, args ...any) {
+	d.run.Effects = append(d.run.Effects, review.NewEffect(kind, path, format, args...))
 }
 
 // continueRelease keeps a released folder in the ledger while it has vital objects that no folder has. If destroy
 // now lists one, it returns the assessment of a teardown, for which the folder gets its Application back.
 func (d *decider) continueRelease(g *graph, c *consent, folder fleet.Departed) *assessment {
 	r := g.removalOf(folder.Path, summaryOf(folder), c)
-	if r.appStays || !slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return item.Vital }) {
+	if r.appStays || !hasVital(r.lost) {
 		return nil
 	}
 	if slices.ContainsFunc(r.lost, func(item fleet.Item) bool { return c.destroys(item.ID.String()) }) {
@@ -103,8 +128,8 @@ func (d *decider) continueRelease(g *graph, c *consent, folder fleet.Departed) *
 		}
 		for _, loss := range a.losses {
 			text := cmp.Or(loss.Text, "destroys the released "+loss.Object.Kind.Name+" "+loss.Object.Name)
-			if !loss.Released {
-				d.run.Effects = append(d.run.Effects, review.NewEffect(review.Destroy, folder.Path, "%s", text))
+			if len(a.findings) == 0 {
+				d.note(review.Destroy, folder.Path, "%s", text)
 			}
 		}
 		if len(a.findings) == 0 {
@@ -114,46 +139,4 @@ func (d *decider) continueRelease(g *graph, c *consent, folder fleet.Departed) *
 	folder.Objects = r.lost
 	d.run.Ledger.Released = append(d.run.Ledger.Released, folder)
 	return nil
-}
-
-// spend records the entries that consent to nothing from now on: those that have been used, and those that name nothing
-// on the hub, since neither may cover a later object of the same name.
-func (d *decider) spend(g *graph, c *consent, used []string) {
-	if len(c.config.Destroy) == 0 {
-		return
-	}
-	open, present := d.openToConsent(), map[string]bool{}
-	for id := range g.stays {
-		present[id.String()] = true
-	}
-	for i, entry := range c.config.Destroy {
-		if !slices.Contains(c.spent, entry) && !slices.Contains(used, entry) && (open[entry] || open[path.Dir(entry)]) {
-			continue
-		}
-		d.run.Ledger.Spent = append(d.run.Ledger.Spent, entry)
-		if present[entry] {
-			f := finding.Warn(finding.ConfigInvalid, "the destroy entry %s is older than the object that has this name now, and does not cover it", entry)
-			d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("destroy", strconv.Itoa(i))).WithHint("remove it"))
-		}
-	}
-	slices.Sort(d.run.Ledger.Spent)
-}
-
-// openToConsent returns the objects that were on the hub before the run, or whose creation destroys something.
-func (d *decider) openToConsent() map[string]bool {
-	open := map[string]bool{}
-	for _, f := range d.run.Folders {
-		for _, item := range f.Before.OnHub() {
-			open[item.ID.String()] = true
-		}
-		for _, loss := range f.Losses {
-			open[loss.Object.String()] = true
-		}
-	}
-	for _, folder := range d.run.LedgerBefore.Released {
-		for _, item := range folder.Objects {
-			open[item.ID.String()] = true
-		}
-	}
-	return open
 }

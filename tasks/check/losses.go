@@ -47,10 +47,8 @@ func assess(g *graph, c *consent, r *removal, edits []fleet.Loss) *assessment {
 	if len(a.findings) > 0 {
 		return a // what these objects hold or need follows from the consent that they get
 	}
-	for _, item := range r.lost {
-		a.needed(item)
-	}
 	for _, item := range r.before.OnHub() {
+		a.needed(item)
 		a.holder(item)
 	}
 	return a
@@ -65,6 +63,42 @@ func lostByEdit(objects object.Set, old, o object.Object) []fleet.Loss {
 		})
 	}
 	return losses
+}
+
+// newParts returns the entries of the parts that an edit adds, which are those that undoing it would destroy.
+func newParts(objects object.Set, old, o object.Object) []string {
+	if len(old) == 0 {
+		return nil
+	}
+	var entries []string
+	for _, loss := range lostByEdit(objects, o, old) {
+		if loss.Part != "" {
+			entries = append(entries, loss.Entry())
+		}
+	}
+	return entries
+}
+
+func namesCluster(items []fleet.Item, namespace fleet.Item) bool {
+	return slices.ContainsFunc(fleet.Clusters(items), func(id object.ID) bool { return id.Name == namespace.ID.Name })
+}
+
+// doomed returns a finding if a folder adds a vital object to a Namespace or CRD that an unfinished teardown deletes.
+func (g *graph) doomed(f *fleet.Folder) []finding.Finding {
+	for _, t := range g.teardowns {
+		for _, holder := range t.Objects {
+			isPruned := holder.ID.Kind == object.CRD || holder.ID.Kind.IsNamespace() && namesCluster(t.Objects, holder)
+			if !isPruned || t.App == f.After.App && g.stays[holder.ID] {
+				continue
+			}
+			for _, item := range f.After.OnHub() {
+				if item.Vital && holder.Holds(item.ID) && !slices.ContainsFunc(f.Before.Objects, func(was fleet.Item) bool { return was.ID == item.ID }) {
+					return []finding.Finding{refuseArrival(item.ID, holder.ID, t.Entries)}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // prunes reports whether an Application remains to delete the lost objects. Otherwise they stay on the hub.
@@ -103,7 +137,7 @@ func (a *assessment) destroy(item fleet.Item) {
 	}
 	// The outermost entry counts, so that the teardown lasts as long as that one is listed.
 	for _, id := range slices.Backward(ids) {
-		if a.consent.destroys(id.String()) {
+		if entry := id.String(); a.consent.destroys(entry) || slices.Contains(a.granted, entry) && a.consent.listsAll([]string{entry}) {
 			a.used = append(a.used, id.String())
 			return
 		}
@@ -113,7 +147,7 @@ func (a *assessment) destroy(item fleet.Item) {
 	}
 }
 
-// needed assesses a lost object that may be a credential. One Application deletes its own objects in the right order,
+// needed assesses an object that may be a credential, or may no longer make one. One Application deletes its own objects in the right order,
 // but nothing orders those of two.
 func (a *assessment) needed(item fleet.Item) {
 	id := cmp.Or(item.Makes, item.ID)
@@ -124,12 +158,16 @@ func (a *assessment) needed(item fleet.Item) {
 		if user.fate != managed && user.app == a.before.App || user.fate == released && !a.prunes() {
 			continue
 		}
-		text := fmt.Sprintf("removes the %s %s, without which the %s %s cannot be deleted", item.ID.Kind.Name, item.ID.Name, user.ID.Kind.Name, user.ID.Name)
+		lost := item.ID
+		if a.graph.stays[lost] {
+			lost = id
+		}
+		text := fmt.Sprintf("removes the %s %s, without which the %s %s cannot be deleted", lost.Kind.Name, lost.Name, user.ID.Kind.Name, user.ID.Name)
 		a.losses = append(a.losses, fleet.Loss{Object: item.ID, Text: text})
 		if a.consent.destroys(item.ID.String()) {
 			a.used = append(a.used, item.ID.String())
 		} else {
-			a.findings = append(a.findings, a.consent.refuseCredential(item.ID, user))
+			a.findings = append(a.findings, a.consent.refuseCredential(item.ID, lost, user))
 		}
 		return
 	}
@@ -143,8 +181,7 @@ func (a *assessment) holder(item fleet.Item) {
 		pruned = removed && a.prunes()
 	case item.ID.Kind.IsNamespace():
 		// Only one that is named after a cluster is ever pruned. A tombstone prunes it even if another folder renders it too.
-		namesake := slices.ContainsFunc(fleet.Clusters(a.before.Objects), func(id object.ID) bool { return id.Name == item.ID.Name })
-		pruned = namesake && a.prunes() && (removed || !a.appStays)
+		pruned = namesCluster(a.before.Objects, item) && a.prunes() && (removed || !a.appStays)
 	default:
 		return
 	}
@@ -161,7 +198,7 @@ func (a *assessment) holder(item fleet.Item) {
 	if found {
 		text := fmt.Sprintf("deletes the %s %s, and with it the %s %s", item.ID.Kind.Name, item.ID.Name, held.Kind.Name, held.Name)
 		a.losses = append(a.losses, fleet.Loss{Object: item.ID, Text: text})
-		a.findings = append(a.findings, refuseHolder(item.ID, held, user))
+		a.findings = append(a.findings, refuseHolder(item.ID, held, user, !a.appStays))
 	}
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"sync"
 
 	"slipway.dev/slipway/internal/object"
@@ -17,6 +18,8 @@ type Previous struct {
 type place struct {
 	folder string
 	item   *fleet.Item
+	// destroyed is set if the object may be gone from the hub, so that nothing limits its next version.
+	destroyed bool
 }
 
 // PreviousIn returns the previous objects of a run from its output, or nil if that does not represent the hub.
@@ -26,14 +29,15 @@ func PreviousIn(run *fleet.Run, output tree.Tree) *Previous {
 	}
 	return &Previous{output, sync.OnceValue(func() map[object.ID]place {
 		index := map[object.ID]place{}
-		for _, released := range run.LedgerBefore.Released {
-			for i, item := range released.Objects {
-				index[item.ID] = place{released.Path, &released.Objects[i]}
+		l := run.LedgerBefore
+		for n, departed := range slices.Concat(l.Released, l.Tombstones, l.Deleting) {
+			for i, item := range departed.Objects {
+				index[item.ID] = place{departed.Path, &departed.Objects[i], n >= len(l.Released)}
 			}
 		}
 		for _, f := range run.Folders {
 			for i := range f.Before.OnHub() {
-				index[f.Before.Objects[i].ID] = place{f.Path, &f.Before.Objects[i]}
+				index[f.Before.Objects[i].ID] = place{f.Path, &f.Before.Objects[i], false}
 			}
 		}
 		return index
@@ -47,7 +51,9 @@ func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err e
 	if !known || was.item.Digest == item.Digest {
 		return nil, !known, nil
 	}
-	if was.item.File != "" {
+	if was.item.File == "" {
+		old = object.Parse([]byte(was.item.Text))
+	} else {
 		old, err = fleet.ReadObject(p.output, was.folder+"/"+was.item.File)
 	}
 	if old == nil {

@@ -62,6 +62,6 @@ func (d *decider) assess(f *fleet.Folder, g *graph, c *consent, m *moves) *asses
 		}
 	}
 	f.Losses = a.losses
-	d.add(f, a.findings)
+	d.add(f, append(g.doomed(f), a.findings...))
 	return a
 }

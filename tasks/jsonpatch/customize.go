@@ -58,7 +58,7 @@ func customize(cfg *config.Config, f *fleet.Folder) []finding.Finding {
 		c.match(p.File, p.Line)
 	}
 	c.register(cfg)
-	f.Objects, f.Edits = c.objects, append(c.edits, attached.Edits...)
+	f.Objects, f.Edits = c.objects, slices.Concat(c.edits, attached.Edits)
 	f.After.Provides = append(f.After.Provides, c.matched...)
 	f.After.CrossChecks = append(f.After.CrossChecks, attached.CrossChecks...)
 	return failures

@@ -29,9 +29,10 @@ func (m *migration) findPatches() (all []*patchUse) {
 			continue
 		}
 		for _, ref := range kustomization.References([]byte(f.text)) {
-			if ref.Role == kustomization.Patch {
+			switch ref.Role {
+			case kustomization.Patch:
 				all = m.addPatch(all, f, ref)
-			} else if ref.Role == kustomization.Bytes {
+			case kustomization.Bytes:
 				if embedded := m.named(f, ref.Text); embedded != nil {
 					embedded.asData = true
 				}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"slipway.dev/slipway/internal/argocd"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
@@ -34,6 +35,7 @@ func Trim(f *fleet.Folder, output tree.Tree) error {
 // Only files that the lock lists, and markers, are ever deleted.
 func Changes(run *fleet.Run, output tree.Tree) (tree.Changes, error) {
 	d := &delta{output: output, Changes: tree.Changes{Write: map[string][]byte{}}, markers: map[string]bool{}}
+	d.keepTexts(&run.Ledger)
 	placeTombstones(run)
 	for _, t := range run.Ledger.Tombstones {
 		d.mark(t.Path, t.App, t.Labels)
@@ -101,6 +103,20 @@ func (d *delta) folder(f *fleet.Folder) {
 		d.unmark(f.Path)
 	}
 	f.Finish(len(d.Write)+len(d.Delete) > before)
+}
+
+// keepTexts moves the vital objects that leave the output into the ledger.
+func (d *delta) keepTexts(l *fleet.Ledger) {
+	for _, departed := range slices.Concat(l.Tombstones, l.Deleting, l.Released) {
+		for i := range departed.Objects {
+			item := &departed.Objects[i]
+			if item.File != "" && item.Vital && item.ID.Kind != object.CRD {
+				o, err := fleet.ReadObject(d.output, departed.Path+"/"+item.File)
+				d.err, item.Text = cmp.Or(d.err, err), string(o.YAML())
+			}
+			item.File = ""
+		}
+	}
 }
 
 func (d *delta) mark(dir, app string, labels map[string]string) {

@@ -110,13 +110,16 @@ func diffSummary(r Reviewed) string {
 			changed[path] = true
 		}
 	}
-	summary := "No object changes"
-	if len(changed) > 0 {
+	var summary string
+	switch {
+	case len(changed) > 0:
 		summary = "Objects change in " + english.Count(len(changed), "folder")
-	} else if slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind != review.Unknown }) {
-		summary = "Only the configuration changes"
-	} else if len(r.Effects) > 0 {
+	case r.Assumed && slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind == review.Unknown }):
 		summary = "What changes is not known"
+	case len(r.Effects) > 0:
+		summary = "Only the configuration changes"
+	default:
+		summary = "No object changes"
 	}
 	for _, state := range []fleet.State{fleet.Failed, fleet.Held, fleet.Skipped} {
 		if n := r.Count(state); n > 0 {

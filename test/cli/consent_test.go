@@ -18,8 +18,8 @@ func document(apiVersion, kind, namespace, name, rest string) string {
 }
 
 // folderOf returns a folder with one cluster that has the pools small and large.
-func folderOf(kind, namespace, name string, more ...string) fixture.Files {
-	return fixture.Folder("clusters/"+name, append(clusterOf(kind, namespace, name), more...)...)
+func folderOf(kind, namespace, name string) fixture.Files {
+	return fixture.Folder("clusters/"+name, clusterOf(kind, namespace, name)...)
 }
 
 func clusterOf(kind, namespace, name string) []string {
@@ -60,7 +60,7 @@ func TestAnEntryNeverCoversALaterCluster(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			repo, _ := published(t, first)
 			repo.Publish(other.With(consent)).ExpectFindings(t)
-			repo.Publish(other.With(consent, cluster)).ExpectFindings(t, "warning config-invalid ...HostedCluster/a/a is older than")
+			repo.Publish(other.With(consent, cluster)).ExpectFindings(t, "warning config-invalid ...HostedCluster/a/a is spent")
 			expectRefused(t, repo.Publish(other.With(consent)), "clusters/a", "is spent")
 			repo.Publish(other)
 			repo.Publish(other.With(consent)).ExpectStates(t, "clusters/a removed")
@@ -175,4 +175,57 @@ func TestAnOlderLockStrandsNoPool(t *testing.T) {
 	expectRefused(t, repo.Publish(one), "clusters/a", "NodePool/a/a-large")
 	repo.Publish(one.With(fixture.Config("destroy: [NodePool/a/a-large]")))
 	fixture.Same(t, "the manifests", manifests(before), manifests(repo.Rendered()))
+}
+
+func withPools(kind, name string, pools ...string) fixture.Files {
+	return fixture.Folder("clusters/"+name, draftCluster{kind: kind, namespace: name, name: name, pools: pools, replicas: 2}.objects()...)
+}
+
+func TestNothingMovesIntoANamespaceThatWaitsToBePruned(t *testing.T) {
+	other, consent := folderOf("Cluster", "z", "z"), fixture.Config("destroy: [HostedCluster/a/a]")
+	repo, _ := published(t, other.With(folderOf("HostedCluster", "a", "a")))
+	repo.Publish(other.With(consent))
+	guest := other.With(folderOf("Cluster", "a", "guest"))
+	expectRefused(t, repo.Publish(guest.With(consent)), "clusters/guest", "would be deleted with Namespace/a")
+	repo.Publish(guest).ExpectStates(t, "clusters/guest changed")
+}
+
+func TestWhatARevertLeavesOutNeedsConsent(t *testing.T) {
+	for kind, entry := range map[string]string{"HostedCluster": "NodePool/a/a-large", "Cluster": "Cluster/a/a/large"} {
+		for _, list := range []string{"destroy", "release"} {
+			other := folderOf("Cluster", "z", "z")
+			repo, _ := published(t, other.With(folderOf(kind, "a", "a")))
+			repo.Publish(other.With(fixture.Config(list+": ["+kind+"/a/a]"))).ExpectStates(t, "clusters/a removed")
+			partly := other.With(withPools(kind, "a", "small"))
+			for range 2 {
+				expectRefused(t, repo.Publish(partly), "clusters/a", "destroy: ["+entry+"]")
+			}
+			repo.Publish(partly.With(fixture.Config("destroy: ["+entry+"]"))).ExpectStates(t, "clusters/a changed")
+		}
+	}
+}
+
+func TestAnEntryForALifetimeOrAFuturePartIsSpent(t *testing.T) {
+	consent := fixture.Config("destroy: [ClusterDeployment/a/a, Cluster/b/b/large]")
+	lifetime := func(age string) fixture.Files {
+		objects := draftCluster{kind: "ClusterDeployment", namespace: "a", name: "a", expires: true}.objects()
+		return fixture.Folder("clusters/a", objects...).Edit("clusters/a/objects.yaml", "1h", age).With(consent)
+	}
+	repo, _ := published(t, withPools("ClusterDeployment", "a").With(withPools("Cluster", "b", "small")))
+	repo.Publish(lifetime("900h").With(folderOf("Cluster", "b", "b"))).ExpectStates(t, "clusters/a changed", "clusters/b changed")
+	repo.Publish(lifetime("1h").With(withPools("Cluster", "b", "small"))).ExpectStates(t, "clusters/a failed", "clusters/b failed")
+}
+
+func TestAPoolThatWaitsToBePrunedCannotBeReleased(t *testing.T) {
+	repo, _ := published(t, folderOf("HostedCluster", "a", "a"))
+	fewer := withPools("HostedCluster", "a", "small")
+	repo.Publish(fewer.With(fixture.Config("destroy: [NodePool/a/a-large]"))).ExpectStates(t, "clusters/a changed")
+	repo.Publish(fewer.With(fixture.Config("release: [NodePool/a/a-large]"))).ExpectFindings(t, "error cluster-destroyed ...still prunes it")
+	fixture.Same(t, "the number of notes", 1, len(repo.Publish(fewer).Notes))
+}
+
+func TestCredentialsCannotBeRenamedAwayFromTheirCluster(t *testing.T) {
+	credentials, cluster := sharedObjects()[sharedCredentials], folderOf("ClusterDeployment", "shared", "a")
+	repo, _ := published(t, withHub("", credentials).With(cluster))
+	expectRefused(t, repo.Publish(withHub("", credentials+"spec: {target: {name: other}}\n").With(cluster)), "hub/shared", "Secret/shared/cloud is removed")
 }

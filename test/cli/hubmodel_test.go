@@ -57,7 +57,6 @@ type deletion struct {
 	key, name string
 	// owner is the cluster that was deleted with it, if any.
 	owner, ownerName string
-	expires          bool
 }
 
 // sync applies a branch, and returns the clusters that it creates and what it deletes.
@@ -106,7 +105,7 @@ func deletedByEdit(old, o liveObject) (deleted []deletion) {
 	}
 	const expiry = "hive.openshift.io/delete-after"
 	if old.Metadata.Annotations[expiry] == "" && o.Metadata.Annotations[expiry] != "" {
-		deleted = append(deleted, deletion{key: o.key(), name: o.Metadata.Name, expires: true})
+		deleted = append(deleted, deletion{key: o.key(), name: o.Metadata.Name})
 	}
 	return deleted
 }

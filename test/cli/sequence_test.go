@@ -89,7 +89,7 @@ func (s *sequence) checkConsent(d draft, deleted []deletion) {
 		}
 	}
 	for _, gone := range deleted {
-		if gone.owner == "" && !gone.expires {
+		if gone.owner == "" {
 			s.used[gone.key] = true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"reflect"
-	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sync"
 	"testing"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"slipway.dev/slipway/controller"
 	"slipway.dev/slipway/internal/hub/install"

@@ -130,3 +130,10 @@ func TestTheEntryOfAnEarlierTeardownIsSpent(t *testing.T) {
 		t.Errorf("the lock lacks %s:\n%s", want, text)
 	}
 }
+
+func TestAnEntryThatWasListedBeforeTheUpgradeIsSpent(t *testing.T) {
+	repo, source, _ := released(t)
+	source = source.Edit("slipway.yaml", "destroy: [", "destroy: [Cluster/capi/capi, ")
+	repo.Publish(source).ExpectFindings(t, "warning config-invalid ...Cluster/capi/capi is spent")
+	fixture.Same(t, "the failed folders", []string{"clusters/capi"}, repo.Publish(source.Without("clusters/capi")).Paths("failed"))
+}

@@ -16,13 +16,13 @@ func Destroys(objects object.Set, old, o object.Object) []provider.Loss {
 	return losses
 }
 
-// newOwner returns the loss of a vital object that gets an owner reference. The garbage collector deletes it with that
+// newOwner returns the loss of a vital object, a Namespace or a CRD that gets an owner reference. The garbage collector deletes it with that
 // owner, and at once if no object has the UID.
 func newOwner(old, o object.Object) []provider.Loss {
 	path := []string{"metadata", "ownerReferences"}
 	for _, owner := range o.Maps(path...) {
 		same := func(had object.Object) bool { return had.String("uid") == owner.String("uid") }
-		if old != nil && IsVital(o.Kind()) && !slices.ContainsFunc(old.Maps(path...), same) {
+		if old != nil && (IsVital(o.Kind()) || o.Kind().IsNamespace() || o.Kind() == object.CRD) && !slices.ContainsFunc(old.Maps(path...), same) {
 			text := "has Kubernetes delete the " + provider.Named(o) + " whenever its new owner does not exist"
 			return []provider.Loss{{Text: text, Path: path}}
 		}

@@ -30,6 +30,8 @@ type Folder struct {
 	ChangeFindings []finding.Finding `json:"changeFindings,omitempty"`
 	// Losses are what the change destroys or releases. The guard decides by them, and a review shows them.
 	Losses []Loss `json:"losses,omitempty"`
+	// NewParts are the entries of the parts that the change adds to objects, such as worker groups.
+	NewParts []string `json:"newParts,omitempty"`
 
 	// Plan, State and Reason are set only by the functions of state.go.
 	Plan  Plan  `json:"plan"`

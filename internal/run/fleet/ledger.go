@@ -12,12 +12,14 @@ type Ledger struct {
 	// Tombstones are the destroyed folders. Each keeps its marker, and so an Application with nothing in it,
 	// which lets Argo CD prune the objects in order and with confirmation.
 	Tombstones []Departed `json:"destroyed,omitempty"`
-	// Deleting are the destroyed objects of Applications that go on, if they need credentials.
+	// Deleting are the destroyed objects of Applications that go on.
 	Deleting []Departed `json:"deleting,omitempty"`
 	// Released are the released folders, whose objects are still on the hub.
 	Released []Departed `json:"released,omitempty"`
 	// Spent are the entries of destroy that consent to nothing any more.
 	Spent []string `json:"spent,omitempty"`
+	// Incomplete is set if the lock was migrated or rebuilt, so that any entry may have been used before.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // Departed is what an Application has lost.

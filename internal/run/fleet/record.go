@@ -73,6 +73,8 @@ type Item struct {
 	Makes object.ID `json:"makes,omitzero"`
 	// Defines has the kind that a CRD defines, and no name.
 	Defines object.ID `json:"defines,omitzero"`
+	// Text is the YAML of a vital object in the ledger, whose file is gone. It is compared with the object if that returns.
+	Text string `json:"text,omitempty"`
 }
 
 // Holds reports whether deleting the item also deletes another object.

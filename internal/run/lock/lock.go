@@ -67,12 +67,15 @@ func Read(output tree.Tree) (*Lock, error) {
 	if l == nil {
 		l = &Lock{Header: Header{Version: Version}}
 	}
+	current := trusted && l.Version == Version
 	if l.Version < Version {
 		if err := l.migrate(output); err != nil {
 			return nil, err
 		}
 	}
-	return l, l.reconcile(output, trusted)
+	err = l.reconcile(output, trusted)
+	l.Incomplete = l.Incomplete || !current && len(l.Clusters) > 0
+	return l, err
 }
 
 // parse returns nil for a lock that cannot be used, and an error for one of a later format.
