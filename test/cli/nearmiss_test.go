@@ -76,6 +76,7 @@ func TestKindMisspelled(t *testing.T) {
 	for _, kind := range []string{
 		"karpenter.sh/v1, kind: NodePool", "postgresql.cnpg.io/v1, kind: Cluster", "cluster.karmada.io/v1, kind: Cluster",
 		"cluster.open-cluster-management.io/v1, kind: ClusterClaim", "cluster.x-k8s.io/v1beta2, kind: MachineSet",
+		"infrastructure.cluster.x-k8s.io/v1alpha1, kind: VCluster",
 	} {
 		others = append(others, "{apiVersion: "+kind+", metadata: {name: x}}\n")
 	}

@@ -28,7 +28,11 @@ func Meant(kind object.Kind) (object.Kind, bool) {
 		func(known object.Kind) bool { return kind.Group == known.Group },
 		func(known object.Kind) bool { return nearGroup(kind.Group, known.Group) },
 		// Many projects have a Cluster or a NodePool, but one provider's group has none of another's.
-		func(known object.Kind) bool { return kinds[kind.Group] != nil && (IsCluster(known) || IsPool(known)) },
+		// With a prefix it is another project's, such as VCluster among the infrastructure kinds.
+		func(known object.Kind) bool {
+			prefixed := kind.Name != known.Name && strings.HasSuffix(kind.Name, known.Name)
+			return kinds[kind.Group] != nil && !prefixed && (IsCluster(known) || IsPool(known))
+		},
 	} {
 		for _, known := range listed {
 			longer := len(kind.Name) - len(known.Name) // the cheapest test comes first
