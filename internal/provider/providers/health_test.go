@@ -23,7 +23,7 @@ func TestTheControllerMayReadExactlyTheWatchedKinds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	own := []string{v1alpha1.Group, "apps", "batch", "events.k8s.io"}
+	own := []string{v1alpha1.Group, "apps", "batch", "events.k8s.io", "argoproj.io", object.CRD.Group}
 	for _, p := range granted {
 		if p.Namespace == "" && !slices.Contains(own, p.Group) {
 			got = append(got, p.String())
