@@ -67,7 +67,7 @@ type ObjectReference struct {
 	Name       string `json:"name"`
 }
 
-// DeclaredCluster is a ClusterDeployment, ClusterPool, HostedCluster or Cluster API Cluster.
+// DeclaredCluster is a ClusterDeployment, ClusterPool, HostedCluster, ClusterInstance or Cluster API Cluster.
 type DeclaredCluster struct {
 	ObjectReference `json:",inline"`
 

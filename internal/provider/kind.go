@@ -2,6 +2,7 @@ package provider
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -71,6 +72,9 @@ type Kind struct {
 	// HostsControlPlane is set for a cluster whose control plane runs on the hub.
 	HostsControlPlane bool
 
+	// Judged are the dotted fields of the spec whose edits the provider's Effects describe, or that leave running machines
+	// and control planes alone. A step of * matches any key or item. A review lists edits of other fields as not judged.
+	Judged []string
 	// SizeField is the field of the spec that counts machines or clusters, if it is not replicas.
 	SizeField string
 	// Deletion describes what deleting the object does, or returns "" if that simply destroys it.
@@ -126,4 +130,14 @@ func (k *Kind) Matches(kind object.Kind) bool {
 // RefByName returns the reference that the name at path makes to an object in the same namespace.
 func RefByName(from object.Object, kind object.Kind, path ...string) object.Reference {
 	return object.Reference{To: object.ID{Kind: kind, Namespace: from.Namespace(), Name: from.String(path...)}, Path: path}
+}
+
+// RefsByName returns the references that a list of names in the spec makes to objects in the same namespace.
+func RefsByName(from object.Object, kind object.Kind, field string) []object.Reference {
+	var refs []object.Reference
+	for i, item := range from.Maps("spec", field) {
+		to := object.ID{Kind: kind, Namespace: from.Namespace(), Name: item.String("name")}
+		refs = append(refs, object.Reference{To: to, Path: []string{"spec", field, strconv.Itoa(i), "name"}})
+	}
+	return refs
 }

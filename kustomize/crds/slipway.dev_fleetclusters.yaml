@@ -76,7 +76,7 @@ spec:
                 description: Clusters are the folder's cluster objects.
                 items:
                   description: DeclaredCluster is a ClusterDeployment, ClusterPool,
-                    HostedCluster or Cluster API Cluster.
+                    HostedCluster, ClusterInstance or Cluster API Cluster.
                   properties:
                     apiVersion:
                       type: string

@@ -25,7 +25,6 @@ func TestEffects(t *testing.T) {
 	hive, hosted := fixture.Hive("a"), fixture.Hosted("h")
 	example := fixture.Read(t, fixture.Root(t, "examples/fleet"))
 	asleep := hive.Append("bases/hive/cluster.yaml", "  powerState: Hibernating\n")
-	configured := fixture.WithObject(hosted, "h", fixture.ConfigMap("tuning", "one")).Append("clusters/h/pool.yaml", "  config: [{name: tuning}]\n")
 	for name, c := range map[string]struct {
 		before, after fixture.Files
 		want          []string
@@ -37,17 +36,18 @@ func TestEffects(t *testing.T) {
 		"hold reworded": {hive.With(fixture.Config("hold: [clusters/*, old/a]")), hive.With(fixture.Config("hold: [clusters/a, old/*]")), nil},
 		"hold lifted off a removed folder": {hive.With(fixture.Config("hold: [clusters/b]")), hive,
 			[]string{"lifts the hold on a folder that is gone: if it is still published, its destroy or release takes effect now"}},
-		"destroy":             {fixture.Hive("a", "b"), hive, []string{"destroys the ClusterDeployment b"}},
-		"release":             {fixture.Hive("a", "b"), hive.With(fixture.Config("release: [ClusterDeployment/b/b]")), []string{"stops managing the ClusterDeployment b, and leaves it running"}},
-		"lose pool":           {hosted, hosted.Edit("clusters/h/kustomization.yaml", "- pool.yaml\n", ""), []string{"destroys the NodePool h-workers: 2"}},
-		"create":              {hive, fixture.Hive("a", "b"), []string{"creates the ClusterDeployment b at 4.19.3"}},
-		"scale":               {hive, fixture.Scaled(hive, "a", "5"), []string{"scales the MachinePool a-worker from 3 to 5"}},
-		"hibernate":           {hive, asleep, []string{"hibernates the ClusterDeployment a"}},
-		"resume":              {asleep, hive, []string{"resumes the ClusterDeployment a"}},
-		"refused":             {hive, hive.Edit("bases/hive/cluster.yaml", "example.com", "example.org"), []string{"the hub would refuse /spec/baseDomain of a ClusterDeployment"}},
-		"image set":           {hive, hive.Edit("bases/hive/cluster.yaml", "4.19.3", "4.20.0"), []string{"changes spec.provisioning of the ClusterDeployment a, for the next install only"}},
-		"was broken":          {hive.Without("clusters/a/install-config.yaml"), hive, []string{"does not render at the base, so there is nothing to compare with"}},
-		"node config":         {configured, configured.Edit("clusters/h/extra.yaml", "one", "two"), []string{"replaces the machines of the NodePool h-workers: 2"}},
+		"destroy":    {fixture.Hive("a", "b"), hive, []string{"destroys the ClusterDeployment b"}},
+		"release":    {fixture.Hive("a", "b"), hive.With(fixture.Config("release: [ClusterDeployment/b/b]")), []string{"stops managing the ClusterDeployment b, and leaves it running"}},
+		"lose pool":  {hosted, hosted.Edit("clusters/h/kustomization.yaml", "- pool.yaml\n", ""), []string{"destroys the NodePool h-workers: 2"}},
+		"create":     {hive, fixture.Hive("a", "b"), []string{"creates the ClusterDeployment b at 4.19.3"}},
+		"scale":      {hive, fixture.Scaled(hive, "a", "5"), []string{"scales the MachinePool a-worker from 3 to 5"}},
+		"hibernate":  {hive, asleep, []string{"hibernates the ClusterDeployment a"}},
+		"resume":     {asleep, hive, []string{"resumes the ClusterDeployment a"}},
+		"refused":    {hive, hive.Edit("bases/hive/cluster.yaml", "example.com", "example.org"), []string{"the hub would refuse /spec/baseDomain of a ClusterDeployment"}},
+		"image set":  {hive, hive.Edit("bases/hive/cluster.yaml", "4.19.3", "4.20.0"), []string{"changes spec.provisioning of the ClusterDeployment a, for the next install only"}},
+		"was broken": {hive.Without("clusters/a/install-config.yaml"), hive, []string{"does not render at the base, so there is nothing to compare with"}},
+		"not judged": {hosted, hosted.Append("clusters/h/cluster.yaml", "  channel: fast\n  configuration: {oauth: {a: b}}\n  labels: {a: b}\n"),
+			[]string{"changes spec.configuration and spec.labels of the HostedCluster h: not judged"}},
 		"node labels":         {hosted, hosted.Append("clusters/h/pool.yaml", "  nodeLabels: {a: b}\n"), []string{"changes the node labels of the NodePool h-workers, for new machines only"}},
 		"node labels, rolled": {hosted, hosted.Append("clusters/h/pool.yaml", "  nodeLabels: {a: b}\n  config: [{name: c}]\n"), []string{"replaces the machines of the NodePool h-workers: 2"}},
 		"machine type, overridden": {hive, hive.Edit("bases/hive/pool.yaml", "m6a", "m7a").Edit("bases/hive/pool.yaml", "metadata:\n",
@@ -55,9 +55,9 @@ func TestEffects(t *testing.T) {
 		"bootstrap template": {example, example.With(fixture.Customization("c", "  resourcePatches:\n  - target: {kind: KubeadmConfigTemplate}\n"+
 			"    patches: [{op: add, path: /spec/template/spec/preKubeadmCommands, value: [date]}]")),
 			[]string{"changes the KubeadmConfigTemplate of the MachineDeployment lab-workers, for new machines only"}},
-		"worst first": {hosted.With(hive), hosted.Edit("clusters/h/pool.yaml", "4.19.3", "4.20.0").Edit("clusters/h/pool.yaml", "replicas: 2", "replicas: 4"), []string{
+		"worst first": {hosted.With(hive), hosted.Edit("clusters/h/pool.yaml", "4.19.3", "4.19.4").Edit("clusters/h/pool.yaml", "replicas: 2", "replicas: 4"), []string{
 			"destroys the ClusterDeployment a", "replaces the machines of the NodePool h-workers: 4",
-			"upgrades the NodePool h-workers from 4.19.3 to 4.20.0", "scales the NodePool h-workers from 2 to 4"}},
+			"upgrades the NodePool h-workers from 4.19.3 to 4.19.4", "scales the NodePool h-workers from 2 to 4"}},
 		"pool's image": {example, example.Edit("clusters/ci-pool/cluster-pool.yaml", "4.20.1", "4.19.10"),
 			[]string{"makes the 2 unclaimed clusters of the ClusterPool ci-pool stale: Hive replaces them one by one"}},
 		"pool's template": {example, example.Edit("clusters/ci-pool/install-config.yaml", "m6i", "m7i"),

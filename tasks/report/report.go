@@ -22,7 +22,7 @@ type Result struct {
 	Findings     []finding.Finding `json:"findings"`
 	// NotChecked is what no rule could check, such as the kinds with no schema.
 	NotChecked []string `json:"notChecked,omitempty"`
-	// Notes say what happens to folders that left the source earlier.
+	// Notes say what happens to folders that left the source earlier, and which published folders begin to sync.
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -53,6 +53,9 @@ func ResultOf(run *fleet.Run) Result {
 	for _, f := range run.Folders {
 		if f.Plan != fleet.Ignore {
 			r.Clusters = append(r.Clusters, Cluster{Path: f.Path, State: f.State, Rendered: f.Plan == fleet.Render, Reason: f.Reason})
+		}
+		if !f.Kept() && len(f.Before.Objects) > 0 && f.Before.App == "" && f.After.App != "" {
+			r.Notes = append(r.Notes, f.Path+": begins to sync to the hub, as the Application "+f.After.App)
 		}
 		r.NotChecked = append(r.NotChecked, f.After.Unchecked...)
 	}

@@ -59,7 +59,7 @@ func (Provider) Kinds() []provider.Kind {
 	azure.Destroys = removedResources
 	azureControlPlane, azurePool := azure, azure
 	azureControlPlane.Name, azurePool.Name = "AzureASOManagedControlPlane", "AzureASOManagedMachinePool"
-	return slices.Concat([]provider.Kind{
+	rows := slices.Concat([]provider.Kind{
 		{
 			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
 			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion, Destroys: topologyLosses,
@@ -79,6 +79,10 @@ func (Provider) Kinds() []provider.Kind {
 		provider.HarmlessKinds(GroupBootstrap, "*"),
 		[]provider.Kind{machine, others, azure, azureControlPlane, azurePool, vital(GroupInfrastructure, "*")},
 	)
+	for i := range rows {
+		rows[i].Judged = judged(rows[i].Kind)
+	}
+	return rows
 }
 
 // Referent returns the object that the reference at path names, in the form of either API version.

@@ -33,6 +33,7 @@ func (Provider) Kinds() []provider.Kind {
 	return append([]provider.Kind{
 		{
 			Kind: ClusterDeployment, Role: provider.Cluster, References: clusterRefs,
+			Judged:  []string{"provisioning", "powerState", "installAttemptsLimit", "preserveOnDelete", "installed", "clusterMetadata"},
 			Version: installVersion, DeclareCluster: declareCredentials,
 			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
 			Facts:     clusterFacts, Validate: validateDeployment, Frozen: frozenDeployment, Deletion: deploymentDeletion,
@@ -40,12 +41,16 @@ func (Provider) Kinds() []provider.Kind {
 		},
 		{
 			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs, Facts: clusterFacts, SizeField: "size",
+			Judged: []string{
+				"platform", "baseDomain", "imageSetRef", "installConfigSecretTemplateRef", "customizationRef", "inventory",
+				"installAttemptsLimit", "maxConcurrent",
+			},
 			Needs: needs, Destroys: poolClaimLifetime,
 			Version: installVersion, DeclareCluster: declareCredentials,
 		},
 		{Kind: ClusterImageSet, Removed: imageSetRemoved},
 		{Kind: CustomizationKind, Facts: customizationFacts, PatchesReferrer: true},
-		{Kind: MachinePool, Role: provider.Pool, Frozen: frozenPool,
+		{Kind: MachinePool, Role: provider.Pool, Judged: []string{"platform"}, Frozen: frozenPool,
 			Destroys: removedZones, OutlivesCluster: clusterIsPreserved, ClusterRef: func(o object.Object) object.Reference {
 				return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
 			}},

@@ -11,37 +11,69 @@ import (
 // Effects implements provider.Provider.
 func (Provider) Effects(c *provider.Change) []review.Effect {
 	var effects []review.Effect
-	for _, p := range c.Kept(NodePool) {
-		inPlace := p.New.String("spec", "management", "upgradeType") == "InPlace"
-		reconfigured := nodesReconfigured(c, p)
-		if !inPlace && (reconfigured || p.SpecDiffers("platform")) {
-			effects = append(effects, c.Replaces(p.New))
-			continue
-		}
-		if reconfigured {
-			effects = append(effects, c.Effect(review.Replace, "updates and reboots, in place, the machines of the %s", provider.Named(p.New)).
-				WithMachines(provider.Machines(p.New)))
-		}
-		for _, field := range [][2]string{{"nodeLabels", "the node labels"}, {"taints", "the taints"}, {"platform", "the platform"}} {
-			if p.SpecDiffers(field[0]) {
-				effects = append(effects, c.ForNewMachines(p.New, field[1]))
-			}
+	pools := c.Kept(NodePool)
+	for _, pool := range pools {
+		effects = append(effects, poolEffects(c, pool)...)
+	}
+	for _, cluster := range c.Kept(HostedCluster) {
+		effects = append(effects, controlPlaneEffects(c, cluster)...)
+		hasPool := slices.ContainsFunc(pools, func(p provider.Pair) bool { return clusterRef(p.New).To == cluster.New.ID() })
+		if !hasPool && (clusterConfig(c, cluster).changed || clusterTemplateDiffers(cluster)) {
+			effects = append(effects, c.Effect(review.Unknown, "changes the nodes of the %s: any pools that it has elsewhere may roll",
+				provider.Named(cluster.New)))
 		}
 	}
 	return effects
 }
 
-// nodesReconfigured reports whether the release or the configuration of a pool's nodes changes.
-func nodesReconfigured(c *provider.Change, pool provider.Pair) bool {
-	if pool.SpecDiffers("release", "config", "tuningConfig") {
-		return true
-	}
+func inPlace(pool object.Object) bool {
+	return pool.String("spec", "management", "upgradeType") == "InPlace"
+}
+
+func poolEffects(c *provider.Change, pool provider.Pair) []review.Effect {
 	cluster := c.Pair(clusterRef(pool.New).To)
-	if cluster.Old != nil &&
-		cluster.SpecDiffers("pullSecret", "sshKey", "imageContentSources", "additionalTrustBundle", "configuration.proxy", "configuration.image") {
-		return true
+	if cluster.Old == nil || cluster.New == nil {
+		cluster = provider.Pair{}
 	}
-	return slices.ContainsFunc(pool.New.Maps("spec", "config"), func(ref object.Object) bool {
-		return c.Pair(object.ID{Kind: object.ConfigMap, Namespace: pool.New.Namespace(), Name: ref.String("name")}).Differs("data")
-	})
+	config, template := nodeConfig(c, pool, cluster), templateDiffers(pool) || clusterTemplateDiffers(cluster)
+	onDelete := pool.New.String("spec", "management", "replace", "strategy") == "OnDelete"
+	var effects []review.Effect
+	switch {
+	case !inPlace(pool.New) && !onDelete && (config.changed || template):
+		return []review.Effect{c.Replaces(pool.New)}
+	case config.changed && inPlace(pool.New):
+		effects = append(effects, c.Effect(review.Replace, "updates and reboots, in place, the machines of the %s", provider.Named(pool.New)).
+			WithMachines(provider.Machines(pool.New)))
+	case config.changed:
+		effects = append(effects, c.ForNewMachines(pool.New, "the release or configuration"))
+	case config.doubt != "":
+		effects = append(effects, c.Effect(review.Unknown, "may roll the %s, if %s", provider.Named(pool.New), config.doubt))
+	}
+	for _, field := range [][2]string{{"nodeLabels", "the node labels"}, {"taints", "the taints"}} {
+		if differs(pool, field[0]) {
+			effects = append(effects, c.ForNewMachines(pool.New, field[1]))
+		}
+	}
+	if template {
+		effects = append(effects, c.ForNewMachines(pool.New, "the platform"))
+	}
+	return effects
+}
+
+// controlPlaneEffects returns the change of version that controlPlaneRelease makes.
+func controlPlaneEffects(c *provider.Change, cluster provider.Pair) []review.Effect {
+	if !differs(cluster, "controlPlaneRelease") {
+		return nil
+	}
+	_, from := controlPlaneRelease(cluster.Old)
+	_, to := controlPlaneRelease(cluster.New)
+	what := "the control plane of the " + provider.Named(cluster.New)
+	switch {
+	case from == "" || to == "" || from == to:
+		return []review.Effect{c.Effect(review.Upgrade, "moves %s to another release image", what)}
+	case provider.Older(to, from):
+		return []review.Effect{c.Effect(review.Upgrade, "downgrades %s from %s to %s", what, from, to)}
+	default:
+		return []review.Effect{c.Effect(review.Upgrade, "upgrades %s from %s to %s", what, from, to)}
+	}
 }

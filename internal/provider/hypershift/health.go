@@ -100,6 +100,12 @@ const reasonStarting = "ControlPlaneStarting"
 // atDeclaredRelease reports whether HyperShift has taken up the release that the folder asks for.
 func atDeclaredRelease(hc *clusterView, c v1alpha1.DeclaredCluster) bool {
 	desired := desiredRelease(hc)
+	if own := hc.Spec.ControlPlaneRelease.Image; own != "" {
+		if !provider.SameVersion(provider.ReleaseOfImage(own), hc.Status.ControlPlaneVersion.Desired.Version) {
+			return false
+		}
+		desired = hc.Status.Version.Desired
+	}
 	return provider.SameVersion(c.Version, desired.Version) &&
 		provider.SameVersion(provider.ReleaseOfImage(hc.Spec.Release.Image), desired.Version)
 }

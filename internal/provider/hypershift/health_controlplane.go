@@ -16,7 +16,8 @@ import (
 // before the cluster's status does.
 func atTargetVersion(hc *clusterView, version string) bool {
 	desired := desiredRelease(hc).Version
-	if asked := provider.ReleaseOfImage(hc.Spec.Release.Image); !provider.SameVersion(asked, desired) {
+	asked := provider.ReleaseOfImage(cmp.Or(hc.Spec.ControlPlaneRelease.Image, hc.Spec.Release.Image))
+	if !provider.SameVersion(asked, desired) {
 		return version != "" && provider.SameVersion(asked, version)
 	}
 	return desired == "" || version == desired

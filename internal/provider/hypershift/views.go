@@ -52,8 +52,9 @@ func (v versionsView) Partial() bool { return len(v.History) > 0 && v.History[0]
 type clusterView struct {
 	view.Object `json:",inline"`
 	Spec        struct {
-		Release    releaseView `json:"release"`
-		PullSecret view.Named  `json:"pullSecret"`
+		Release             releaseView `json:"release"`
+		ControlPlaneRelease releaseView `json:"controlPlaneRelease"`
+		PullSecret          view.Named  `json:"pullSecret"`
 	} `json:"spec"`
 	Status struct {
 		Conditions          view.Conditions `json:"conditions"`

@@ -6,6 +6,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/baremetal"
 	"slipway.dev/slipway/internal/provider/hypershift"
 	"slipway.dev/slipway/internal/run/review"
 )
@@ -30,6 +31,7 @@ func (Provider) Kinds() []provider.Kind {
 	return slices.Concat([]provider.Kind{
 		{
 			Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
+			Judged:   []string{"leaseDurationSeconds", "managedClusterClientConfigs", "taints"}, // Argo CD does not sync these
 			Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
 		},
 		{Kind: object.Kind{Group: Group, Name: "ClusterCurator"}, Destroys: destroyCuration, Validate: repeatedCuration},
@@ -47,6 +49,9 @@ func (Provider) Effects(*provider.Change) []review.Effect { return nil }
 // NameOf returns the name under which a cluster is registered.
 func NameOf(cluster object.Object) string {
 	if name, _ := cluster.Annotation(Group + "/managedcluster-name"); name != "" && cluster.Kind() == hypershift.HostedCluster {
+		return name
+	}
+	if name := cluster.String("spec", "clusterName"); name != "" && cluster.Kind() == baremetal.ClusterInstance {
 		return name
 	}
 	return cluster.Name()

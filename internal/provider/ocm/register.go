@@ -8,6 +8,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/baremetal"
 	"slipway.dev/slipway/internal/provider/hive"
 	"slipway.dev/slipway/internal/provider/hypershift"
 )
@@ -36,6 +37,9 @@ func Addons() []string {
 func Register(r *v1alpha1.Registration, written, clusters object.Set, cluster object.Object) object.Set {
 	if cluster.Kind() == hive.ClusterPool {
 		return nil // its clusters have no names yet
+	}
+	if cluster.Kind() == baremetal.ClusterInstance {
+		return nil // SiteConfig makes them
 	}
 	name := cmp.Or(ManagedClusterOf(written, clusters, cluster).Name(), NameOf(cluster))
 	objects := object.Set{managedCluster(r, cluster, name)}
