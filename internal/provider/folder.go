@@ -28,6 +28,8 @@ type Folder struct {
 	OwnWaves bool
 	// Shared returns an object of a hub folder, or nil. It may itself be nil.
 	Shared func(object.ID) object.Object
+	// Unchecked is where a rule notes what it could not check.
+	Unchecked []string
 
 	cache map[reflect.Type]any
 }

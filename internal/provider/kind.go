@@ -46,6 +46,9 @@ type Kind struct {
 	OutlivesCluster func(objects object.Set, o object.Object) bool
 	// References returns the objects that must exist for this one to work.
 	References func(object.Object) []object.Reference
+	// MayBeElsewhere is set if objects of the kind may reach the hub some other way. A reference to a missing one is a
+	// warning, unless the folder has one that nothing in it refers to.
+	MayBeElsewhere bool
 	// Generated reports whether a controller made the object, though it has no owner reference.
 	Generated func(object.Object) bool
 

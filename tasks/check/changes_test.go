@@ -16,7 +16,8 @@ func TestRulesOnChanges(t *testing.T) {
 	spec := func(text string) files { return hive.Append(clusterFile, "  "+text+"\n") }
 	widgets := with(hive, widget).With(files{"schemas/w.yaml": widgetCRD(t)})
 	controlPlane := func(version string) files {
-		return with(hive, "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KubeadmControlPlane\nmetadata: {name: c}\nspec: {version: "+version+"}\n")
+		return with(hive, "apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KubeadmControlPlane\nmetadata: {name: c}\nspec: {version: "+version+
+			", machineTemplate: {spec: {infrastructureRef: {apiGroup: example.com, kind: MachineTemplate, name: t}}}}\n")
 	}
 	const metadata = "clusterMetadata: {clusterID: c, infraID: "
 	for name, c := range map[string]struct {
@@ -33,7 +34,7 @@ func TestRulesOnChanges(t *testing.T) {
 		"installed undone":       {spec("installed: true\n  " + metadata + "a}"), spec(metadata + "a}"), []string{frozen + ".../spec/installed"}},
 		"installed, no metadata": {hive, spec("installed: true"), []string{frozen + "bases/hive/cluster.yaml:22 ...has no clusterMetadata"}},
 		"next minor":             {controlPlane("v1.33.4"), controlPlane("v1.34.9"), nil},
-		"skipped minor":          {controlPlane("v1.33.4"), controlPlane("v1.35.0-rc.1"), []string{frozen + "clusters/a/extra.yaml:4 ...cannot skip a minor version...go to v1.34 first"}},
+		"skipped minor":          {controlPlane("v1.33.4"), controlPlane("v1.35.0-rc.1"), []string{frozen + "clusters/a/extra.yaml:4 ...cannot update Kubernetes version from v1.33.4"}},
 		"installed: false":       {hive, spec("installed: false"), []string{"warning immutable-field clusters/a bases/hive/cluster.yaml:22"}},
 		"metadata":               {spec("installed: true\n  " + metadata + "a}"), spec("installed: true\n  " + metadata + "b}"), []string{frozen + ".../spec/clusterMetadata/infraID"}},
 		"pool ref added":         {hive, spec("clusterPoolRef: {namespace: p, poolName: p}"), []string{frozen + ".../spec/clusterPoolRef"}},

@@ -72,6 +72,7 @@ func (c *Checker) Folder(f *fleet.Folder) (err error) {
 		}
 	}
 	f.After.Findings = finding.Sorted(f.After.Findings)
+	f.After.Unchecked = append(f.After.Unchecked, slices.Compact(s.Unchecked)...)
 	if !forHub || c.previous == nil {
 		return nil
 	}

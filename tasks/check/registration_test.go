@@ -52,7 +52,7 @@ spec:
 	addons := drive.Object(t, added(t, fixture.Hosted("h"), "addons: [policyController]"), "clusters/h/klusterletaddonconfig-h.yaml")
 	fixture.Same(t, "the addons", []any{"h", true, false}, []any{addons.Namespace(), addons.Get("spec", "policyController", "enabled"), addons.Get("spec", "searchCollector", "enabled")})
 
-	capi := fixture.Folder("clusters/c", "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: c, namespace: capi}\nspec: {paused: true}\n")
+	capi := fixture.Folder("clusters/c", "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: c, namespace: capi}\nspec: {topology: {classRef: {name: c}, version: v1.33.0}}\n")
 	fixture.Same(t, "Cluster API", []string{"clusters/c/klusterlet-klusterlet-c.yaml", "clusters/c/managedcluster-c.yaml", "clusters/c/namespace-klusterlet-c.yaml"},
 		added(t, capi, "import: hosted").Names())
 	fixture.Same(t, "a pool", files{}, added(t, poolOf(""), ""))

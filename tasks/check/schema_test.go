@@ -76,7 +76,7 @@ func TestSchemaInvalid(t *testing.T) {
 		"annotation of a kustomization": gives(inHub(fixture.ConfigMap("m", "x")).With(fixture.Hive("a")).Append("hub/x/kustomization.yaml", "commonAnnotations:\n  bad key: x\n"),
 			"error schema-invalid ...kustomization.yaml:5 /metadata/annotations/bad key of a ConfigMap"),
 		"not base64":  gives(other("apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata: {k: '%%'}\n"), at+"4 ...not base64"),
-		"Cluster API": gives(other("apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineHealthCheck\nmetadata: {name: m}\nspec: {maxUnhealthy: 1}\n"), at+"4 ...no field /spec/maxUnhealthy (it is a field of v1beta1, not of v1beta2)"),
+		"Cluster API": gives(other("apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineHealthCheck\nmetadata: {name: m}\nspec: {maxUnhealthy: 1, selector: {matchLabels: {a: b}}}\n"), at+"4 ...no field /spec/maxUnhealthy (it is a field of v1beta1, not of v1beta2)"),
 
 		"linked, misspelled":   gives(other(address+"{prefiz: 1}\n"), at+`4 ...no field /spec/prefiz (did you mean "prefix"?)`),
 		"linked, maybe newer":  gives(other(address+"{lease: 1}\n"), "warning schema-invalid ...no field /spec/lease...If your hub is newer"),

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
@@ -51,7 +52,7 @@ func upgrade(p provider.Pair) string {
 	path, from := providers.RunningVersion(p.Old)
 	_, to := providers.RunningVersion(p.New)
 	switch name := provider.Named(p.New); {
-	case path == nil || !p.Differs(path...):
+	case path == nil || strings.TrimPrefix(p.Old.String(path...), "v") == strings.TrimPrefix(p.New.String(path...), "v"):
 		return ""
 	case from == "" || to == "" || from == to:
 		return "moves the " + name + " to another release image"

@@ -27,14 +27,20 @@ const ProviderGroup = "standin.cluster.x-k8s.io"
 // A machine takes this long to go, so that a test can catch a claim that was made while it was there.
 const teardown = 2 * time.Second
 
-// StartProvider installs the stand-in's CRDs, and returns each of its machines a ready Node on the hub until the test ends.
-func StartProvider(t testing.TB, h *hub.Hub) {
+// InstallProvider installs the stand-in's CRDs.
+func InstallProvider(t testing.TB, h *hub.Hub) {
 	t.Helper()
 	_, err := envtest.InstallCRDs(h.Config, envtest.CRDInstallOptions{CRDs: []*apiextensions.CustomResourceDefinition{
 		providerCRD("StandInCluster"), providerCRD("StandInControlPlane"), providerCRD("StandInMachine"), providerCRD("StandInMachineTemplate"),
-		providerCRD("StandInConfig"), providerCRD("StandInConfigTemplate"),
+		providerCRD("StandInConfig"), providerCRD("StandInConfigTemplate"), providerCRD("StandInClusterTemplate"), providerCRD("StandInControlPlaneTemplate"),
 	}})
 	fixture.Must(t, err)
+}
+
+// StartProvider installs the stand-in's CRDs, and returns each of its machines a ready Node on the hub until the test ends.
+func StartProvider(t testing.TB, h *hub.Hub) {
+	t.Helper()
+	InstallProvider(t, h)
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() {

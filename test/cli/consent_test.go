@@ -74,7 +74,7 @@ func TestAClustersEntryCoversOnlyItsOwnParts(t *testing.T) {
 	for entry, stranger := range map[string]string{
 		"NodePool/shared/stray":  document("hypershift.openshift.io/v1beta1", "NodePool", "shared", "stray", "spec: {clusterName: b}"),
 		"BareMetalHost/shared/h": document("metal3.io/v1alpha1", "BareMetalHost", "shared", "h", ""),
-		"MachineSet/shared/set":  document("cluster.x-k8s.io/v1beta2", "MachineSet", "shared", "set", "spec: {clusterName: c}"),
+		"MachineSet/shared/set":  document("cluster.x-k8s.io/v1beta2", "MachineSet", "shared", "set", "spec: {clusterName: c, template: {spec: {clusterName: c, bootstrap: {dataSecretName: s}}}}"),
 		"NewKind/shared/new":     document(hive, "NewKind", "shared", "new", ""),
 		"ClusterClaim/shared/c":  document(hive, "ClusterClaim", "shared", "c", "spec: {clusterPoolName: a}"),
 	} {

@@ -121,3 +121,24 @@ func Like(old, successor object.Object) object.Object {
 	}
 	return converted
 }
+
+// decode returns an object as a webhook gets it: at v1beta2, with its CRD's defaults, and without a status.
+// It returns nil for no object, and for one that does not fit the type.
+func decode[T any](o object.Object) *T {
+	if Type(sourceOf(o)) == nil {
+		return nil
+	}
+	if strategy := []string{"spec", "template", "spec", "rolloutStrategy"}; Old(o) && o.Kind() == kubeadmTemplate && o.Get(strategy...) == nil {
+		o = object.Clone(map[string]any(o)).(map[string]any)
+		o.Set(map[string]any{"type": "RollingUpdate", "rollingUpdate": map[string]any{"maxSurge": int64(1)}}, strategy...)
+	}
+	o, err := Convert(o)
+	if err != nil {
+		return nil
+	}
+	typed := new(T)
+	if kjson.UnmarshalCaseSensitivePreserveInts(yamltext.ToJSON(object.Object{"metadata": o["metadata"], "spec": o["spec"]}), typed) != nil {
+		return nil
+	}
+	return typed
+}

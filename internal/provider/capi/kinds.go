@@ -27,6 +27,8 @@ var (
 	MachineDeployment   = object.Kind{Group: Group, Name: "MachineDeployment"}
 	MachinePool         = object.Kind{Group: Group, Name: "MachinePool"}
 	KubeadmControlPlane = object.Kind{Group: GroupControlPlane, Name: "KubeadmControlPlane"}
+	kubeadmTemplate     = object.Kind{Group: GroupControlPlane, Name: "KubeadmControlPlaneTemplate"}
+	clusterClass        = object.Kind{Group: Group, Name: "ClusterClass"}
 )
 
 // Provider implements provider.Provider.
@@ -37,8 +39,8 @@ func (Provider) Kinds() []provider.Kind {
 	pool := func(kind object.Kind) provider.Kind {
 		return provider.Kind{
 			Kind: kind, Role: provider.Pool, ClusterRef: clusterRef, Generated: madeByHyperShift,
-			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates, Frozen: frozenClusterName,
-			Parts: poolParts, Destroys: remediated, Validate: overwritten,
+			RunningVersion: versionAt("spec", "template", "spec", "version"), DeclarePool: declareTemplates,
+			Parts: poolParts, Destroys: remediated, References: templateRefs, Facts: uses,
 		}
 	}
 	vital := func(group, name string) provider.Kind {
@@ -48,11 +50,14 @@ func (Provider) Kinds() []provider.Kind {
 		}
 	}
 	controlPlane := vital(GroupControlPlane, "*ControlPlane")
-	controlPlane.RunningVersion, controlPlane.Validate = versionAt("spec", "version"), overwritten
+	controlPlane.RunningVersion, controlPlane.References, controlPlane.Facts = versionAt("spec", "version"), templateRefs, uses
 	kubeadm := controlPlane
-	kubeadm.Kind, kubeadm.CheckUpgrade = KubeadmControlPlane, skippedMinor
+	kubeadm.Kind = KubeadmControlPlane
+	template := func(group string) provider.Kind {
+		return provider.Kind{Kind: object.Kind{Group: group, Name: "*Template"}, MayBeElsewhere: true, Removed: removedInUse}
+	}
 	others := vital(Group, "*")
-	others.Frozen = frozenClusterName
+	others.References, others.Facts = templateRefs, uses
 	machine := others
 	machine.Name, machine.Parts = "Machine", machineParts
 	azure := vital(GroupInfrastructure, "AzureASOManagedCluster")
@@ -63,33 +68,40 @@ func (Provider) Kinds() []provider.Kind {
 		{
 			Kind: Cluster, Role: provider.Cluster, Parts: parts, References: clusterRefs, Generated: madeByHyperShift,
 			RunningVersion: versionAt("spec", "topology", "version"), Version: clusterVersion, Destroys: topologyLosses,
-			Validate: overwritten,
+			Facts: uses,
 		},
 		pool(MachineDeployment),
 		pool(MachinePool),
 		kubeadm,
 		controlPlane,
-		{Kind: object.Kind{Group: Group, Name: "MachineHealthCheck"}, Frozen: frozenClusterName},
-		{Kind: object.Kind{Group: GroupControlPlane, Name: "*Template"}, Frozen: frozenTemplate},
-		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Template"}, Frozen: frozenTemplate},
+		{Kind: clusterClass, References: templateRefs, Facts: uses, Removed: removedInUse},
+		template(GroupControlPlane),
+		template(GroupInfrastructure),
+		template(GroupBootstrap),
 		{Kind: object.Kind{Group: GroupInfrastructure, Name: "*Identity"}, Needs: credentials},
 	},
-		provider.HarmlessKinds(Group, "ClusterClass", "MachineDrainRule"),
+		provider.HarmlessKinds(Group, "MachineHealthCheck", "MachineDrainRule"),
 		provider.HarmlessKinds(GroupInfrastructure, "*FailureDomain", "*DeploymentZone", "*Remediation"),
 		provider.HarmlessKinds(GroupBootstrap, "*"),
+		provider.HarmlessKinds(groupAddons, "*"),
+		provider.HarmlessKinds(groupRuntime, "*"),
 		[]provider.Kind{machine, others, azure, azureControlPlane, azurePool, vital(GroupInfrastructure, "*")},
 	)
 	for i := range rows {
 		rows[i].Judged = judged(rows[i].Kind)
+		rows[i].Validate, rows[i].Frozen = validate, validateUpdate
 	}
 	return rows
 }
 
 // Referent returns the object that the reference at path names, in the form of either API version.
 func Referent(o object.Object, path ...string) object.ID {
-	ref := o.Map(path...)
+	return referent(o.Map(path...), o.Namespace())
+}
+
+func referent(ref object.Object, namespace string) object.ID {
 	group := cmp.Or(ref.String("apiGroup"), object.GroupOf(ref.String("apiVersion")))
-	return object.ID{Kind: object.Kind{Group: group, Name: ref.String("kind")}, Namespace: o.Namespace(), Name: ref.String("name")}
+	return object.ID{Kind: object.Kind{Group: group, Name: ref.String("kind")}, Namespace: namespace, Name: ref.String("name")}
 }
 
 func clusterRef(o object.Object) object.Reference {

@@ -3,9 +3,6 @@ package capi
 import (
 	"embed"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
-	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
@@ -42,24 +39,4 @@ func deprecated(f *provider.Folder) []finding.Finding {
 		}
 	}
 	return findings
-}
-
-func frozenClusterName(_ *provider.Folder, old, o object.Object) []finding.Finding {
-	return provider.Immutable(o, "", object.Changed(old, o, "spec", "clusterName")...)
-}
-
-func frozenTemplate(_ *provider.Folder, old, o object.Object) []finding.Finding {
-	return provider.Immutable(o, "give the changed template a new name, and refer to that", object.Changed(old, o, "spec", "template", "spec")...)
-}
-
-// skippedMinor checks a KubeadmControlPlane. A Cluster's topology is exempt, because its class may allow chained upgrades.
-func skippedMinor(old, o object.Object) []finding.Finding {
-	was, is := old.String("spec", "version"), o.String("spec", "version")
-	from, errFrom := version.ParseGeneric(was)
-	to, errTo := version.ParseGeneric(is)
-	if errFrom != nil || errTo != nil || to.LessThan(version.MajorMinor(from.Major(), from.Minor()+2)) {
-		return nil
-	}
-	f := finding.New(finding.ImmutableField, "a KubeadmControlPlane cannot skip a minor version, from %s to %s: the hub would refuse the update", was, is)
-	return []finding.Finding{f.On(o.ID(), "spec", "version").WithHint("go to v%d.%d first, and let that upgrade finish", from.Major(), from.Minor()+1)}
 }

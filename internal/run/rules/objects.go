@@ -3,6 +3,7 @@ package rules
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"slipway.dev/slipway/internal/argocd"
@@ -82,9 +83,26 @@ func references(s *provider.Folder) []finding.CrossCheck {
 			if ref.To.Kind == object.Secret || ref.To.Kind == object.ConfigMap {
 				f = f.AsWarning()
 				f.Hint = cmp.Or(f.Hint, "add it, or an ExternalSecret or SealedSecret that makes it; waive this if it reaches the hub some other way")
+			} else if providers.Lookup(ref.To.Kind).MayBeElsewhere && !hasSpare(s, ref.To) {
+				f = f.AsWarning()
+				f.Hint = cmp.Or(f.Hint, "add it; waive this if it reaches the hub some other way")
 			}
 			checks = append(checks, finding.CrossCheck{Kind: finding.Needs, To: ref.To, Finding: f})
 		}
 	}
 	return checks
+}
+
+// hasSpare reports whether the folder has an object of a missing one's kind and namespace that nothing in it refers to.
+// One of the two names is then wrong.
+func hasSpare(s *provider.Folder, missing object.ID) bool {
+	used := map[object.ID]bool{}
+	for _, o := range s.Objects {
+		for _, ref := range providers.References(o) {
+			used[ref.To] = true
+		}
+	}
+	return slices.ContainsFunc(s.Objects.OfKind(missing.Kind), func(o object.Object) bool {
+		return o.Namespace() == missing.Namespace && !used[o.ID()]
+	})
 }
