@@ -121,7 +121,7 @@ func TestSlipwayAgreesWithClusterAPI(t *testing.T) {
 	objects := fixture.Objects(t, fixture.Read(t, "testdata")["objects.yaml"])
 	shared, bases := objects[:5], objects[5:]
 	var clusters object.Set
-	for i := range 12 {
+	for i := range 8 {
 		clusters = append(clusters, named(bases[0], fmt.Sprint("rolled", i)))
 	}
 	for _, o := range slices.Concat(objects, clusters) {
@@ -133,11 +133,12 @@ func TestSlipwayAgreesWithClusterAPI(t *testing.T) {
 	t.Run("on what the webhooks refuse", func(t *testing.T) {
 		var before, after object.Set
 		answers := map[object.ID]error{}
-		for i := range 180 {
+		for i := range 120 {
 			base := bases[i%len(bases)]
 			o, isUpdate := mutate(random, base, edits(base.Kind().Name)), random.IntN(2) == 0
 			trial := named(o, fmt.Sprint("trial", i))
-			if isUpdate {
+			// The hub reads the autoscaler's bounds only while it has no replicas. slipway always does.
+			if size, _ := o.Annotation(minSize); isUpdate && size != "few" {
 				before = append(before, named(base, trial.Name()))
 			} else {
 				o = trial

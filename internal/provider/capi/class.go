@@ -109,6 +109,10 @@ func admitCluster(f *provider.Folder, old, o object.Object) error {
 	if discoversVariables(hub.class) {
 		dropUndefined(&after.Spec.Topology, hub.class)
 	}
+	// Once defaulting has failed, Default also reports each required variable that has a default.
+	if errs := core.DefaultVariables(after, hub.class); len(errs) > 0 {
+		return apierrors.NewInvalid(schema.GroupKind{}, o.Name(), errs)
+	}
 	ctx, hook := request(), &core.Cluster{Client: &hub}
 	if err := hook.Default(ctx, after); err != nil {
 		return err
