@@ -137,7 +137,10 @@ func TestEffects(t *testing.T) {
 		"same template":   {known, renamed, nil},
 		"other template":  {known, renamed.class("image: one", "image: two"), both},
 		"edited template": {known, known.class("[worker]", "[other]"), both},
-		"upgrade":         {known, known.cluster("v1.33.2", "v1.34.0"), []string{"replaces the machines of the Cluster a: 10", upgrade}},
+		"infrastructure": {known, known.class("Template, name: standard}\n  controlPlane", "Template, name: other}\n  controlPlane").
+			class("DevClusterTemplate\nmetadata: {name: standard", "DevClusterTemplate\nmetadata: {name: other").class("{spec: {}}", "{spec: {zone: b}}"),
+			[]string{"changes the infrastructure of the Cluster a: not judged"}},
+		"upgrade": {known, known.cluster("v1.33.2", "v1.34.0"), []string{"replaces the machines of the Cluster a: 10", upgrade}},
 		"deferred": {deferred, deferred.cluster("v1.33.2", "v1.34.0"),
 			[]string{"replaces the machines of the control plane of the Cluster a: 3", "replaces" + database, upgrade}},
 	} {

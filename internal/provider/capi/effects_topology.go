@@ -52,6 +52,9 @@ func topologyEffects(c *provider.Change, p provider.Pair) []review.Effect {
 	if whole {
 		rolled = []review.Effect{c.Replaces(p.New).WithMachines(machines)}
 	}
+	if compareTemplates(t.before.infrastructure(), t.after.infrastructure()) != stays {
+		rolled = append(rolled, c.Effect(review.Unknown, "changes the infrastructure of the %s: not judged", provider.Named(p.New)))
+	}
 	return append(rolled, scaled...)
 }
 

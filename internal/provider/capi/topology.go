@@ -111,6 +111,11 @@ func (g group) withDeferral(held *bool) group {
 	return g
 }
 
+// infrastructure returns the template of the cluster's own infrastructure.
+func (t *topology) infrastructure() template {
+	return t.template(t.class.Spec.Infrastructure.TemplateRef, Cluster.Name, "spec.infrastructureRef", nil)
+}
+
 func (t *topology) controlPlane() group {
 	own, class := t.cluster.Spec.Topology.ControlPlane, t.class.Spec.ControlPlane
 	g := group{name: "control plane", replicas: own.Replicas, after: own.Rollout.After, values: t.values(own.Variables.Overrides)}
@@ -119,7 +124,7 @@ func (t *topology) controlPlane() group {
 	plane.SetAnnotations(util.MergeMap(own.Metadata.Annotations, class.Metadata.Annotations))
 	plane.Object["spec"] = map[string]any{"version": t.cluster.Spec.Topology.Version, "replicas": int64(ptr.Deref(own.Replicas, 0))}
 	values, _ := variables.ControlPlane(&own, plane, plane, t.defined) // it has the fields that this reads
-	g.plane = t.template(class.TemplateRef, "Cluster", "spec.controlPlaneRef", values)
+	g.plane = t.template(class.TemplateRef, Cluster.Name, "spec.controlPlaneRef", values)
 	g.infrastructure = t.template(class.MachineInfrastructure.TemplateRef, "", "spec.machineTemplate.spec.infrastructureRef", values)
 	return g
 }
