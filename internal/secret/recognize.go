@@ -119,7 +119,7 @@ func placeholderOnly(text string) bool {
 }
 
 func recognize(text string, path []string, sensitive bool) string {
-	isReal := func(value string) bool { return !placeholder.MatchString(strings.TrimSpace(value)) }
+	isReal := func(value string) bool { return !IsPlaceholder(value) }
 	switch key := path[len(path)-1]; {
 	case strings.Contains(text, "PRIVATE KEY") && privateKey.MatchString(text):
 		return "a private key"
@@ -157,3 +157,6 @@ func credentialType(key string) string {
 		return "a cloud key"
 	}
 }
+
+// IsPlaceholder reports whether a text stands in for a value that a template or a vault plugin fills in later.
+func IsPlaceholder(text string) bool { return placeholder.MatchString(strings.TrimSpace(text)) }

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,11 +10,28 @@ import (
 	"slipway.dev/slipway/test/fixture"
 )
 
-// onPlatform returns a cluster with a mode, and component Secrets from a vault.
+// onPlatform returns a valid cluster with a mode, and component Secrets from a vault.
 func onPlatform(platform, fields, mode string) files {
+	const prism, failureDomain = "address: pc, port: 9440", "{name: f, region: r, zone: z, server: vc, topology: " +
+		"{datacenter: d, datastore: /d/datastore/s, computeCluster: /d/host/c, networks: [net]}}"
+	config := map[string]string{
+		"azure":     "baseDomainResourceGroupName: dns",
+		"baremetal": "hosts: [{name: h, bootMACAddress: '52:54:00:00:00:01'}]",
+		"nutanix":   "prismCentral: {endpoint: {" + prism + "}}\n    prismElements: [{uuid: e}]\n    subnetUUIDs: [s]",
+		"vsphere":   "vcenters: [{server: vc, user: u, password: '{{ .password }}', datacenters: [d]}]\n    failureDomains: [" + failureDomain + "]",
+	}[platform]
 	repo := with(provisioning(fixture.Hive("a"), "manifestsSecretRef: {name: m}"), fixture.ExternalSecret("m")).
-		Edit(clusterFile, "aws:", platform+":").Edit(configFile, "  aws:\n", "  "+platform+":\n"+fields)
-	return withMode(repo, mode)
+		Edit(configFile, "  aws:\n", "  "+platform+":\n    "+config+"\n"+fields)
+	if platform == "baremetal" {
+		repo = repo.Edit(configFile, "replicas: 3 #", "replicas: 0 #").Edit(configFile, "replicas: 3", "replicas: 1")
+	}
+	spec := cmp.Or(map[string]string{
+		"aws": "aws:", "gcp": "gcp:", "azure": "azure:", "ibmcloud": "ibmcloud:", "baremetal": "baremetal:",
+		"openstack": "openstack:\n      cloud: c",
+		"nutanix":   "nutanix:\n      prismCentral: {" + prism + "}",
+		"vsphere":   "vsphere:\n      vCenter: vc\n      certificatesSecretRef: {name: aws-creds}",
+	}[platform], "none:")
+	return withMode(repo.Edit(clusterFile, "aws:", spec), mode)
 }
 
 func withMode(repo files, mode string) files {
@@ -48,19 +66,19 @@ func TestModesByPlatform(t *testing.T) {
 		"aws":           {"aws", "", "empty Mint Passthrough Manual"},
 		"gcp":           {"gcp", "", "empty Mint Passthrough Manual"},
 		"azure":         {"azure", "", "empty Passthrough Manual"},
-		"azure stack":   {"azure", "    cloudName: AzureStackCloud\n", "empty Manual"},
+		"azure stack":   {"azure", "    cloudName: AzureStackCloud\n    armEndpoint: https://arm\n", "empty Manual"},
 		"openstack":     {"openstack", "", "empty Passthrough"},
 		"powervc":       {"powervc", "", "empty Passthrough"},
 		"ibmcloud":      {"ibmcloud", "", "Manual"},
 		"nutanix":       {"nutanix", "", "empty Manual"},
 		"powervs":       {"powervs", "", "empty Manual"},
-		"vsphere":       {"vsphere", "    password: '{{ .password }}'\n", "empty"},
+		"vsphere":       {"vsphere", "", "empty"},
 		"ovirt":         {"ovirt", "", "empty"},
 		"baremetal":     {"baremetal", "", "empty"},
 		"none":          {"none", "", "empty"},
 		"external":      {"external", "", "empty"},
-		"shared zone":   {"aws", "    hostedZoneRole: r\n", "Passthrough Manual"},
-		"shared in gcp": {"gcp", "    networkProjectID: p\n", "Passthrough Manual"},
+		"shared zone":   {"aws", "    hostedZoneRole: r\n    hostedZone: z\n    subnets: [s]\n", "Passthrough Manual"},
+		"shared in gcp": {"gcp", "    networkProjectID: p\n    network: net\n    computeSubnet: a\n    controlPlaneSubnet: b\n", "Passthrough Manual"},
 	} {
 		for _, mode := range []string{"empty", "Mint", "Passthrough", "Manual", "manual"} {
 			r := gives(onPlatform(c.platform, c.fields, strings.TrimPrefix(mode, "empty")))
@@ -75,7 +93,8 @@ func TestModesByPlatform(t *testing.T) {
 
 func TestInstallersOtherRules(t *testing.T) {
 	capabilities := func(platform, text string) files {
-		return onPlatform(platform, "", "").Append(configFile, "capabilities: "+text+"\n")
+		// Later releases need more capabilities.
+		return onPlatform(platform, "", "").Append(configFile, "capabilities: "+text+"\n").Edit(clusterFile, "4.19.3", "4.15.3")
 	}
 	role := func(mode string) files {
 		return onPlatform("aws", "", mode).Edit(clusterFile, "credentialsSecretRef:\n        name: aws-creds", "credentialsAssumeRole: {roleARN: r}")
@@ -86,14 +105,14 @@ func TestInstallersOtherRules(t *testing.T) {
 		"even in Manual":     gives(withMode(capabilities("aws", "{baselineCapabilitySet: v4.14}"), "Manual"), lacks),
 		"added":              gives(capabilities("aws", "{baselineCapabilitySet: None, additionalEnabledCapabilities: [CloudCredential]}")),
 		"baseline v4.15":     gives(capabilities("aws", "{baselineCapabilitySet: v4.15}")),
-		"empty baseline":     gives(capabilities("aws", "{}")),
-		"bare metal":         gives(capabilities("baremetal", "{baselineCapabilitySet: None}")),
-		"before 4.15":        gives(capabilities("aws", "{baselineCapabilitySet: None}").Edit(clusterFile, "4.19.3", "4.14.3")),
+		"empty baseline":     gives(capabilities("aws", "{}"), "error install-config-invalid...baselineCapabilitySet is required"),
+		"bare metal":         gives(capabilities("baremetal", "{baselineCapabilitySet: None, additionalEnabledCapabilities: [baremetal]}")),
+		"before 4.15":        gives(capabilities("aws", "{baselineCapabilitySet: None}").Edit(clusterFile, "4.15.3", "4.14.3")),
 		"assumed role":       gives(role(""), "warning credentials-mode...assumed role"),
 		"role in Manual":     gives(role("Manual")),
 		"bad override":       gives(overridden(fixture.Hive("a"), "manual"), `error credentials-mode clusters/a bases/hive/cluster.yaml:4 ...did you mean "Manual"`),
 		"Mint for Azure":     gives(overridden(onPlatform("azure", "", ""), "Mint"), "error credentials-mode...cannot mint"),
-		"vSphere on day two": gives(overridden(onPlatform("vsphere", "    password: '{{ .password }}'\n", ""), "Passthrough")),
+		"vSphere on day two": gives(overridden(onPlatform("vsphere", "", ""), "Passthrough")),
 	}.run(t)
 }
 

@@ -38,6 +38,9 @@ func newFleetIndex(run *fleet.Run) fleetIndex {
 func (o fleetIndex) resolve(checks []finding.CrossCheck) []finding.Finding {
 	var findings []finding.Finding
 	for _, check := range checks {
+		if check.If != (object.ID{}) && !o.has[check.If] {
+			continue
+		}
 		missing := !o.has[check.To] && (!o.partial || check.Local)
 		if check.Kind == finding.Needs && missing || check.Kind == finding.Avoids && o.has[check.To] || check.Kind == finding.Reserves && o.reserved[check.To] > 1 {
 			findings = append(findings, check.Finding)

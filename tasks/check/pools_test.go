@@ -17,7 +17,7 @@ spec:
   imageSetRef: {name: ocp-4.19.3}
   installConfigSecretTemplateRef: {name: install-config}
   platform:
-    aws: {region: us-east-1}
+    aws: {region: us-east-1, credentialsSecretRef: {name: install-config}}
 `
 
 // poolOf returns clusters/a with a pool, whose spec goes on with more from line 11.
@@ -72,7 +72,7 @@ func TestPools(t *testing.T) {
 		"five workers":         gives(poolOf("").Edit(configFile, "3 # a", "5 # a"), "warning customization-ignored clusters/a clusters/a/install-config.yaml:10 ...skipMachinePools"),
 		"five workers, wanted": gives(poolOf("  skipMachinePools: true\n").Edit(configFile, "3 # a", "5 # a")),
 		"extra manifests":      gives(poolOf("  manifestsConfigMapRef: {name: m}\n"), "warning customization-ignored...cannot add manifests"),
-		"cannot hibernate": gives(poolOf("").Edit("clusters/a/pool.yaml", "aws: {region: us-east-1}", "openstack: {cloud: c}").Edit(configFile, "aws:", "openstack:"),
+		"cannot hibernate": gives(poolOf("").Edit("clusters/a/pool.yaml", "aws: {region: us-east-1", "openstack: {cloud: c").Edit(configFile, "aws:", "openstack:"),
 			invalid+"...runningCount must equal size"),
 	}.run(t)
 }
@@ -97,15 +97,15 @@ func TestInstallConfig(t *testing.T) {
 		"region":                gives(edit("us-east-1", "us-east-2"), invalid+`20 the install-config's region is "us-east-2"`),
 		"region by a Customization": gives(fixture.Hive("a").With(fixture.Customization("c", "  installConfigPatches:\n  - {op: replace, path: /platform/aws/region, value: x}")),
 			"error install-config-invalid clusters/a customizations/c.yaml:6"),
-		"vSphere login":    gives(edit("aws:", "vsphere:").Edit(clusterFile, "aws:\n      region: us-east-1", "vsphere:"), invalid+"19 ...credentials inside"),
+		"vSphere login":    gives(edit("aws:", "vsphere:").Edit(clusterFile, "aws:\n      region: us-east-1", "vsphere:\n      vCenter: vc\n      certificatesSecretRef: {name: aws-creds}"), invalid+"19 ...credentials inside"),
 		"AWS zones":        gives(zones("aws", "us-west-2", "[us-west-2a, us-west-2-lax-1a]")),
 		"region as a zone": gives(zones("aws", "us-west-2", "[us-west-2]"), invalid+`7 "us-west-2" is not a zone`),
 		"another region's": gives(zones("aws", "us-west-2", "[us-east-1a]"), invalid+"7"),
 		"GCP zones":        gives(zones("gcp", "europe-west1", "[europe-west1-b, europe-west10-b]"), invalid+`7 "europe-west10-b"`),
-		"Azure zones":      gives(zones("azure", "westus2", "['1', '2']")),
+		"Azure zones":      gives(zones("azure", "westus2", "['1', '2']").Append(configFile, "    baseDomainResourceGroupName: dns\n")),
 		"overlap":          gives(edit("10.0.0.0/16", "10.0.0.0/8"), invalid+"13 machineNetwork 10.0.0.0/8 overlaps clusterNetwork 10.128.0.0/14"),
 		"default overlaps": gives(edit("  serviceNetwork:\n  - 172.30.0.0/16\n", "").Edit(configFile, "10.0.0.0/16", "172.16.0.0/12"), invalid+"15 ...the default serviceNetwork"),
-		"dual stack":       gives(edit("  - 172.30.0.0/16\n", "  - 172.30.0.0/16\n  - fd02::/112\n")),
+		"dual stack":       gives(edit("  - 172.30.0.0/16\n", "  - 172.30.0.0/16\n  - fd02::/112\n"), invalid+"...on aws needs a dual-stack ipFamily"),
 		"not a CIDR":       gives(edit("10.0.0.0/16", "10.0.0/16"), invalid+"15 ...not a CIDR"),
 		"quoted replicas":  gives(edit("3 # a", "'3' # a"), invalid+"10 replicas is a string"),
 		"misspelt key":     gives(edit("controlPlane:", "controlplane:"), `warning install-config-invalid...did you mean "controlPlane"`),
@@ -120,16 +120,17 @@ func TestReferences(t *testing.T) {
 		return fixture.Hive("a").Edit(clusterFile, "name: pull-secret", "name: "+name)
 	}
 	table{
-		"sealed":         gives(with(pull("sealed"), sealed)),
-		"target name":    gives(with(pull("made"), fixture.ExternalSecret("x")+"  target: {name: made}\n")),
-		"in a hub":       gives(pull("shared").With(inHub(fixture.ExternalSecret("shared")))),
-		"no Secret":      gives(pull("pull-secrte"), `warning reference-missing clusters/a bases/hive/cluster.yaml:21 ...did you mean "pull-secret"`),
-		"hashed":         gives(fixture.Hive("a").Edit(overlayFile, "Hash: true", "Hash: false"), "warning reference-missing...prefix, suffix or hash"),
-		"customization":  gives(provisioning(fixture.Hive("a"), "customizationRef: {name: gone}"), "error reference-missing clusters/a bases/hive/cluster.yaml:16"),
-		"pool's cluster": gives(fixture.Hive("a").Edit(overlayFile, "Ref/name, value: a", "Ref/name, value: b"), "error reference-missing clusters/a clusters/a/kustomization.yaml:17"),
-		"node pool":      gives(fixture.Hosted("h").Edit("clusters/h/pool.yaml", "clusterName: h", "clusterName: x"), "error reference-missing clusters/h clusters/h/pool.yaml:6"),
-		"claim":          gives(poolOf("", strings.Replace(claim, "%s", "a", 1))),
-		"claim dangles":  gives(poolOf("", strings.Replace(claim, "%s", "b", 1)), "error reference-missing...ClusterPool b"),
+		"sealed":        gives(with(pull("sealed"), sealed)),
+		"target name":   gives(with(pull("made"), fixture.ExternalSecret("x")+"  target: {name: made}\n")),
+		"in a hub":      gives(pull("shared").With(inHub(fixture.ExternalSecret("shared")))),
+		"no Secret":     gives(pull("pull-secrte"), `warning reference-missing clusters/a bases/hive/cluster.yaml:21 ...did you mean "pull-secret"`),
+		"hashed":        gives(fixture.Hive("a").Edit(overlayFile, "Hash: true", "Hash: false"), "warning reference-missing...prefix, suffix or hash"),
+		"customization": gives(provisioning(fixture.Hive("a"), "customizationRef: {name: gone}"), "error reference-missing clusters/a bases/hive/cluster.yaml:16"),
+		"pool's cluster": gives(fixture.Hive("a").Edit(overlayFile, "Ref/name, value: a", "Ref/name, value: b").Edit(overlayFile, "a-worker", "b-worker"),
+			"error reference-missing clusters/a clusters/a/kustomization.yaml:17"),
+		"node pool":     gives(fixture.Hosted("h").Edit("clusters/h/pool.yaml", "clusterName: h", "clusterName: x"), "error reference-missing clusters/h clusters/h/pool.yaml:6"),
+		"claim":         gives(poolOf("", strings.Replace(claim, "%s", "a", 1))),
+		"claim dangles": gives(poolOf("", strings.Replace(claim, "%s", "b", 1)), "error reference-missing...ClusterPool b"),
 	}.run(t)
 
 	// What another folder might provide is not checked when that folder is not rendered.

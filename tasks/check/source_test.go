@@ -36,7 +36,7 @@ func TestSecretPlaintext(t *testing.T) {
 		"public key":      gives(secret("id_rsa.pub", "ssh-ed25519 AAAAC3Nza user@example.com")),
 		"certificate":     gives(secret("ca.crt", "-----BEGIN CERTIFICATE-----\nMIIB\n")),
 		"role":            gives(secret("credentials", "[default]\nrole_arn = x\nweb_identity_token_file = /token\n")),
-		"placeholders":    gives(config("pullSecret: ''\nsshKey: ssh-ed25519 AAAA\nx: {password: '${PASSWORD}', token: '<path:a#b>'}")),
+		"placeholders":    gives(config("pullSecret: ''\nsshKey: '{{ .key }}'\nx: {password: '${PASSWORD}', token: '<path:a#b>'}")),
 		"empty pull":      gives(config(`pullSecret: '{"auths":{}}'`)),
 		"a Secret's name": gives(with(fixture.Hive("a"), "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: t}\nspec: {token: my-token}\n")),
 	}.run(t)

@@ -146,7 +146,7 @@ func TestImageSets(t *testing.T) {
 		return "apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: ocp-" + version + "}\nspec: {releaseImage: " + image + "}\n"
 	}
 	pool := fixture.Folder("clusters/p", "apiVersion: hive.openshift.io/v1\nkind: ClusterPool\nmetadata: {name: p, namespace: p}\n"+
-		"spec: {size: 1, baseDomain: example.com, imageSetRef: {name: ocp-4.20.0}, platform: {aws: {region: us-east-1}}}\n")
+		"spec: {size: 1, baseDomain: example.com, imageSetRef: {name: ocp-4.20.0}, platform: {none: {}}}\n")
 	repo := func(sets ...string) fixture.Files {
 		return fixture.Hive("a", "b").With(pool, fixture.Config("hub: [hub/*]"), fixture.Folder("hub/sets", sets...))
 	}
@@ -166,8 +166,10 @@ func TestImageSets(t *testing.T) {
 		want  []string
 	}{
 		{repo(ofClusters, ofPool), nil},
-		{repo(ofPool, unused), []string{"warning reference-missing hub/sets ...ClusterImageSet/ocp-4.19.3 is removed, but clusters/a and clusters/b cannot install"}},
-		{repo(ofClusters, unused), []string{"error reference-missing hub/sets ...ClusterImageSet/ocp-4.20.0 is removed, but clusters/p cannot install"}},
+		{repo(ofPool, unused), []string{"warning reference-missing clusters/a", "warning reference-missing clusters/b",
+			"warning reference-missing hub/sets ...ClusterImageSet/ocp-4.19.3 is removed, but clusters/a and clusters/b cannot install"}},
+		{repo(ofClusters, unused), []string{"warning reference-missing clusters/p",
+			"error reference-missing hub/sets ...ClusterImageSet/ocp-4.20.0 is removed, but clusters/p cannot install"}},
 	} {
 		published := drive.NewRepo(t)
 		published.Publish(before).ExpectFindings(t)

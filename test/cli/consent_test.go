@@ -79,7 +79,7 @@ func TestAClustersEntryCoversOnlyItsOwnParts(t *testing.T) {
 		"ClusterClaim/shared/c":  document(hive, "ClusterClaim", "shared", "c", "spec: {clusterPoolName: a}"),
 	} {
 		t.Run(entry, func(t *testing.T) {
-			pool := document(hive, "ClusterPool", "shared", "a", "spec: {size: 1}")
+			pool := document(hive, "ClusterPool", "shared", "a", "spec: {size: 1, platform: {none: {}}}")
 			repo, _ := published(t, other.With(fixture.Folder("clusters/a", pool, stranger)))
 			expectRefused(t, repo.Publish(other.With(fixture.Config("destroy: [ClusterPool/shared/a]"))), "clusters/a", "destroy: ["+entry+"]")
 			repo.Publish(other.With(fixture.Config("destroy: [ClusterPool/shared/a, "+entry+"]"))).ExpectStates(t, "clusters/a removed")

@@ -52,7 +52,7 @@ func (c draftCluster) objects() []string {
 			objects = append(objects, document("hypershift.openshift.io/v1beta1", "NodePool", name, "", "{clusterName: %s, replicas: %d}", c.name, c.replicas))
 		case "ClusterDeployment":
 			objects = append(objects, document("hive.openshift.io/v1", "MachinePool", name, "",
-				"{name: %s, clusterDeploymentRef: {name: %s}, replicas: %d}", pool, c.name, c.replicas))
+				"{name: %s, clusterDeploymentRef: {name: %s}, replicas: %d, platform: {aws: {type: t, rootVolume: {type: gp3}}}}", pool, c.name, c.replicas))
 		default:
 			groups = append(groups, fmt.Sprintf("{class: small, name: %s, replicas: %d}", pool, c.replicas))
 		}
@@ -62,7 +62,8 @@ func (c draftCluster) objects() []string {
 		return append(objects, document("hypershift.openshift.io/v1beta1", c.kind, c.name, "", "{platform: {type: None}}"))
 	case "ClusterDeployment":
 		expiry := map[bool]string{true: ", annotations: {hive.openshift.io/delete-after: 1h}"}[c.expires]
-		return append(objects, document("hive.openshift.io/v1", c.kind, c.name, expiry, "{platform: {aws: {credentialsSecretRef: {name: cloud}}}}"))
+		return append(objects, document("hive.openshift.io/v1", c.kind, c.name, expiry,
+			"{installed: true, clusterMetadata: {infraID: %s-%s}, platform: {aws: {region: r, credentialsSecretRef: {name: cloud}}}}", c.namespace, c.name))
 	default:
 		return append(objects, document("cluster.x-k8s.io/v1beta2", c.kind, c.name, "",
 			"{topology: {classRef: {name: standard}, version: v1.33.2, workers: {machineDeployments: [%s]}}}", strings.Join(groups, ", ")))

@@ -101,6 +101,6 @@ func TestAnyObjectOnTheHubNeedsItsNamespace(t *testing.T) {
 	check(thing, "").ExpectFindings(t, "warning namespace-missing")
 	check(thing, crd("Cluster")).ExpectFindings(t)
 	check("rbac.authorization.k8s.io/v1, kind: ClusterRole", "").ExpectFindings(t)
-	check("hive.openshift.io/v1, kind: ClusterImageSet", "").ExpectFindings(t)
+	check("hive.openshift.io/v1, kind: ClusterImageSet, spec: {releaseImage: r}", "").ExpectFindings(t)
 	drive.Check(t, fixture.Folder("clusters/x", "{apiVersion: v1, kind: ConfigMap, metadata: {name: x}}\n")).ExpectFindings(t)
 }

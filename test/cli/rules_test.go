@@ -21,9 +21,9 @@ func TestSharedAndConflictingObjects(t *testing.T) {
 		"error object-conflict clusters/a ...each render ClusterDeployment/a/a", "error object-conflict clusters/copy")
 
 	// kustomize stamps each folder's namespace on this cluster-scoped object.
-	const imageSet = "apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: s}\nspec: {releaseImage: x}\n"
+	const imageSet = "apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: ocp-4.19.3}\nspec: {releaseImage: x}\n"
 	drive.Check(t, fixture.WithObject(fixture.WithObject(fixture.Hive("a", "b"), "a", imageSet), "b", imageSet)).ExpectFindings(t,
-		"object-shared...ClusterImageSet/s", "object-shared")
+		"object-shared...ClusterImageSet/ocp-4.19.3", "object-shared")
 
 	notForHub := fixture.Folder("clusters/x", fixture.ConfigMap("m", "one")).With(fixture.Folder("clusters/z", fixture.ConfigMap("m", "two")))
 	drive.Check(t, notForHub).ExpectFindings(t)

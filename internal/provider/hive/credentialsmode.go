@@ -70,7 +70,7 @@ func capability(s *folder, in *Install) []finding.Finding {
 		slices.Contains(capabilities.List("additionalEnabledCapabilities"), any("CloudCredential")) {
 		return nil
 	}
-	if release, err := version.ParseGeneric(installVersion(s.Objects, in.Cluster)); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
+	if release, err := version.ParseGeneric(releaseOf(s.Find, in.Cluster).Version); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
 		return nil
 	}
 	return []finding.Finding{badMode("the baseline %s lacks the CloudCredential capability, which %s needs even in Manual mode", baseline, platform).

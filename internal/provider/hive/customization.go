@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/hive/admission"
 	"slipway.dev/slipway/internal/provider/hive/workdir"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/run/finding"
@@ -20,7 +21,7 @@ const (
 const UsedElsewhere = "usedElsewhere"
 
 // MaxName is the longest name that Hive takes for a cluster or a customization.
-const MaxName = 63
+const MaxName = admission.MaxName
 
 // Customization is a ClusterDeploymentCustomization as Hive reads it.
 type Customization struct {

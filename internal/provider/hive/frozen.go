@@ -7,6 +7,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hive/admission"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
@@ -41,6 +42,11 @@ func mayChange(old, o object.Object, path []string) bool {
 	under := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(field, prefix+".") })
 	}
+	// Hive lets vSphere's older fields give way to infrastructure, once.
+	zonal := []string{"spec", "platform", "vsphere", "infrastructure"}
+	if under("platform.vsphere") && old.Map(zonal[:3]...) != nil && old.Get(zonal...) == nil && o.Get(zonal...) != nil {
+		return true
+	}
 	switch path[1] {
 	case "installed":
 		return o.Get("spec", "installed") == true
@@ -69,8 +75,8 @@ func installOnly(_ *provider.Folder, old, o object.Object) []finding.Finding {
 	return findings
 }
 
-func validateDeployment(_ *provider.Folder, o object.Object) []finding.Finding {
-	findings := validateInstalled(o)
+func validateDeployment(f *provider.Folder, o object.Object) []finding.Finding {
+	findings := append(webhook(admission.ClusterDeployment)(f, o), validateInstalled(o)...)
 	if o.String("spec", "hibernateAfter") == "" || o.Get("spec", "powerState") == nil || hibernating(o) {
 		return findings
 	}

@@ -2,9 +2,11 @@ package hive
 
 import (
 	"cmp"
+	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hive/installconfig"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
 )
@@ -14,6 +16,43 @@ func ImageSetOf(o object.Object) (object.ID, bool) {
 	name := cmp.Or(o.String("spec", "provisioning", "imageSetRef", "name"), o.String("spec", "imageSetRef", "name"))
 	hive := o.Kind() == ClusterDeployment || o.Kind() == ClusterPool
 	return object.ID{Kind: ClusterImageSet, Name: name}, hive && name != "" && o.String("spec", "provisioning", "releaseImage") == ""
+}
+
+// releaseOf returns the release that a cluster or pool installs, as far as its image's tag or its image set's name shows it.
+func releaseOf(find func(object.ID) object.Object, o object.Object) installconfig.Release {
+	image, name := o.String("spec", "provisioning", "releaseImage"), ""
+	if id, ok := ImageSetOf(o); ok {
+		image, name = find(id).String("spec", "releaseImage"), id.Name
+	}
+	tagged, _, _ := strings.Cut(image, "@")
+	architectures := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x"}
+	return installconfig.Release{
+		Version:      cmp.Or(provider.ReleaseOfImage(image), provider.ReleaseIn(name)),
+		Architecture: architectures[tagged[strings.LastIndex(tagged, "-")+1:]],
+	}
+}
+
+// anyImageSet is the fact that the repo holds image sets.
+func anyImageSet() object.ID { return object.ID{Kind: ClusterImageSet}.Fact("any") }
+
+func imageSetFacts(*provider.Folder, object.Object) []object.ID { return []object.ID{anyImageSet()} }
+
+// imageSetMissing warns of an image set that is not among those of the repo. The hub may still have it.
+func imageSetMissing(f *provider.Folder) []finding.CrossCheck {
+	var checks []finding.CrossCheck
+	for _, o := range f.Clusters {
+		id, ok := ImageSetOf(o)
+		if !ok || o.Get("spec", "installed") == true || f.Objects.Find(id) != nil {
+			continue
+		}
+		path := []string{"spec", "provisioning", "imageSetRef"}
+		if o.Kind() == ClusterPool {
+			path = []string{"spec", "imageSetRef"}
+		}
+		checks = append(checks, finding.CrossCheck{Kind: finding.Needs, To: id, If: anyImageSet(), Finding: finding.Warn(finding.ReferenceMissing,
+			"%s is not among the repo's image sets: no install starts unless the hub has it", id.Name).On(o.ID(), path...)})
+	}
+	return checks
 }
 
 // UsedBy is the fact, in a folder's summary, that one of its cluster objects of a kind installs from an image set.

@@ -37,7 +37,7 @@ func installConfig(s *folder, in *Install) []finding.Finding {
 	if in.Config == nil {
 		return nil
 	}
-	findings := configContent(in)
+	findings := configContent(s, in)
 	if entries := Inventory(in.Cluster); len(entries) > 0 {
 		// A template need not be whole: only what every entry leaves wrong is the template's fault.
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return fixedByEveryEntry(s, in, f) })
@@ -49,7 +49,7 @@ func fixedByEveryEntry(s *folder, in *Install, f finding.Finding) bool {
 	for _, entry := range Inventory(in.Cluster) {
 		// An entry of another folder may fix anything.
 		if c := s.customizations[entry.To]; c != nil {
-			if patched, _, ok := withEntry(in, c); !ok || slices.Contains(configContent(patched), f) {
+			if patched, _, ok := withEntry(in, c); !ok || slices.Contains(configContent(s, patched), f) {
 				return false
 			}
 		}
@@ -57,8 +57,12 @@ func fixedByEveryEntry(s *folder, in *Install, f finding.Finding) bool {
 	return true
 }
 
-func configContent(in *Install) []finding.Finding {
-	return slices.Concat(configPlatform(in), configMachinePools(in), configNetworks(in), configKeys(in))
+func configContent(s *folder, in *Install) []finding.Finding {
+	findings := configPlatform(in)
+	if len(findings) == 0 { // or else Hive does not start the installer
+		findings = installerFindings(s, in)
+	}
+	return slices.Concat(findings, configMachinePools(in), configKeys(in))
 }
 
 // configPlatform has Hive's own checks before an install.
@@ -75,6 +79,12 @@ func configPlatform(in *Install) []finding.Finding {
 	if want := in.Cluster.String("spec", "platform", platform, "region"); want != "" && own.String("region") != want {
 		return []finding.Finding{invalidConfig("the install-config's region is %q, and the %s's is %q", own.String("region"), kind, want).
 			Of(in.InConfig("platform", platform, "region"))}
+	}
+	if want := in.Cluster.Map("spec", "platform", "nutanix", "prismCentral"); want != nil {
+		if got := own.Map("prismCentral", "endpoint"); got.String("address") != want.String("address") || fmt.Sprint(got["port"]) != fmt.Sprint(want["port"]) {
+			return []finding.Finding{invalidConfig("the install-config's Prism Central is not the %s's", kind).
+				Of(in.InConfig("platform", platform, "prismCentral", "endpoint"))}
+		}
 	}
 	hasLogin := func(o object.Object) bool { return o.String("password") != "" }
 	if platform == "vsphere" && !hasLogin(own) && !slices.ContainsFunc(own.Maps("vcenters"), hasLogin) {

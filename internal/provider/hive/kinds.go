@@ -2,12 +2,12 @@
 package hive
 
 import (
-	"cmp"
 	"slices"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hive/admission"
 	"slipway.dev/slipway/internal/provider/hive/credentials"
 )
 
@@ -37,7 +37,7 @@ func (Provider) Kinds() []provider.Kind {
 			Version: installVersion, DeclareCluster: declareCredentials,
 			Generated: func(o object.Object) bool { return o.Map("spec", "clusterPoolRef") != nil },
 			Facts:     clusterFacts, Validate: validateDeployment, Frozen: frozenDeployment, Deletion: deploymentDeletion,
-			Needs: needs, Destroys: markedForDeletion,
+			Needs: needs, Destroys: markedForDeletion, Claims: identity,
 		},
 		{
 			Kind: ClusterPool, Role: provider.Cluster, References: clusterRefs, Facts: clusterFacts, SizeField: "size",
@@ -46,18 +46,18 @@ func (Provider) Kinds() []provider.Kind {
 				"installAttemptsLimit", "maxConcurrent",
 			},
 			Needs: needs, Destroys: poolClaimLifetime,
-			Version: installVersion, DeclareCluster: declareCredentials,
+			Version: installVersion, DeclareCluster: declareCredentials, Validate: webhook(admission.ClusterPool),
 		},
-		{Kind: ClusterImageSet, Removed: imageSetRemoved},
+		{Kind: ClusterImageSet, Removed: imageSetRemoved, Facts: imageSetFacts, Validate: webhook(admission.ClusterImageSet)},
 		{Kind: CustomizationKind, Facts: customizationFacts, PatchesReferrer: true},
-		{Kind: MachinePool, Role: provider.Pool, Judged: []string{"platform"}, Frozen: frozenPool,
+		{Kind: MachinePool, Role: provider.Pool, Judged: []string{"platform"}, Frozen: frozenPool, Validate: webhook(admission.MachinePool),
 			Destroys: removedZones, OutlivesCluster: clusterIsPreserved, ClusterRef: func(o object.Object) object.Reference {
 				return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
 			}},
 		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},
-		{Kind: object.Kind{Group: Group, Name: "*SyncSet"}, Embeds: synced, Destroys: unsynced, Owner: onlyTarget},
+		{Kind: object.Kind{Group: Group, Name: "*SyncSet"}, Embeds: synced, Destroys: unsynced, Owner: onlyTarget, Validate: webhook(admission.SyncSet)},
 		{Kind: object.Kind{Group: Group, Name: "ClusterRelocate"}, Destroys: relocated},
 	}, provider.HarmlessKinds(Group, "*SyncIdentityProvider")...)
 }
@@ -69,11 +69,7 @@ func clusterRefs(o object.Object) []object.Reference {
 
 // installVersion returns the version that a cluster is installed with. It says nothing of a running cluster.
 func installVersion(objects object.Set, o object.Object) string {
-	if image := o.String("spec", "provisioning", "releaseImage"); image != "" {
-		return provider.ReleaseOfImage(image)
-	}
-	id, _ := ImageSetOf(o)
-	return cmp.Or(provider.ReleaseOfImage(objects.Find(id).String("spec", "releaseImage")), provider.ReleaseIn(id.Name))
+	return releaseOf(objects.Find, o).Version
 }
 
 func declareCredentials(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster) {

@@ -113,7 +113,7 @@ func withEntry(in *Install, c *Customization) (*Install, []finding.Finding, bool
 }
 
 func configFindings(s *folder, in *Install) []finding.Finding {
-	return slices.Concat(configContent(in), credentialsModes(s, in), credentialsIncomplete(s, in), poolWorkers(in))
+	return slices.Concat(configContent(s, in), credentialsModes(s, in), credentialsIncomplete(s, in), poolWorkers(in))
 }
 
 // blame returns the last operation that wrote at or around a finding's field.

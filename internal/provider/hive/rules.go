@@ -27,8 +27,9 @@ var explanations embed.FS
 // Rules implements provider.Provider.
 func (Provider) Rules() []provider.Rule {
 	return provider.Explain(explanations, []provider.Rule{{
-		ID: RuleInstallConfigInvalid, Severity: finding.Error, Scope: provider.HubFolder, Check: eachInstall(installConfig),
-		Summary: "the install-config does not parse, or contradicts itself or its cluster",
+		ID: RuleInstallConfigInvalid, Severity: finding.Error, Scope: provider.HubFolder,
+		Check: eachInstall(installConfig), CrossChecks: imageSetMissing,
+		Summary: "the install-config does not parse, contradicts its cluster, or would be refused by the installer",
 	}, {
 		ID: RuleCustomizationInvalid, Severity: finding.Error, Scope: provider.HubFolder, Check: checkCustomizations,
 		Summary: "a Hive customization would fail, or do the wrong thing",

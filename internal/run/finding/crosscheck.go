@@ -8,6 +8,8 @@ type CrossCheck struct {
 	// To is an object, or a fact that a folder provides.
 	To      object.ID `json:"to"`
 	Finding Finding   `json:"finding"`
+	// If is a fact without which the check does not apply, if it is set.
+	If object.ID `json:"if,omitzero"`
 	// Local is set if only the same folder could provide To. The check then also applies when part of the fleet is unknown.
 	Local bool `json:"local,omitempty"`
 }
