@@ -95,6 +95,8 @@ type ClusterStatus struct {
 	Version string `json:"version,omitempty"`
 	// Initialized says that its API server has been available.
 	Initialized bool `json:"initialized,omitempty"`
+	// InstallingSince is when the present stage of its install began, where slipway limits that to an hour.
+	InstallingSince *metav1.Time `json:"installingSince,omitempty"`
 	// Registration is NotImported, Detaching, NotAccepted, ImportFailed, Joining, Available, Unavailable, Unreachable or Unknown.
 	Registration string              `json:"registration,omitempty"`
 	ControlPlane *ControlPlaneStatus `json:"controlPlane,omitempty"`
@@ -138,8 +140,11 @@ const (
 	PoolWaiting PoolState = "Waiting"
 )
 
-// ReasonMachinesLost is the reason of a pool that was complete and has since lost machines.
-const ReasonMachinesLost = "MachinesLost"
+// The reasons of a pool.
+const (
+	ReasonMachinesLost = "MachinesLost" // it was complete, and has since lost machines
+	ReasonNoProgress   = "NoProgress"   // its rollout has not moved for an hour
+)
 
 // PoolStatus is about a group of machines.
 type PoolStatus struct {
@@ -148,9 +153,14 @@ type PoolStatus struct {
 	Name      string    `json:"name"`
 	Cluster   string    `json:"cluster,omitempty"`
 	State     PoolState `json:"state"`
-	// Reason is MachinesLost for a pool that was complete and has since lost machines, and otherwise empty.
+	// Reason is MachinesLost for a pool that was complete and has since lost machines, NoProgress for a rollout that
+	// has not moved for an hour, and otherwise empty.
 	Reason  string `json:"reason,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Cause is what the platform says that an incomplete pool waits for. Message ends with it.
+	Cause string `json:"cause,omitempty"`
+	// ProgressedAt is when the counts of a pool that is rolling out last changed.
+	ProgressedAt *metav1.Time `json:"progressedAt,omitempty"`
 	// Version is the last one at which the pool was complete, and TargetVersion the one that it is to have.
 	Version       string `json:"version,omitempty"`
 	TargetVersion string `json:"targetVersion,omitempty"`
