@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ type Health struct {
 	Watches  []view.Resource
 	Clusters []ClusterHealth
 	Pools    []PoolHealth
+	// Tables say what the conditions of each watched kind mean.
+	Tables []Table
 	// Collect and Reports, which may be nil, are for what concerns a FleetCluster as a whole or any platform's clusters.
 	Collect func(view.Collector)
 	Reports func(s *view.Snapshot, stateOf StateFunc) []Report
@@ -53,9 +56,10 @@ type PoolHealth struct {
 // Report is one contribution to a FleetCluster's status.
 type Report struct {
 	// Phase is empty if the report does not affect the phase. Message explains the phase.
-	Phase      v1alpha1.Phase
-	Message    string
-	Action     string
+	Phase   v1alpha1.Phase
+	Message string
+	// Steps are set if a person has to act.
+	Steps      []v1alpha1.NextStep
 	Conditions []metav1.Condition
 	// Record, if set, writes details to the status.
 	Record func(*v1alpha1.FleetClusterStatus)
@@ -76,9 +80,11 @@ const (
 
 // ClusterState is the state of one cluster object.
 type ClusterState struct {
-	Phase                   v1alpha1.Phase
-	Reason, Message, Action string
-	Available               bool
+	Phase           v1alpha1.Phase
+	Reason, Message string
+	// Steps must be set for a fault. The controller adds the one for a missing object.
+	Steps     []v1alpha1.NextStep
+	Available bool
 	// Progressing and Degraded set those conditions in a phase that does not imply them.
 	Progressing, Degraded bool
 	// Until is when the state may change even if no object does.
@@ -94,8 +100,7 @@ func InPhase(phase v1alpha1.Phase, reason, format string, args ...any) ClusterSt
 
 // ReadFailed returns the state of a cluster whose objects could not be read.
 func ReadFailed(err error) ClusterState {
-	return InPhase(v1alpha1.PhaseUnknown, v1alpha1.ReasonReadFailed, "%v", err).
-		Advise("Run `slipway doctor`: the controller cannot read a kind.")
+	return InPhase(v1alpha1.PhaseUnknown, v1alpha1.ReasonReadFailed, "%v", err).Next(DoctorStep())
 }
 
 // Missing returns the state of a cluster that is not on the hub.
@@ -112,21 +117,54 @@ func (s ClusterState) Because(phase v1alpha1.Phase, c view.Condition) ClusterSta
 	return s.With(phase, cmp.Or(c.Reason, c.Type), "%s", cmp.Or(c.Text(), c.Type+" is "+c.Status))
 }
 
-// Advise returns the state with what a person should do.
-func (s ClusterState) Advise(format string, args ...any) ClusterState {
-	s.Action = fmt.Sprintf(format, args...)
+// Next returns the state with more next steps.
+func (s ClusterState) Next(steps ...v1alpha1.NextStep) ClusterState {
+	s.Steps = slices.Concat(s.Steps, steps)
 	return s
 }
 
-// OrOverdue returns the state of an install, or Degraded once it has taken an hour. It is for platforms with no time
-// limit of their own, for which Argo CD would wait for ever and apply no fix.
-func (s ClusterState) OrOverdue(created metav1.Time, now time.Time) ClusterState {
-	s.Until = created.Add(time.Hour)
-	if now.Before(s.Until) {
+// Failing returns the state with all the faults of a reading, which must have one. The first gives the reason, and may
+// replace the phase.
+func (s ClusterState) Failing(phase v1alpha1.Phase, r Reading) ClusterState {
+	first := r.Faults[0]
+	s.Degraded = true
+	return s.With(cmp.Or(first.Phase, phase), first.Reason, "%s", r.Faults.Text()).Next(r.Faults.Steps()...).Explained(r)
+}
+
+// Explained returns the state with the causes of a reading after its message.
+func (s ClusterState) Explained(r Reading) ClusterState {
+	s.Message, s.Until = Join("; ", s.Message, r.Why()), sooner(s.Until, r.Until)
+	return s
+}
+
+// Removing returns the state of a cluster that is being deleted, given the reading for that stage.
+func (s ClusterState) Removing(r Reading, reason, message string) ClusterState {
+	s.Available = false
+	if len(r.Faults) > 0 {
+		return s.Failing(v1alpha1.PhaseRemoving, r)
+	}
+	return s.With(v1alpha1.PhaseRemoving, reason, "%s", message).Explained(r)
+}
+
+// OrOverdue returns the state of a stage of an install, or Degraded once that stage has taken an hour. It is for platforms
+// with no time limit of their own, for which Argo CD would wait for ever and apply no fix. began stands in where the last
+// status does not tell when the stage began.
+func (s ClusterState) OrOverdue(last v1alpha1.ClusterStatus, began, now time.Time, inspect []string) ClusterState {
+	switch {
+	case last.UID != s.Details.UID:
+	case last.InstallingSince != nil && slices.Contains([]string{s.Reason, ReasonInstallOverdue, v1alpha1.ReasonReadFailed}, last.Reason):
+		began = last.InstallingSince.Time
+	case last.Reason != s.Reason && last.Reason != ReasonInstallOverdue:
+		began = now
+	}
+	s.Details.InstallingSince = new(metav1.NewTime(began.Truncate(time.Second)))
+	if due := s.Details.InstallingSince.Add(time.Hour); now.Before(due) {
+		s.Until = sooner(s.Until, due)
 		return s
 	}
 	s.Progressing = true
-	return s.With(v1alpha1.PhaseDegraded, ReasonInstallOverdue, "it is not up an hour after its creation: %s", s.Message)
+	return s.With(v1alpha1.PhaseDegraded, ReasonInstallOverdue, "it is not up after an hour: %s", s.Message).
+		Next(Step("Find what the install waits for.", inspect))
 }
 
 // PoolProgress is how far a pool's rollout has come.
@@ -134,6 +172,10 @@ type PoolProgress struct {
 	v1alpha1.PoolStatus
 	// Lacking is set if the only thing wrong is that some machines of the current template are not available.
 	Lacking bool
+	// Steps are for the faults that the platform reports.
+	Steps []v1alpha1.NextStep
+	// Inspect is the command that shows the pool's machines, if there is a better one than to describe the pool.
+	Inspect []string
 	// Until is when the progress may change even if no object does.
 	Until time.Time
 }
@@ -141,6 +183,20 @@ type PoolProgress struct {
 // With returns the progress with a state and a message.
 func (p PoolProgress) With(state v1alpha1.PoolState, format string, args ...any) PoolProgress {
 	p.State, p.Message = state, fmt.Sprintf(format, args...)
+	return p
+}
+
+// Given returns the progress as the reading of a pool's conditions changes it. A fault fails the pool, and the causes
+// explain one that is not complete.
+func (p PoolProgress) Given(r Reading) PoolProgress {
+	p.Until = sooner(p.Until, r.Until)
+	if len(r.Faults) > 0 {
+		p = p.With(v1alpha1.PoolFailed, "%s", r.Faults.Text())
+		p.Lacking, p.Steps = false, r.Faults.Steps()
+	}
+	if p.State != v1alpha1.PoolComplete {
+		p.Cause = cmp.Or(r.Why(), p.Cause)
+	}
 	return p
 }
 

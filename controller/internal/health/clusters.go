@@ -48,11 +48,15 @@ func clusters(s *Snapshot) (reports []provider.Report) {
 func (s *Snapshot) reportCluster(c v1alpha1.DeclaredCluster, state provider.ClusterState) provider.Report {
 	details := state.Details
 	if state.Phase == v1alpha1.PhaseUnknown { // only the status records these, so they must outlast a failed read
-		details.UID, details.Initialized = s.Last(c).UID, s.Last(c).Initialized
+		last := s.Last(c)
+		details.UID, details.Initialized, details.InstallingSince = last.UID, last.Initialized, last.InstallingSince
 	}
 	details.Kind, details.Namespace, details.Name = c.Kind, c.Namespace, c.Name
 	details.Phase, details.Reason, details.Message = state.Phase, state.Reason, state.Message
-	r := provider.Report{Phase: state.Phase, Message: state.Message, Action: state.Action, Until: state.Until}
+	r := provider.Report{Phase: state.Phase, Message: state.Message, Steps: state.Steps, Until: state.Until}
+	if state.Phase == v1alpha1.PhaseMissing && len(r.Steps) == 0 {
+		r.Steps = append(r.Steps, provider.SyncStep(s.FleetCluster.Metadata.Name))
+	}
 	if state.Message != "" && (len(s.FleetCluster.Spec.Clusters) > 1 || state.Phase == v1alpha1.PhaseMissing) {
 		r.Message = c.Kind + " " + c.Name + ": " + state.Message
 	}

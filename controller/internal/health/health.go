@@ -3,7 +3,10 @@
 package health
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,6 +15,7 @@ import (
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
+	"slipway.dev/slipway/internal/text/escape"
 )
 
 // Snapshot is a FleetCluster and all the objects that its status depends on.
@@ -67,19 +71,15 @@ func Status(s *Snapshot, handlers []Handler) (status v1alpha1.FleetClusterStatus
 	status.ObservedGeneration = fc.Metadata.Generation
 	conditions := []metav1.Condition{}
 	for _, r := range reports {
-		if r.Phase != "" && (status.Phase == "" || r.Phase.Rank() < status.Phase.Rank()) {
-			status.Phase, status.Message = r.Phase, r.Message
-		}
-		if r.Action != "" && !slices.Contains(status.Actions, r.Action) {
-			status.Actions = append(status.Actions, r.Action)
-		}
 		if r.Record != nil {
 			r.Record(&status)
 		}
 		conditions, until = append(conditions, r.Conditions...), earlier(s.Now, until, r.Until)
 	}
+	summarize(reports, &status)
 	if status.Phase == "" {
 		status.Phase, status.Message = v1alpha1.PhaseUnknown, "it declares no kind of cluster that slipway knows"
+		addStep(&status, provider.Step("Install the controller of the version that publishes.", []string{"slipway", "doctor"}))
 		conditions = append(conditions, condition(v1alpha1.ConditionAvailable, metav1.ConditionUnknown, "UnknownKind", status.Message))
 	}
 	if len(status.Clusters) > 0 {
@@ -87,6 +87,31 @@ func Status(s *Snapshot, handlers []Handler) (status v1alpha1.FleetClusterStatus
 	}
 	status.Conditions = stamp(merge(conditions), fc.Status.Conditions, fc.Metadata.Generation, s.Now)
 	return status, earlier(s.Now, until, letSyncThrough(s, &status))
+}
+
+// summarize sets the worst phase, the messages of all that is in that phase or at fault, and the next steps.
+func summarize(reports []provider.Report, status *v1alpha1.FleetClusterStatus) {
+	rank := func(r provider.Report) int { return cmp.Or(r.Phase, v1alpha1.PhaseRunning).Rank() }
+	var messages []string
+	for _, r := range slices.SortedStableFunc(slices.Values(reports), func(a, b provider.Report) int { return rank(a) - rank(b) }) {
+		status.Phase = cmp.Or(status.Phase, r.Phase)
+		if r.Phase != "" && (r.Phase == status.Phase || len(r.Steps) > 0) {
+			messages = append(messages, r.Message)
+		}
+		for _, step := range r.Steps {
+			addStep(status, step)
+		}
+	}
+	status.Message = fmt.Sprintf("%.4000s", strings.Join(slices.DeleteFunc(slices.Compact(messages), isEmpty), "; "))
+}
+
+func isEmpty(text string) bool { return text == "" }
+
+func addStep(status *v1alpha1.FleetClusterStatus, step v1alpha1.NextStep) {
+	action := strings.TrimSuffix(step.Text, ".") + ": " + escape.Shell(step.Command...)
+	if !slices.Contains(status.Actions, action) {
+		status.NextSteps, status.Actions = append(status.NextSteps, step), append(status.Actions, action)
+	}
 }
 
 // earlier returns the sooner of two times that are in the future, or zero.

@@ -3,6 +3,7 @@ package health
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -69,7 +70,9 @@ func (s *Snapshot) reportPool(declared v1alpha1.DeclaredPool, p provider.PoolPro
 	if p.State == v1alpha1.PoolComplete {
 		p.Version = p.TargetVersion
 	}
-	r := provider.Report{Message: p.Kind + " " + p.Name + ": " + p.Message, Until: p.Until}
+	p = s.timed(p, last)
+	p.Message = provider.Join(": ", p.Message, p.Cause)
+	r := provider.Report{Message: p.Kind + " " + p.Name + ": " + p.Message, Steps: s.poolSteps(declared, p), Until: p.Until}
 	r.Record = func(status *v1alpha1.FleetClusterStatus) { status.Pools = append(status.Pools, p.PoolStatus) }
 	set := func(phase v1alpha1.Phase, kind string, status metav1.ConditionStatus, reason string) {
 		r.Phase, r.Conditions = phase, append(r.Conditions, condition(kind, status, reason, r.Message))
@@ -78,7 +81,7 @@ func (s *Snapshot) reportPool(declared v1alpha1.DeclaredPool, p provider.PoolPro
 	case v1alpha1.PoolRollingOut:
 		set(v1alpha1.PhaseUpdating, v1alpha1.ConditionProgressing, metav1.ConditionTrue, v1alpha1.ReasonRollingOut)
 	case v1alpha1.PoolPaused:
-		set("", v1alpha1.ConditionProgressing, metav1.ConditionFalse, "Paused")
+		set(v1alpha1.PhaseUpdating, v1alpha1.ConditionProgressing, metav1.ConditionFalse, "Paused")
 	case v1alpha1.PoolFailed:
 		set(v1alpha1.PhaseDegraded, v1alpha1.ConditionDegraded, metav1.ConditionTrue, "PoolFailed")
 	case v1alpha1.PoolMissing:
@@ -90,4 +93,47 @@ func (s *Snapshot) reportPool(declared v1alpha1.DeclaredPool, p provider.PoolPro
 		set(v1alpha1.PhaseUnknown, v1alpha1.ConditionDegraded, metav1.ConditionUnknown, v1alpha1.ReasonReadFailed)
 	}
 	return r
+}
+
+// timed marks a rollout whose counts have not changed for an hour. The platforms set no limit, and a drain can wait for ever.
+func (s *Snapshot) timed(p provider.PoolProgress, last v1alpha1.PoolStatus) provider.PoolProgress {
+	// A pool may wait for as long as its cluster is not up.
+	if p.State != v1alpha1.PoolRollingOut ||
+		slices.ContainsFunc(s.FleetCluster.Spec.Clusters, func(c v1alpha1.DeclaredCluster) bool { return !s.stateOf(c).Available }) {
+		return p
+	}
+	p.ProgressedAt = last.ProgressedAt
+	if p.ProgressedAt == nil || last.Desired != p.Desired || last.Updated != p.Updated || last.Old != p.Old || last.TargetVersion != p.TargetVersion {
+		p.ProgressedAt = new(metav1.NewTime(s.Now.Truncate(time.Second)))
+	}
+	due := p.ProgressedAt.Add(time.Hour)
+	if p.Until = earlier(s.Now, p.Until, due); !s.Now.Before(due) {
+		p.Reason, p.Message = v1alpha1.ReasonNoProgress, "no progress for an hour: "+p.Message
+	}
+	return p
+}
+
+func (s *Snapshot) poolSteps(declared v1alpha1.DeclaredPool, p provider.PoolProgress) []v1alpha1.NextStep {
+	describe := provider.Describe(view.KindOf(declared.ObjectReference), p.Namespace, p.Name)
+	if p.Inspect == nil {
+		p.Inspect = describe
+	}
+	var step v1alpha1.NextStep
+	switch {
+	case len(p.Steps) > 0:
+		return p.Steps
+	case p.State == v1alpha1.PoolFailed:
+		step = provider.Step("Find the pool's machines that have failed.", p.Inspect)
+	case p.Reason == v1alpha1.ReasonNoProgress:
+		step = provider.Step("Find the machine that holds up the pool's rollout.", p.Inspect)
+	case p.State == v1alpha1.PoolPaused:
+		step = provider.Step("To finish the rollout, lift the pause of the pool or of its cluster.", describe)
+	case p.State == v1alpha1.PoolUnknown:
+		step = provider.DoctorStep()
+	case p.State == v1alpha1.PoolMissing && !s.anyClusterIs(v1alpha1.PhaseRemoving):
+		step = provider.SyncStep(s.FleetCluster.Metadata.Name)
+	default:
+		return nil
+	}
+	return []v1alpha1.NextStep{step}
 }

@@ -10,6 +10,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 )
 
@@ -34,16 +35,28 @@ func components(s *Snapshot) (reports []provider.Report) {
 		if !summary.Ready {
 			r.Conditions = []metav1.Condition{condition(kind, status, summary.Reason, declared.Name+": "+summary.Message)}
 		}
-		if summary.Reason == v1alpha1.ReasonWaitingForDependencies && slices.Contains(declared.DependsOn, v1alpha1.DependencyCluster) &&
-			s.anyClusterIs(v1alpha1.PhaseHibernating) {
-			r.Action = "A change to a component waits for the cluster. Wake it, or revert the change."
-		}
+		r.Steps = s.componentSteps(declared, summary)
 		if summary.Reason == v1alpha1.ReasonReconciliationError { // the cause goes before those that wait for it
 			reports = append([]provider.Report{{Conditions: r.Conditions}}, reports...)
 		}
 		reports = append(reports, r)
 	}
 	return append(reports, provider.ConditionReport(kind, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, ""))
+}
+
+func (s *Snapshot) componentSteps(declared v1alpha1.DeclaredComponent, summary v1alpha1.ComponentSummary) []v1alpha1.NextStep {
+	fc, text := s.FleetCluster, "Find the component's workload that fails, and push a fix."
+	switch {
+	case summary.Reason == v1alpha1.ReasonReadFailed:
+		return []v1alpha1.NextStep{provider.DoctorStep()}
+	case summary.Reason == v1alpha1.ReasonWaitingForDependencies && slices.Contains(declared.DependsOn, v1alpha1.DependencyCluster) &&
+		s.anyClusterIs(v1alpha1.PhaseHibernating):
+		text = "A change to a component waits for the cluster. Wake it, or revert the change."
+	case summary.Ready || slices.Contains([]string{notApplied, v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonRollingOut}, summary.Reason):
+		return nil
+	}
+	kind, name := object.Kind{Group: v1alpha1.Group, Name: "Component"}, v1alpha1.ComponentName(fc.Metadata.Name, declared.Name)
+	return []v1alpha1.NextStep{provider.Step(text, provider.Describe(kind, fc.Spec.Clusters[0].Namespace, name))}
 }
 
 const notApplied = "NotApplied"

@@ -3,7 +3,6 @@ package statusview
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"slipway.dev/slipway/apis/v1alpha1"
@@ -29,7 +28,7 @@ type Change struct {
 func (v View) Changes(before, after status.Snapshot, now time.Time) []Change {
 	fleets := differ[v1alpha1.Fleet, Fleet]{"Fleet", fleetName, fleetJSON, v.fleetLine}
 	migrations := differ[v1alpha1.Migration, Migration]{"Migration", migrationName, migrationJSON, v.migrationLine}
-	clusters := differ[v1alpha1.FleetCluster, Cluster]{"FleetCluster", clusterName, clusterJSON, v.clusterLine}
+	clusters := differ[v1alpha1.FleetCluster, Cluster]{"FleetCluster", clusterName, v.clusterJSON, v.clusterLine}
 	deletions := differ[status.Deletion, Deletion]{"Deletion", deletionName, v.deletionJSON, v.deletionLine}
 	changes := slices.Concat(
 		v.hubChanges(before, after),
@@ -121,7 +120,7 @@ func (v View) clusterLine(c *v1alpha1.FleetCluster) string {
 	}
 	return v.join(text("FleetCluster "+c.Name), named("", phase(c)), text(c.Status.Version),
 		named("pools ", pools(c)), named("registered ", registered(c)), named("components ", components(c)),
-		message(c), text(labeled("To do: ", strings.Join(c.Status.Actions, " "))))
+		message(c), text(v.stepsLine(c)))
 }
 
 func (v View) deletionLine(d *status.Deletion) string {

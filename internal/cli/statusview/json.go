@@ -33,14 +33,15 @@ type Migration struct {
 
 // Cluster is a FleetCluster and the conclusions drawn from its status.
 type Cluster struct {
-	Name     string                      `json:"name"`
-	Labels   map[string]string           `json:"labels,omitempty"`
-	Stale    bool                        `json:"stale"`
-	Settled  bool                        `json:"settled"`
-	Troubled bool                        `json:"troubled"`
-	Reasons  []string                    `json:"reasons,omitempty"`
-	Spec     v1alpha1.FleetClusterSpec   `json:"spec"`
-	Status   v1alpha1.FleetClusterStatus `json:"status"`
+	Name      string                      `json:"name"`
+	Labels    map[string]string           `json:"labels,omitempty"`
+	Stale     bool                        `json:"stale"`
+	Settled   bool                        `json:"settled"`
+	Troubled  bool                        `json:"troubled"`
+	Reasons   []string                    `json:"reasons,omitempty"`
+	NextSteps []status.Step               `json:"nextSteps,omitempty"`
+	Spec      v1alpha1.FleetClusterSpec   `json:"spec"`
+	Status    v1alpha1.FleetClusterStatus `json:"status"`
 }
 
 // Deletion adds the command that resolves the deletion.
@@ -55,7 +56,7 @@ func (v View) Report(s status.Snapshot) Report {
 	return Report{
 		Settled: s.Settled(), Phases: countPhases(s.Clusters), NotChecked: s.NotChecked,
 		Fleets: each(s.Fleets, fleetJSON), Migrations: each(s.Migrations, migrationJSON),
-		Clusters: each(s.Clusters, clusterJSON), Deletions: each(s.Deletions, v.deletionJSON),
+		Clusters: each(s.Clusters, v.clusterJSON), Deletions: each(s.Deletions, v.deletionJSON),
 	}
 }
 
@@ -65,8 +66,11 @@ func migrationJSON(m *v1alpha1.Migration) Migration {
 	return Migration{m.Name, status.MigrationStale(m) != "", m.Spec, m.Status}
 }
 
-func clusterJSON(c *v1alpha1.FleetCluster) Cluster {
-	return Cluster{c.Name, c.Labels, status.Stale(c) != "", status.Settled(c), status.Troubled(c), status.Reasons(c), c.Spec, c.Status}
+func (v View) clusterJSON(c *v1alpha1.FleetCluster) Cluster {
+	return Cluster{
+		Name: c.Name, Labels: c.Labels, Stale: status.Stale(c) != "", Settled: status.Settled(c), Troubled: status.Troubled(c),
+		Reasons: status.Reasons(c), NextSteps: status.Steps(c, v.Kubectl), Spec: c.Spec, Status: c.Status,
+	}
 }
 
 func (v View) deletionJSON(d *status.Deletion) Deletion { return Deletion{*d, d.Command(v.Kubectl)} }

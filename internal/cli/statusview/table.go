@@ -51,6 +51,8 @@ func phase(c *v1alpha1.FleetCluster) cell {
 		return cell{none, busy}
 	case status.Stale(c) != "":
 		return cell{string(c.Status.Phase) + "?", max(busy, phaseColor(c.Status.Phase))}
+	case meta.IsStatusConditionTrue(c.Status.Conditions, v1alpha1.ConditionDegraded): // such as a teardown that fails
+		return cell{string(c.Status.Phase), bad}
 	default:
 		return cell{string(c.Status.Phase), phaseColor(c.Status.Phase)}
 	}

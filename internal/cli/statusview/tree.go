@@ -122,7 +122,11 @@ func poolNode(p v1alpha1.PoolStatus) node {
 	if p.TargetVersion != "" && p.TargetVersion != p.Version {
 		version = strings.TrimSpace(p.Version + " → " + p.TargetVersion)
 	}
-	return leaf(name, cell{string(p.State), poolColor(p.State)}, text(progress), text(version), text(p.Message))
+	why := p.Message
+	if p.State == v1alpha1.PoolRollingOut {
+		why = cmp.Or(p.Cause, why) // the message would repeat the counts
+	}
+	return leaf(name, cell{string(p.State), poolColor(p.State)}, text(progress), text(version), text(why))
 }
 
 func componentsNode(c *v1alpha1.FleetCluster) node {

@@ -34,9 +34,12 @@ func Stale(c *v1alpha1.FleetCluster) string {
 // Settled reports whether a cluster is settled.
 func Settled(c *v1alpha1.FleetCluster) bool { return settled.Cluster(c.Generation, c.Status) }
 
-// Troubled reports whether a cluster's phase, registration or components need attention.
+// Troubled reports whether a cluster needs attention: for its phase, a failed teardown, its registration or components, or
+// anything else that has a next step.
 func Troubled(c *v1alpha1.FleetCluster) bool {
-	return c.Status.Phase.Troubled() || Failing(c, v1alpha1.ConditionRegistered) || Failing(c, v1alpha1.ConditionComponentsReady)
+	return c.Status.Phase.Troubled() || len(c.Status.NextSteps) > 0 ||
+		meta.IsStatusConditionTrue(c.Status.Conditions, v1alpha1.ConditionDegraded) ||
+		Failing(c, v1alpha1.ConditionRegistered) || Failing(c, v1alpha1.ConditionComponentsReady)
 }
 
 // Failing reports whether a condition is false for a reason that will not resolve itself.
@@ -70,7 +73,7 @@ func Reasons(c *v1alpha1.FleetCluster) []string {
 	if Failing(c, components) || settled.Phase(c.Status.Phase) && meta.IsStatusConditionFalse(c.Status.Conditions, components) {
 		explain("components", components)
 	}
-	// A paused pool, or components that could not be read, show in neither the phase nor the message.
+	// Components that could not be read show in neither the phase nor the message.
 	if err := settled.Check(c.Generation, c.Status); err != nil && len(reasons) == 0 && settled.Phase(c.Status.Phase) {
 		reasons = append(reasons, err.Error())
 	}

@@ -23,8 +23,12 @@ func Steps(c *v1alpha1.FleetCluster, kubectl string) []Step {
 	var steps []Step
 	for _, next := range c.Status.NextSteps {
 		step := Step{Text: next.Text, Deletes: next.Deletes}
-		if len(next.Command) > 1 && slices.Contains([]string{"kubectl", "slipway"}, next.Command[0]) {
-			step.Command = next.Command[0] + strings.TrimPrefix(kubectl, "kubectl") + " " + escape.Shell(next.Command[1:]...)
+		switch {
+		case len(next.Command) < 2:
+		case next.Command[0] == "kubectl":
+			step.Command = kubectl + " " + escape.Shell(next.Command[1:]...)
+		case next.Command[0] == "slipway":
+			step.Command = escape.Shell(next.Command...) + strings.TrimPrefix(kubectl, "kubectl")
 		}
 		steps = append(steps, step)
 	}

@@ -56,6 +56,8 @@ type Condition struct {
 	Reason             string `json:"reason"`
 	Message            string `json:"message"`
 	ObservedGeneration int64  `json:"observedGeneration"`
+	// Since is when the status last changed.
+	Since metav1.Time `json:"lastTransitionTime"`
 }
 
 // True reports whether the status is True.

@@ -25,6 +25,7 @@ func (Provider) Health() provider.Health {
 				watchedMachinePools.Collect(into, view.Key(p.Namespace, p.Name))
 			}},
 		},
+		Tables:  []provider.Table{clusterTable, controlPlaneTable, deploymentTable, setTable, machinePoolTable},
 		Reports: reportV1beta1,
 	}
 }
@@ -45,8 +46,7 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 	} else if cluster == nil {
 		return provider.Missing()
 	}
-	// At v1beta1, the newer conditions are beside the older ones, if the hub has them at all.
-	conditions := slices.Concat(cluster.Status.V1Beta2.Conditions, cluster.Status.Conditions)
+	conditions := cluster.Status.all()
 	whole := conditions.Get("Available", "Ready")
 	plane := conditions.Get("ControlPlaneAvailable", "ControlPlaneReady", "Available", "Ready")
 	target, running := cmp.Or(c.Version, cluster.Spec.Topology.Version), ""
@@ -62,50 +62,54 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 	last := s.Last(c)
 	installing := !v.Details.Initialized ||
 		last.UID == cluster.Metadata.UID && (last.Phase == v1alpha1.PhaseInstalling || last.Reason == provider.ReasonInstallOverdue)
-	change, changing := conditions.First("True", "RollingOut", "ScalingUp", "ScalingDown")
-	failure, failed := clusterFailure(cluster, conditions)
 	switch {
 	case cluster.Metadata.Deleted != nil:
-		v.Available = false
-		return v.With(v1alpha1.PhaseRemoving, "Deleting", "%s", cmp.Or(conditions.Get("Deleting").Message, "Cluster API is removing it"))
-	case failed && installing:
-		return v.Because(v1alpha1.PhaseFailed, failure)
-	case failed:
-		return v.Because(v1alpha1.PhaseDegraded, failure)
+		return v.Removing(read(s, cluster, provider.Removal), "Deleting", "Cluster API is removing it")
 	case installing && (!plane.True() || whole.False()):
-		waitsFor, _ := conditions.First("False", "InfrastructureReady", plane.Type, whole.Type)
-		return v.With(v1alpha1.PhaseInstalling, "Provisioning", "%s", cmp.Or(waitsFor.Text(), "Cluster API is creating it")).
-			OrOverdue(cluster.Metadata.Created, s.Now)
-	case conditions.Get("RemoteConnectionProbe").False():
-		v.Available = false
-		return v.Because(v1alpha1.PhaseUnreachable, conditions.Get("RemoteConnectionProbe"))
-	case slices.Contains([]string{"RollingUpdateInProgress", "ScalingUp", "ScalingDown"}, plane.Reason):
-		// At v1beta1, a control plane is not ready while it changes.
-		v.Available = true
-		return v.Because(v1alpha1.PhaseUpdating, plane)
-	case !plane.True():
-		return v.With(v1alpha1.PhaseDegraded, cmp.Or(plane.Reason, "Unavailable"), "its control plane is not available: %s", plane.Text())
-	case !provider.SameVersion(target, running):
-		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "upgrading the control plane from %s to %s", running, target)
-	case changing:
-		return v.Because(v1alpha1.PhaseUpdating, change)
-	case conditions.Get("TopologyReconciled").False():
-		return v.Because(v1alpha1.PhaseUpdating, conditions.Get("TopologyReconciled"))
-	case whole.False():
-		return v.Because(v1alpha1.PhaseDegraded, whole)
+		r := read(s, cluster, provider.Install)
+		if len(r.Faults) > 0 {
+			return v.Failing(v1alpha1.PhaseFailed, r)
+		}
+		return v.With(v1alpha1.PhaseInstalling, "Provisioning", "%s", cmp.Or(r.Waits[:min(len(r.Waits), 1)].Text(), "Cluster API is creating it")).
+			Explained(r).OrOverdue(last, cluster.Metadata.Created.Time, s.Now, provider.Describe(Cluster, c.Namespace, c.Name))
+	default:
+		return installedState(s, cluster, v, target)
+	}
+}
+
+func installedState(s *view.Snapshot, cluster *clusterView, v provider.ClusterState, target string) provider.ClusterState {
+	r, upgrading := read(s, cluster, provider.Life), !provider.SameVersion(target, v.Details.Version)
+	if len(r.Waits) == 0 && !upgrading {
+		r = read(s, cluster, provider.Life|provider.Steady)
+	}
+	resizes := len(r.Waits) > 0 && (r.Waits[0].Type == "ControlPlaneReady" || r.Waits[0].Type == "Ready")
+	v.Available, v.Until = (v.Available || resizes) && !cluster.Status.all().Get("RemoteConnectionProbe").False(), r.Until
+	switch {
+	case len(r.Faults) > 0:
+		return v.Failing(v1alpha1.PhaseDegraded, r)
+	case !v.Available:
+		return v.With(v1alpha1.PhaseDegraded, "Unavailable", "its control plane is not available").Explained(r).
+			Next(provider.Step(readConditions, describeMachines(cluster.Metadata.Namespace, cluster.Metadata.Name)))
+	case upgrading && !resizes:
+		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "upgrading the control plane from %s to %s", v.Details.Version, target).
+			Explained(r)
+	case len(r.Waits) > 0:
+		return v.Because(v1alpha1.PhaseUpdating, r.Waits[0].Condition).Explained(r)
 	default:
 		return v.With(v1alpha1.PhaseRunning, "", "")
 	}
 }
 
-func clusterFailure(cluster *clusterView, conditions view.Conditions) (view.Condition, bool) {
-	topology, ready := conditions.Get("TopologyReconciled"), conditions.Get("Ready")
-	switch {
-	case cluster.Status.FailureMessage != "" || cluster.Status.Phase == "Failed":
-		return view.Condition{Reason: "Failed", Message: cluster.Status.FailureMessage}, true
-	case topology.False() && slices.Contains([]string{"ReconcileFailed", "TopologyReconcileFailed"}, topology.Reason):
-		return topology, true
-	default:
-		return ready, ready.False() && ready.Severity == "Error"
+// read reads the conditions of a cluster and of its control plane. A v1beta1 failure is a fault too.
+func read(s *view.Snapshot, cluster *clusterView, stage provider.Stage) provider.Reading {
+	m, conditions := cluster.Metadata.Meta, cluster.Status.all()
+	if cluster.Status.FailureMessage != "" || cluster.Status.Phase == "Failed" {
+		failure := view.Condition{Type: "Ready", Status: "False", Severity: "Error", Reason: "Failed", Message: cluster.Status.FailureMessage}
+		conditions = slices.Concat(view.Conditions{failure}, conditions)
 	}
+	r := clusterTable.Read(s.Now, stage, m, conditions)
+	if kcp := watchedControlPlanes.In(s).Get(m.Namespace, cluster.Spec.ControlPlane.Name); kcp != nil {
+		return r.And(controlPlaneTable.Read(s.Now, stage, kcp.Metadata.Meta, kcp.Status.all()))
+	}
+	return r
 }

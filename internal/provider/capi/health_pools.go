@@ -39,9 +39,28 @@ func deploymentProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provid
 	return RolloutProgress(s, md, declared)
 }
 
-// RolloutProgress returns the progress of a MachineDeployment, whose own counters lag its observedGeneration. It is
-// complete only when the MachineSets of its current template have all its machines, available, and no other set has any.
+// RolloutProgress returns the progress of a MachineDeployment, with what it or its MachineSets wait for.
 func RolloutProgress(s *view.Snapshot, md *DeploymentView, declared v1alpha1.DeclaredPool) provider.PoolProgress {
+	m := md.Metadata.Meta
+	r := deploymentTable.Read(s.Now, provider.Life, m, md.Status.all())
+	for _, set := range WatchedSets.In(s).With(view.Of(m.Namespace, m.Name)) {
+		if _, owner := set.controller(); owner == m.UID && set.Spec.Template.same(md.Spec.Template) {
+			own := setTable.Read(s.Now, provider.Life, set.Metadata.Meta, set.Status.all())
+			// A set that scales up says all that its MachineDeployment would, and why it cannot.
+			if len(own.Causes.Without("ScalingUp")) < len(own.Causes) {
+				r.Causes = r.Causes.Without("ScalingUp")
+			}
+			r = r.And(own)
+		}
+	}
+	p := countMachines(s, md, declared).Given(r)
+	p.Inspect = provider.Kubectl(m.Namespace, "describe", "machines."+Group, "-l", Group+"/deployment-name="+m.Name)
+	return p
+}
+
+// countMachines does not rely on a MachineDeployment's own counters, which lag its observedGeneration. It is complete
+// only when the MachineSets of its current template have all its machines, available, and no other set has any.
+func countMachines(s *view.Snapshot, md *DeploymentView, declared v1alpha1.DeclaredPool) provider.PoolProgress {
 	var p provider.PoolProgress
 	p.TargetVersion, p.Desired = md.Spec.Template.Spec.Version, ptr.Deref(md.Spec.Replicas, 0)
 	after := cmp.Or(md.Spec.Rollout.After, md.Spec.RolloutAfter)
@@ -107,9 +126,14 @@ func machinePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provi
 	status := pool.Status
 	p.TargetVersion, p.Desired = pool.Spec.Template.Spec.Version, ptr.Deref(pool.Spec.Replicas, 0)
 	p.Updated = min(ptr.Deref(status.Available(), 0), ptr.Deref(status.UpToDate(), p.Desired))
-	if hasDeclaredTemplate(declared, pool.Spec.Template) && status.ObservedGeneration >= pool.Metadata.Generation &&
-		ptr.Deref(status.Replicas, 0) == p.Desired && p.Updated == p.Desired {
-		return p.With(v1alpha1.PoolComplete, "")
+	switch {
+	case hasDeclaredTemplate(declared, pool.Spec.Template) && status.ObservedGeneration >= pool.Metadata.Generation &&
+		ptr.Deref(status.Replicas, 0) == p.Desired && p.Updated == p.Desired:
+		p = p.With(v1alpha1.PoolComplete, "")
+	case isPaused(s, pool):
+		p = p.With(v1alpha1.PoolPaused, "it is paused, with %d of %d machines up to date", p.Updated, p.Desired)
+	default:
+		p = p.RollingOut("%d of %d machines are up to date and available", p.Updated, p.Desired)
 	}
-	return p.RollingOut("%d of %d machines are up to date and available", p.Updated, p.Desired)
+	return p.Given(machinePoolTable.Read(s.Now, provider.Life, pool.Metadata.Meta, status.all()))
 }

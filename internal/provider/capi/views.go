@@ -2,6 +2,7 @@ package capi
 
 import (
 	"cmp"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -52,6 +53,24 @@ func (r refView) unversioned() refView {
 	return refView{APIGroup: cmp.Or(r.APIGroup, object.GroupOf(r.APIVersion)), Kind: r.Kind, Name: r.Name}
 }
 
+// conditionsView has a status's conditions. At v1beta1, the newer ones are beside the older, if the hub has them at all.
+type conditionsView struct {
+	Conditions view.Conditions `json:"conditions"`
+	V1Beta2    struct {
+		Conditions view.Conditions `json:"conditions"`
+	} `json:"v1beta2"`
+}
+
+func (c conditionsView) all() view.Conditions { return newest(c.V1Beta2.Conditions, c.Conditions) }
+
+// newest returns the newer conditions if there are any, with those of the older that are errors, which they cannot express.
+func newest(newer, older view.Conditions) view.Conditions {
+	if len(newer) == 0 {
+		return older
+	}
+	return slices.Concat(newer, slices.DeleteFunc(slices.Clone(older), func(c view.Condition) bool { return c.Severity != "Error" }))
+}
+
 type clusterView struct {
 	objectView `json:",inline"`
 	Spec       struct {
@@ -62,13 +81,10 @@ type clusterView struct {
 		} `json:"topology"`
 	} `json:"spec"`
 	Status struct {
-		Conditions        view.Conditions `json:"conditions"`
-		Phase             string          `json:"phase"`
-		FailureMessage    string          `json:"failureMessage"`
-		ControlPlaneReady bool            `json:"controlPlaneReady"`
-		V1Beta2           struct {
-			Conditions view.Conditions `json:"conditions"`
-		} `json:"v1beta2"`
+		conditionsView    `json:",inline"`
+		Phase             string `json:"phase"`
+		FailureMessage    string `json:"failureMessage"`
+		ControlPlaneReady bool   `json:"controlPlaneReady"`
 	} `json:"status"`
 }
 
@@ -79,6 +95,7 @@ type controlPlaneView struct {
 		Version string `json:"version"`
 	} `json:"spec"`
 	Status struct {
+		conditionsView `json:",inline"`
 		// Version is the lowest of its machines'.
 		Version string `json:"version"`
 	} `json:"status"`
@@ -106,17 +123,26 @@ func (t templateView) same(other templateView) bool {
 	return t == other
 }
 
-// countersView has a status's machine counts. Nil means not reported, which differs from zero.
+// countersView has a pool's conditions and machine counts. Nil means not reported, which differs from zero.
 type countersView struct {
-	ObservedGeneration int64  `json:"observedGeneration"`
-	Replicas           *int32 `json:"replicas"`
-	UpToDateReplicas   *int32 `json:"upToDateReplicas"`
-	UpdatedReplicas    *int32 `json:"updatedReplicas"`
-	AvailableReplicas  *int32 `json:"availableReplicas"`
+	ObservedGeneration int64           `json:"observedGeneration"`
+	Replicas           *int32          `json:"replicas"`
+	UpToDateReplicas   *int32          `json:"upToDateReplicas"`
+	UpdatedReplicas    *int32          `json:"updatedReplicas"`
+	AvailableReplicas  *int32          `json:"availableReplicas"`
+	Conditions         view.Conditions `json:"conditions"`
 	V1Beta2            *struct {
-		UpToDateReplicas  *int32 `json:"upToDateReplicas"`
-		AvailableReplicas *int32 `json:"availableReplicas"`
+		Conditions        view.Conditions `json:"conditions"`
+		UpToDateReplicas  *int32          `json:"upToDateReplicas"`
+		AvailableReplicas *int32          `json:"availableReplicas"`
 	} `json:"v1beta2"`
+}
+
+func (c countersView) all() view.Conditions {
+	if c.V1Beta2 != nil {
+		return newest(c.V1Beta2.Conditions, c.Conditions)
+	}
+	return c.Conditions
 }
 
 // UpToDate prefers the v1beta2 meaning.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -30,6 +31,7 @@ func (Provider) Health() provider.Health {
 			},
 		},
 		Pools:   []provider.PoolHealth{{Kind: MachinePool, Collect: collectMachinePool, Progress: machinePoolProgress}},
+		Tables:  []provider.Table{deploymentTable, clusterPoolTable, customizationTable, machinePoolTable},
 		Reports: reportManualCredentials,
 	}
 }
@@ -60,7 +62,7 @@ func deploymentStatus(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Clu
 	} else if cd == nil {
 		return provider.Missing()
 	}
-	v := deploymentState(cd)
+	v := deploymentState(cd, s.Now)
 	v.Details.UID = cd.Metadata.UID
 	if cd.Spec.Installed {
 		v.Details.Initialized, v.Details.Version = true, cmp.Or(cd.Metadata.Labels.Version, cd.Status.InstallVersion)
@@ -68,87 +70,76 @@ func deploymentStatus(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Clu
 	return v
 }
 
-func deploymentState(cd *deploymentView) provider.ClusterState {
+func deploymentState(cd *deploymentView, now time.Time) provider.ClusterState {
 	provisioned := cd.Status.Conditions.Get("Provisioned")
 	switch {
 	case cd.Metadata.Deleted != nil || strings.HasPrefix(provisioned.Reason, "Deprovision"):
-		return removalState(cd)
+		r := deploymentTable.Read(now, provider.Removal, cd.Metadata.Meta, cd.Status.Conditions)
+		return provider.ClusterState{}.Removing(r, "Deprovisioning", "Hive is removing it")
 	case cd.Spec.Installed:
-		return powerState(cd)
+		return powerState(cd, now)
 	default:
-		return installState(cd)
+		return installState(cd, now)
 	}
 }
 
-func removalState(cd *deploymentView) provider.ClusterState {
-	failure, failed := cd.Status.Conditions.First("True", "DeprovisionLaunchError")
-	if provisioned := cd.Status.Conditions.Get("Provisioned"); provisioned.Reason == "DeprovisionFailed" {
-		failure, failed = provisioned, true
+func installState(cd *deploymentView, now time.Time) provider.ClusterState {
+	m := cd.Metadata.Meta
+	r := deploymentTable.Read(now, provider.Install, m, cd.Status.Conditions)
+	if len(r.Faults) == 0 {
+		message := fmt.Sprintf("Hive is installing it (attempt %d)", cd.Status.InstallRestarts+1)
+		return provider.InPhase(v1alpha1.PhaseInstalling, "Provisioning", "%s", provider.Join(": ", message, r.Waits.Text())).Explained(r)
 	}
-	if !failed {
-		return provider.InPhase(v1alpha1.PhaseRemoving, "Deprovisioning", "Hive is removing it")
+	if cd.Status.Conditions.Get("ClusterInstallFailed").True() { // ProvisionFailed is a copy, and there is no installer's log
+		r.Faults = r.Faults.Without("ProvisionFailed")
 	}
-	return provider.ClusterState{Degraded: true}.Because(v1alpha1.PhaseRemoving, failure).
-		Advise("Check that its cloud credentials still work, and read the uninstall log: kubectl -n %s logs job/%s-uninstall",
-			cd.Metadata.Namespace, cd.Metadata.Name)
-}
-
-func installState(cd *deploymentView) provider.ClusterState {
-	conditions, m := cd.Status.Conditions, cd.Metadata
-	failure, failed := conditions.First("True", "ProvisionFailed", "ClusterInstallFailed")
-	log := fmt.Sprintf("kubectl -n %s logs -l hive.openshift.io/cluster-deployment-name=%s -c hive --tail=200", m.Namespace, m.Name)
-	if stop := conditions.Get("ProvisionStopped"); stop.True() || conditions.Get("Provisioned").Reason == "ProvisionStopped" {
-		reason := cmp.Or(stop.Reason, "ProvisionStopped")
-		v := provider.InPhase(v1alpha1.PhaseFailed, reason, "the install has stopped (%s)", reason)
-		if failed {
-			v.Message += ": " + failure.Reason + ": " + failure.Text()
+	for i, fault := range r.Faults {
+		if fault.Type == "ProvisionFailed" || fault.Type == "ClusterInstallFailed" {
+			r.Faults[i].Message = provider.Join(": ", fault.Reason, fault.Message)
 		}
-		return v.Advise("Hive will not try again. Read the log (%s), push the fix, then delete the ClusterDeployment, "+
-			"which Argo CD creates anew: kubectl -n %s delete clusterdeployment %s", log, m.Namespace, m.Name)
 	}
-	block, blocked := conditions.First("False", "RequirementsMet")
-	if !blocked {
-		block, blocked = conditions.First("True", "AuthenticationFailure", "DNSNotReady",
-			"InstallImagesNotResolved", "InstallerImageResolutionFailed", "InstallLaunchError")
+	r.Causes = nil // each fault of an install says its own cause
+	v := provider.ClusterState{Until: r.Until}.Failing(v1alpha1.PhaseBlocked, r)
+	if causes := r.Faults.Without("ProvisionStopped", "Provisioned"); len(causes) < len(r.Faults) {
+		v.Message = provider.Join(": ", "the install has stopped ("+v.Reason+")", causes.Text())
+		return v.Next(v1alpha1.NextStep{
+			Text:    "Once the fix is on the hub, delete the ClusterDeployment and what it has in the cloud. Argo CD creates it again.",
+			Command: provider.Kubectl(m.Namespace, "delete", provider.Target(ClusterDeployment, m.Name)), Deletes: true,
+		})
 	}
-	switch {
-	case blocked:
-		return provider.ClusterState{}.Because(v1alpha1.PhaseBlocked, block)
-	case failed:
-		return provider.ClusterState{Progressing: true}.
-			With(v1alpha1.PhaseFailed, failure.Reason,
-				"an attempt failed, and Hive will try again: %s: %s", failure.Reason, failure.Text()).
-			Advise("Read the log of the failed attempt: %s", log)
-	default:
-		return provider.InPhase(v1alpha1.PhaseInstalling, "Provisioning", "Hive is installing it (attempt %d)", cd.Status.InstallRestarts+1)
+	if v.Phase == v1alpha1.PhaseFailed {
+		v.Progressing, v.Message = true, "an attempt failed, and Hive will try again: "+v.Message
 	}
+	return v
 }
 
-// powerState checks hibernation first, since a hibernating cluster cannot be reached.
-func powerState(cd *deploymentView) provider.ClusterState {
-	conditions := cd.Status.Conditions
-	sleep, ready, unreachable := conditions.Get("Hibernating"), conditions.Get("Ready"), conditions.Get("Unreachable")
-	hasReason := func(c view.Condition, reasons ...string) bool {
-		return slices.Contains(reasons, c.Reason) || c.Type == "" && slices.Contains(reasons, cd.Status.PowerState)
+// powerState does not count a cluster as steady while it sleeps or wakes, since it cannot be reached then.
+func powerState(cd *deploymentView, now time.Time) provider.ClusterState {
+	// The power state stands in for a condition that is absent.
+	power, asleep := cd.Status.PowerState, "False"
+	if power == "Hibernating" {
+		asleep = "True"
 	}
+	conditions := slices.Concat(cd.Status.Conditions,
+		view.Conditions{{Type: "Hibernating", Status: asleep, Reason: power}, {Type: "Ready", Reason: power}})
+	r := deploymentTable.Read(now, provider.Life, cd.Metadata.Meta, conditions)
+	if len(r.Waits) == 0 {
+		r = deploymentTable.Read(now, provider.Life|provider.Steady, cd.Metadata.Meta, conditions)
+	}
+	ready, unreachable := conditions.Get("Ready"), conditions.Get("Unreachable")
+	v := provider.ClusterState{Until: r.Until}
+	v.Available = len(r.Waits) == 0 && !unreachable.True() && ready.Reason != "FailedToStartMachines" &&
+		(ready.True() || unreachable.False() || power == "Running")
 	switch {
-	case sleep.Reason == "FailedToStop":
-		return provider.ClusterState{}.Because(v1alpha1.PhaseDegraded, sleep)
-	case ready.Reason == "FailedToStartMachines":
-		return provider.ClusterState{}.Because(v1alpha1.PhaseDegraded, ready)
-	case hasReason(sleep, "Stopping", "WaitingForMachinesToStop"):
-		return provider.ClusterState{Progressing: true}.With(v1alpha1.PhaseHibernating, "Stopping", "its machines are stopping")
-	case sleep.True() || hasReason(sleep, "Hibernating"):
-		return provider.InPhase(v1alpha1.PhaseHibernating, "Hibernating", "it is asleep")
-	case hasReason(ready, "StoppingOrHibernating", "StartingMachines", "WaitingForMachines", "WaitingForNodes",
-		"PausingForClusterOperatorsToSettle", "WaitingForClusterOperators"):
-		return provider.InPhase(v1alpha1.PhaseResuming, cmp.Or(ready.Reason, cd.Status.PowerState),
-			"it is waking: %s", cmp.Or(ready.Text(), cd.Status.PowerState))
-	case unreachable.True():
-		return provider.ClusterState{}.Because(v1alpha1.PhaseUnreachable, unreachable)
-	case ready.True() || unreachable.False() || cd.Status.PowerState == "Running":
-		return provider.ClusterState{Phase: v1alpha1.PhaseRunning, Available: true}
-	default:
-		return provider.InPhase(v1alpha1.PhaseInstalling, "Installed", "it is installed, and Hive has yet to reach it")
+	case len(r.Faults) > 0:
+		return v.Failing(v1alpha1.PhaseDegraded, r)
+	case v.Available:
+		return v.With(v1alpha1.PhaseRunning, "", "")
+	case len(r.Waits) == 0:
+		return v.With(v1alpha1.PhaseInstalling, "Installed", "it is installed, and Hive has yet to reach it")
 	}
+	wait := r.Waits[0]
+	v.Progressing = wait.Reason == "Stopping"
+	messages := map[string]string{"Stopping": "its machines are stopping", "Hibernating": "it is asleep"}
+	return v.With(wait.Phase, wait.Reason, "%s", cmp.Or(messages[wait.Reason], "it is waking: "+wait.Message))
 }

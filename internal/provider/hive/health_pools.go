@@ -25,60 +25,66 @@ func clusterPoolState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Clu
 	} else if pool == nil {
 		return provider.Missing()
 	}
-	counts, broken := countInventory(s, pool)
+	counts, broken, steps := countInventory(s, pool)
 	have, conditions := counts.Ready+counts.Standby, pool.Status.Conditions
 	v := provider.ClusterState{Available: have > 0 || counts.Size == 0}
 	v.Details = v1alpha1.ClusterStatus{UID: pool.Metadata.UID, ClusterPool: &counts}
 	tally := fmt.Sprintf("%d of %d ready", have, counts.Size)
 	stalled := have < counts.Size && pool.Status.Size <= have // short, with nothing installing
+	r := clusterPoolTable.Read(s.Now, provider.Life, pool.Metadata, conditions)
+	if len(broken) > 0 { // this says more than the pool's own condition, and says it sooner
+		invalid := provider.Signal{Step: steps[0]}
+		invalid.Reason, invalid.Message = "InventoryInvalid", "broken in the inventory: "+strings.Join(broken[:min(len(broken), 10)], ", ")
+		r.Faults = append(r.Faults.Without("InventoryValid"), invalid)
+	}
 	switch {
-	case pool.Metadata.Deleted != nil:
-		return v.With(v1alpha1.PhaseRemoving, "Deleting", "Hive is removing its unclaimed clusters")
-	case conditions.Get("MissingDependencies").True():
-		return v.With(v1alpha1.PhaseBlocked, "MissingDependencies", "%s; %s", tally, conditions.Get("MissingDependencies").Text())
-	case len(broken) > 0:
-		return v.With(v1alpha1.PhaseDegraded, "InventoryInvalid", "%s; broken in the inventory: %s",
-			tally, strings.Join(broken[:min(len(broken), 10)], ", "))
-	case conditions.Get("InventoryValid").False():
-		return v.With(v1alpha1.PhaseDegraded, "InventoryInvalid", "%s; Hive finds the inventory invalid", tally)
+	case pool.Deleting():
+		r = clusterPoolTable.Read(s.Now, provider.Removal, pool.Metadata, conditions)
+		return v.With(v1alpha1.PhaseRemoving, "Deleting", "Hive is removing its unclaimed clusters").Explained(r)
+	case len(r.Faults) > 0:
+		v = v.Failing(v1alpha1.PhaseDegraded, r)
+		v.Message = tally + "; " + v.Message
+		return v
 	case stalled && conditions.Get("CapacityAvailable").False():
 		return v.With(v1alpha1.PhaseRunning, "AtCapacity", "%s; claims hold the rest of its capacity", tally)
 	case stalled && len(pool.Spec.Inventory) > 0 && counts.Free == 0: // Hive sets no condition for this
 		return v.With(v1alpha1.PhaseRunning, "AtCapacity", "%s; its inventory has no free entry", tally)
 	case have == 0 && counts.Size > 0:
-		return v.With(v1alpha1.PhaseInstalling, "Filling", "%s", tally)
+		return v.With(v1alpha1.PhaseInstalling, "Filling", "%s", tally).Explained(r)
 	case have < counts.Size:
-		return v.With(v1alpha1.PhaseUpdating, "Filling", "%s", tally)
-	case conditions.Get("AllClustersCurrent").False():
-		return v.With(v1alpha1.PhaseUpdating, "ReplacingStale", "%s; stale clusters are being replaced", tally)
+		return v.With(v1alpha1.PhaseUpdating, "Filling", "%s", tally).Explained(r)
+	case len(r.Waits) > 0:
+		return v.With(v1alpha1.PhaseUpdating, r.Waits[0].Reason, "%s; stale clusters are being replaced", tally)
 	default:
 		return v.With(v1alpha1.PhaseRunning, "", "%s", tally)
 	}
 }
 
-func countInventory(s *view.Snapshot, pool *clusterPoolView) (counts v1alpha1.ClusterPoolStatus, broken []string) {
+// countInventory also returns each broken entry, and the next step for it.
+func countInventory(s *view.Snapshot, pool *clusterPoolView) (counts v1alpha1.ClusterPoolStatus, broken []string, steps []v1alpha1.NextStep) {
 	counts = v1alpha1.ClusterPoolStatus{Size: pool.Spec.Size, Ready: pool.Status.Ready, Standby: pool.Status.Standby}
 	for _, name := range pool.Spec.Inventory {
-		fault, reserved := "Missing", false
-		if entry := watchedCustomizations.In(s).Get(pool.Metadata.Namespace, name.Name); entry != nil {
-			fault = ""
-			for _, c := range entry.Status.Conditions {
-				reserved = reserved || c.Type == "Available" && c.Status == "False"
-				if strings.HasPrefix(c.Reason, "Broken") {
-					fault = c.Reason
-				}
-			}
+		entry := watchedCustomizations.In(s).Get(pool.Metadata.Namespace, name.Name)
+		if entry == nil {
+			list := provider.Kubectl(pool.Metadata.Namespace, "get", watchedCustomizations.Plural+"."+Group)
+			broken, steps = append(broken, name.Name+" (Missing)"), append(steps, provider.Step("Add the missing customization.", list))
+			continue
 		}
-		switch {
-		case fault != "":
-			counts.Broken, broken = counts.Broken+1, append(broken, name.Name+" ("+fault+")")
-		case reserved:
+		var conditions view.Conditions
+		for _, c := range entry.Status.Conditions {
+			conditions = append(conditions, view.Condition{Type: c.Type, Status: c.Status, Reason: c.Reason})
+		}
+		switch r := customizationTable.Read(s.Now, provider.Life, entry.Metadata, conditions); {
+		case len(r.Faults) > 0:
+			broken, steps = append(broken, name.Name+" ("+r.Faults[0].Reason+")"), append(steps, r.Faults[0].Step)
+		case len(r.Waits) > 0:
 			counts.Reserved++
 		default:
 			counts.Free++
 		}
 	}
-	return counts, broken
+	counts.Broken = int32(len(broken))
+	return counts, broken, steps
 }
 
 func machinePoolsOnHub(s *view.Snapshot, c v1alpha1.DeclaredCluster) (pools []v1alpha1.DeclaredPool) {
@@ -100,23 +106,21 @@ func machinePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provi
 	}
 	var p provider.PoolProgress
 	p.Desired = *cmp.Or(pool.Spec.Replicas, new(max(pool.Status.Replicas, pool.Spec.Autoscaling.Min)))
-	if cd := watchedDeployments.In(s).Get(declared.Namespace, pool.Spec.Cluster.Name); cd == nil || !deploymentState(cd).Available {
+	if cd := watchedDeployments.In(s).Get(declared.Namespace, pool.Spec.Cluster.Name); cd == nil || !deploymentState(cd, s.Now).Available {
 		return p.With(v1alpha1.PoolWaiting, "its cluster is not running")
 	}
 	var fault string
 	for _, set := range pool.Status.MachineSets {
 		p.Updated, fault = p.Updated+set.ReadyReplicas, cmp.Or(fault, set.ErrorMessage)
 	}
-	invalid, _ := pool.Status.Conditions.First("True",
-		"NotEnoughReplicas", "InvalidSubnets", "UnsupportedConfiguration", "NoMachinePoolNameLeasesAvailable")
-	fault = cmp.Or(invalid.Text(), fault)
 	switch {
 	case fault != "":
-		return p.With(v1alpha1.PoolFailed, "%.600s", fault)
+		p = p.With(v1alpha1.PoolFailed, "%.600s", fault)
 	case p.Updated == p.Desired && pool.Status.Replicas <= p.Desired:
-		return p.With(v1alpha1.PoolComplete, "")
+		p = p.With(v1alpha1.PoolComplete, "")
 	default:
 		p.Lacking = p.Updated < p.Desired
-		return p.RollingOut("%d of %d machines are ready", p.Updated, p.Desired)
+		p = p.RollingOut("%d of %d machines are ready", p.Updated, p.Desired)
 	}
+	return p.Given(machinePoolTable.Read(s.Now, provider.Life, pool.Metadata, pool.Status.Conditions))
 }

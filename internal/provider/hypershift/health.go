@@ -2,9 +2,7 @@ package hypershift
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/view"
@@ -21,7 +19,8 @@ func (Provider) Health() provider.Health {
 			Kind: HostedCluster, Collect: collectCluster, State: clusterState, Pools: poolsOnHub, WaitForControlPlane: waitForControlPlane,
 			PullSecret: func(v view.View) string { return v.(clusterView).Spec.PullSecret.Name },
 		}},
-		Pools: []provider.PoolHealth{{Kind: NodePool, Collect: collectNodePool, Progress: nodePoolProgress}},
+		Pools:  []provider.PoolHealth{{Kind: NodePool, Collect: collectNodePool, Progress: nodePoolProgress}},
+		Tables: []provider.Table{clusterTable, controlPlaneTable, componentTable, nodePoolTable},
 	}
 }
 
@@ -41,58 +40,83 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 		return provider.Missing()
 	}
 	conditions, version := hc.Status.Conditions, hc.Status.Version
-	plane := controlPlaneStatus(componentSummaries(s, hc))
+	parts, failed := componentSummaries(s, hc)
+	plane := controlPlaneStatus(parts)
 	v := provider.ClusterState{Available: conditions.Get("Available").True(), Details: v1alpha1.ClusterStatus{
 		UID: hc.Metadata.UID, Version: cmp.Or(version.Completed(), hc.Status.ControlPlaneVersion.Completed()), ControlPlane: plane,
 	}}
 	v.Details.Initialized = v.Available || conditions.Get("KubeAPIServerAvailable").True() || version.Completed() != "" ||
 		s.WasInitialized(c, hc.Metadata)
-	before := func(install v1alpha1.Phase) v1alpha1.Phase {
-		if v.Details.Initialized {
-			return v1alpha1.PhaseDegraded
-		}
-		return install
-	}
-	invalid, isInvalid := conditions.First("False", "ValidConfiguration", "ValidReleaseImage", "SupportedHostedCluster",
-		"ValidHostedControlPlaneConfiguration", "PlatformCredentialsFound")
-	waiting, failing := describeControlPlane(plane)
-	// Without workers, the first version never completes.
-	hasWorkers := slices.ContainsFunc(watchedNodePools.In(s).With(view.Of(c.Namespace, c.Name)), func(p *nodePoolView) bool {
-		return p.Spec.Replicas > 0 || p.Spec.AutoScaling != nil
-	})
-	unfinished := version.Completed() == "" && version.Partial()
-	last, available := s.Last(c), conditions.Get("Available")
+	stage := stageOf(s, c, hc)
+	r := clusterTable.Read(s.Now, stage, hc.Metadata, conditions)
+	r.Faults, v.Until = append(r.Faults, failed...), r.Until
+	waiting, describe := describeControlPlane(plane), provider.Describe(HostedCluster, c.Namespace, c.Name)
 	switch {
-	case hc.Deleting():
-		v.Available = false
-		return v.With(v1alpha1.PhaseRemoving, "Deleting", "HyperShift is removing it")
-	case isInvalid:
-		return v.Because(before(v1alpha1.PhaseBlocked), invalid)
-	case failing:
-		return v.With(before(v1alpha1.PhaseFailed), v1alpha1.ReasonReconciliationError, "%s", waiting)
-	case !v.Available && version.Completed() == "" && (!s.WasInitialized(c, hc.Metadata) || last.Reason == reasonStarting):
-		return v.With(v1alpha1.PhaseInstalling, reasonStarting, "%s", cmp.Or(waiting, available.Text(), "its control plane is starting")).
-			OrOverdue(hc.Metadata.Created, s.Now)
-	case !v.Available:
-		return v.With(v1alpha1.PhaseDegraded, cmp.Or(available.Reason, "Unavailable"),
-			"%s", cmp.Or(waiting, available.Text(), "its control plane is not available"))
-	case unfinished && hasWorkers:
+	case stage == provider.Removal:
+		return v.Removing(r, "Deleting", "HyperShift is removing it")
+	case len(r.Faults) > 0:
+		return failing(v, r, waiting, version.Partial() && stage&provider.Steady != 0)
+	case stage == provider.Install && !v.Available:
+		return v.With(v1alpha1.PhaseInstalling, reasonStarting, "%s", cmp.Or(waiting, r.Waits.Text(), "its control plane is starting")).
+			Explained(r).OrOverdue(s.Last(c), hc.Metadata.Created.Time, s.Now, describe)
+	case stage == provider.Install: // its first workers may come long after its creation
 		return v.With(v1alpha1.PhaseInstalling, "CompletingInstall", "its API server is available; %s",
-			cmp.Or(waiting, conditions.Get("ClusterVersionProgressing").Message, "the cluster operators are rolling out")).
-			OrOverdue(hc.Metadata.Created, s.Now)
-	case conditions.Get("Degraded").True():
-		return v.Because(v1alpha1.PhaseDegraded, conditions.Get("Degraded"))
-	case conditions.Get("ClusterVersionSucceeding").False() && !unfinished && hasWorkers: // operators fail without workers
-		v.Progressing = version.Partial()
-		return v.Because(v1alpha1.PhaseDegraded, conditions.Get("ClusterVersionSucceeding"))
-	case version.Partial() && !unfinished || !atDeclaredRelease(hc, c):
-		message := fmt.Sprintf("upgrading to %s; %s", cmp.Or(c.Version, version.Desired.Version), waiting)
-		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "%s", strings.TrimSuffix(message, "; "))
+			cmp.Or(waiting, "the cluster operators are rolling out")).Explained(r).OrOverdue(s.Last(c), s.Now, s.Now, describe)
+	case !v.Available:
+		return v.With(v1alpha1.PhaseDegraded, "Unavailable", "%s", cmp.Or(waiting, "its control plane is not available")).
+			Next(provider.Step(checkPods, listPods(c.Namespace, c.Name)))
+	case isUpgrading(hc, c):
+		message := provider.Join("; ", "upgrading to "+cmp.Or(c.Version, version.Desired.Version), waiting)
+		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "%s", message).Explained(r)
 	case waiting != "":
-		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "%s", waiting)
+		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "%s", waiting).Explained(r)
 	default:
 		return v.With(v1alpha1.PhaseRunning, "", "")
 	}
+}
+
+func stageOf(s *view.Snapshot, c v1alpha1.DeclaredCluster, hc *clusterView) provider.Stage {
+	conditions, version := hc.Status.Conditions, hc.Status.Version
+	// Without workers, the first version never completes, and cluster operators fail.
+	hasWorkers := slices.ContainsFunc(watchedNodePools.In(s).With(view.Of(c.Namespace, c.Name)), func(p *nodePoolView) bool {
+		return p.Spec.Replicas > 0 || p.Spec.AutoScaling != nil
+	})
+	available, unfinished := conditions.Get("Available").True(), version.Completed() == "" && version.Partial()
+	starting := !available && version.Completed() == "" && (!s.WasInitialized(c, hc.Metadata) || s.Last(c).Reason == reasonStarting)
+	switch {
+	case hc.Deleting():
+		return provider.Removal
+	case starting || available && unfinished && hasWorkers:
+		return provider.Install
+	}
+	stage := provider.Life
+	if hasWorkers && !unfinished {
+		stage |= provider.Steady
+	}
+	image := hc.Spec.Release.Image
+	newDigest := provider.ReleaseOfImage(image) == "" && image != version.Desired.Image
+	if (newDigest || !atDeclaredRelease(hc, c)) && !conditions.Get("ReconciliationActive").False() {
+		stage |= provider.Upgrade
+	}
+	return stage
+}
+
+// failing returns the state of a cluster with a fault, which stops the install of one that has never been up.
+func failing(v provider.ClusterState, r provider.Reading, waiting string, upgrading bool) provider.ClusterState {
+	phase := v1alpha1.PhaseDegraded
+	if !v.Details.Initialized {
+		phase = v1alpha1.PhaseBlocked
+		if r.Faults[0].Reason == v1alpha1.ReasonReconciliationError {
+			phase = v1alpha1.PhaseFailed
+		}
+	}
+	v = v.Failing(phase, r)
+	v.Message, v.Progressing = provider.Join("; ", v.Message, waiting), upgrading
+	return v
+}
+
+func isUpgrading(hc *clusterView, c v1alpha1.DeclaredCluster) bool {
+	return hc.Status.Version.Partial() && hc.Status.Version.Completed() != "" || !atDeclaredRelease(hc, c)
 }
 
 const reasonStarting = "ControlPlaneStarting"

@@ -23,35 +23,38 @@ func atTargetVersion(hc *clusterView, version string) bool {
 	return desired == "" || version == desired
 }
 
-// componentSummaries returns the state of each of a hosted cluster's components, in either version of that API.
-func componentSummaries(s *view.Snapshot, hc *clusterView) []v1alpha1.ComponentSummary {
+// componentSummaries returns the state of each of a hosted cluster's components, in either version of that API, and their faults.
+func componentSummaries(s *view.Snapshot, hc *clusterView) (all []v1alpha1.ComponentSummary, faults provider.Signals) {
 	namespace := controlPlaneNamespace(hc.Metadata.Namespace, hc.Metadata.Name)
 	var generation int64
 	if hcp := watchedControlPlanes.In(s).Get(namespace, hc.Metadata.Name); hcp != nil {
 		generation = hcp.Metadata.Generation
 	}
-	var all []v1alpha1.ComponentSummary
 	for _, c := range watchedComponents.In(s).With(view.Of(namespace, "")) {
-		// The older Progressing is true of a healthy Deployment, so only its reasons tell anything.
-		available, rollout := c.Status.Conditions.Get("Available"), c.Status.Conditions.Get("RolloutComplete", "Progressing")
-		summary := v1alpha1.ComponentSummary{Name: c.Metadata.Name, Reason: rollout.Reason, Message: rollout.Text()}
+		r := componentTable.Read(s.Now, provider.Life, view.Meta{Namespace: namespace, Name: c.Metadata.Name}, c.Status.Conditions)
+		summary := v1alpha1.ComponentSummary{Name: c.Metadata.Name}
 		switch {
-		case rollout.Reason == v1alpha1.ReasonWaitingForDependencies:
-			_, names, _ := strings.Cut(rollout.Message, ":")
-			summary.DependsOn, summary.Message = strings.Fields(strings.ReplaceAll(names, ",", " ")), ""
-		case rollout.Reason == v1alpha1.ReasonReconciliationError:
-		case !available.True():
-			summary.Reason, summary.Message = available.Reason, cmp.Or(available.Text(), "it has no status yet")
-		case rollout.Type == "RolloutComplete" && !rollout.True():
+		case len(r.Faults) > 0:
+			fault := r.Faults[0]
+			summary.Reason, summary.Message = fault.Reason, fault.Message
+			fault.Message = fmt.Sprintf("%s has failed: %.200s", summary.Name, fault.Message)
+			faults = append(faults, fault)
+		case len(r.Waits) > 0 && r.Waits[0].Reason == v1alpha1.ReasonWaitingForDependencies:
+			_, names, _ := strings.Cut(r.Waits[0].Message, ":")
+			summary.Reason, summary.DependsOn = r.Waits[0].Reason, strings.Fields(strings.ReplaceAll(names, ",", " "))
+		case len(r.Waits) > 0:
+			summary.Reason, summary.Message = r.Waits[0].Reason, r.Waits[0].Message
+		case !c.Status.Conditions.Get("Available").True():
+			summary.Message = "it has no status yet"
 		case !atTargetVersion(hc, c.Status.Version) || c.Status.ObservedGeneration != 0 && c.Status.ObservedGeneration < generation:
 			summary.Reason, summary.Message = "Outdated", "it has yet to take up the change"
 		default:
-			summary = v1alpha1.ComponentSummary{Name: c.Metadata.Name, Ready: true}
+			summary.Ready = true
 		}
 		summary.Message = fmt.Sprintf("%.200s", summary.Message)
 		all = append(all, summary)
 	}
-	return all
+	return all, faults
 }
 
 func controlPlaneStatus(all []v1alpha1.ComponentSummary) *v1alpha1.ControlPlaneStatus {
@@ -91,24 +94,20 @@ func blockingComponent(all []v1alpha1.ComponentSummary) string {
 	return most
 }
 
-// describeControlPlane returns what the control plane waits for, or "", and whether that is an error.
-func describeControlPlane(plane *v1alpha1.ControlPlaneStatus) (text string, failing bool) {
+// describeControlPlane returns what the control plane waits for, or "".
+func describeControlPlane(plane *v1alpha1.ControlPlaneStatus) string {
 	if plane == nil || plane.Done == plane.Total {
-		return "", false
+		return ""
 	}
-	text = fmt.Sprintf("%d of %d control plane components are done", plane.Done, plane.Total)
-	why := "it does not exist"
-	for _, c := range plane.Pending {
-		if c.Reason == v1alpha1.ReasonReconciliationError {
-			return fmt.Sprintf("%s, and %s has failed: %s", text, c.Name, c.Message), true
-		} else if c.Name == plane.Blocking {
-			why = c.Message
-		}
+	text := fmt.Sprintf("%d of %d control plane components are done", plane.Done, plane.Total)
+	switch i := slices.IndexFunc(plane.Pending, func(c v1alpha1.ComponentSummary) bool { return c.Name == plane.Blocking }); {
+	case plane.Blocking == "" || i >= 0 && plane.Pending[i].Reason == v1alpha1.ReasonReconciliationError: // which is reported as a fault
+		return text
+	case i < 0:
+		return text + ", waiting for " + plane.Blocking + ": it does not exist"
+	default:
+		return text + ", waiting for " + plane.Blocking + ": " + plane.Pending[i].Message
 	}
-	if plane.Blocking != "" {
-		text += fmt.Sprintf(", waiting for %s: %s", plane.Blocking, why)
-	}
-	return text, false
 }
 
 func waitForControlPlane(s *view.Snapshot, c v1alpha1.DeclaredCluster, name string) string {
@@ -116,7 +115,8 @@ func waitForControlPlane(s *view.Snapshot, c v1alpha1.DeclaredCluster, name stri
 	if hc == nil || desiredRelease(hc).Version == "" || !atDeclaredRelease(hc, c) {
 		return "the HostedCluster has not taken up its release"
 	}
-	for _, part := range componentSummaries(s, hc) {
+	parts, _ := componentSummaries(s, hc)
+	for _, part := range parts {
 		if part.Name == name && part.Ready {
 			return ""
 		} else if part.Name == name {

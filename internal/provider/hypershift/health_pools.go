@@ -2,6 +2,7 @@ package hypershift
 
 import (
 	"cmp"
+	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -21,6 +22,7 @@ func poolsOnHub(s *view.Snapshot, c v1alpha1.DeclaredCluster) (pools []v1alpha1.
 func collectNodePool(into view.Collector, p v1alpha1.DeclaredPool) {
 	if pool := watchedNodePools.Collect(into, view.Key(p.Namespace, p.Name)).Get(p.Namespace, p.Name); pool != nil {
 		namespace := controlPlaneNamespace(p.Namespace, pool.Spec.Cluster)
+		watchedClusters.Collect(into, view.Key(p.Namespace, pool.Spec.Cluster))
 		capi.CollectDeployment(into, namespace, p.Name)
 		capi.WatchedSets.Collect(into, view.Key(namespace, p.Name)) // a pool that is upgraded in place has only this
 	}
@@ -44,19 +46,26 @@ func nodePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provider
 	if pool.Spec.AutoScaling == nil {
 		p.Desired = pool.Spec.Replicas
 	}
-	conditions := pool.Status.Conditions
-	invalid, isInvalid := conditions.First("False",
-		"ValidReleaseImage", "ValidMachineConfig", "ValidTuningConfig", "ValidPlatformImage", "ValidArchPlatform")
-	if isInvalid {
-		return p.With(v1alpha1.PoolFailed, "%s", invalid.Text())
+	stage := provider.Life
+	if hc := watchedClusters.In(s).Get(declared.Namespace, pool.Spec.Cluster); hc != nil && !isUpgrading(hc, v1alpha1.DeclaredCluster{}) {
+		stage |= provider.Steady
 	}
-	done := true
-	for _, kind := range []string{"UpdatingVersion", "UpdatingConfig", "UpdatingPlatformMachineTemplate"} {
+	r := nodePoolTable.Read(s.Now, stage, pool.Metadata, pool.Status.Conditions)
+	p = confirmed(p, pool, r.Waits)
+	if p.State == v1alpha1.PoolRollingOut && pool.Status.Conditions.Get("ReconciliationActive").False() {
+		p = p.With(v1alpha1.PoolPaused, "it is paused, with %d of %d machines up to date", p.Updated, p.Desired)
+		p.Lacking = false
+	}
+	return p.Given(r)
+}
+
+// confirmed holds back the progress of a pool's machines until the NodePool agrees that they are complete.
+func confirmed(p provider.PoolProgress, pool *nodePoolView, waits provider.Signals) provider.PoolProgress {
+	conditions := pool.Status.Conditions
+	done := len(waits.Without("Ready")) == 0
+	for kind := range strings.FieldsSeq(updating) {
 		c := conditions.Get(kind)
-		if c.Reason == "InplaceUpgradeFailed" { // though its status is False
-			return p.With(v1alpha1.PoolFailed, "the upgrade in place has failed: %s", c.Text())
-		}
-		done = done && c.False() && c.Reason == v1alpha1.ReasonAsExpected && c.ObservedGeneration >= pool.Metadata.Generation
+		done = done && c.Reason == v1alpha1.ReasonAsExpected && c.ObservedGeneration >= pool.Metadata.Generation
 	}
 	have, scaled := pool.Status.Replicas, pool.Status.Replicas == pool.Spec.Replicas
 	if bounds := pool.Spec.AutoScaling; bounds != nil {
@@ -66,11 +75,11 @@ func nodePoolProgress(s *view.Snapshot, declared v1alpha1.DeclaredPool) provider
 	switch {
 	case p.State != v1alpha1.PoolComplete:
 		return p
-	case !done || !scaled || pool.Status.Version == "" || !provider.SameVersion(target, pool.Status.Version):
+	case !done || !scaled || pool.Status.Version == "" || !provider.SameVersion(p.TargetVersion, pool.Status.Version):
 		return p.RollingOut("HyperShift has yet to finish with the change")
 	case !conditions.Get("Ready").True():
 		p.Lacking = true
-		return p.RollingOut("it is not ready: %s", conditions.Get("Ready").Text())
+		return p.RollingOut("%s", provider.Join(": ", "it is not ready", waits.Text()))
 	default:
 		return p
 	}

@@ -34,6 +34,7 @@ type clusterView struct {
 func (Provider) Health() provider.Health {
 	return provider.Health{
 		Watches: []view.Resource{watchedClusters.Resource, watchedKlusterlets.Resource},
+		Tables:  []provider.Table{clusterTable, klusterletTable},
 		Collect: collectRegistrations, Reports: reportRegistrations,
 	}
 }
@@ -68,9 +69,9 @@ func reportRegistrations(s *view.Snapshot, stateOf provider.StateFunc) (reports 
 func reportRegistration(s *view.Snapshot, c v1alpha1.DeclaredCluster, cluster provider.ClusterState) provider.Report {
 	name, found := registeredAs(c), watchedClusters.In(s)
 	mc := found.Get("", name)
-	state, message := registrationState(mc, name)
+	state, message, step := registrationState(s, mc, name)
 	if klusterlet := watchedKlusterlets.In(s).Get("", HostedPrefix+name); klusterlet != nil {
-		message = strings.Trim(message+"; "+klusterletFaults(klusterlet.Status.Conditions), "; ")
+		message = provider.Join("; ", message, klusterletFaults(s, klusterlet))
 	}
 	status, reason := metav1.ConditionFalse, state
 	expectedDown := !cluster.Available && cluster.Phase != v1alpha1.PhaseUnknown &&
@@ -78,12 +79,16 @@ func reportRegistration(s *view.Snapshot, c v1alpha1.DeclaredCluster, cluster pr
 	switch {
 	case found.Err != nil:
 		state, status, reason, message = "Unknown", metav1.ConditionUnknown, v1alpha1.ReasonReadFailed, found.Err.Error()
+		step = provider.DoctorStep()
 	case state == "Available":
 		status = metav1.ConditionTrue
 	case mc != nil && state != "Detaching" && expectedDown:
 		reason, message = "Waiting", "it cannot be reached while the cluster is "+string(cluster.Phase)
 	}
 	report := provider.ConditionReport(v1alpha1.ConditionRegistered, status, reason, message)
+	if status != metav1.ConditionTrue && reason != "Waiting" {
+		report.Steps = []v1alpha1.NextStep{step}
+	}
 	report.Record = func(status *v1alpha1.FleetClusterStatus) {
 		for i, other := range status.Clusters {
 			if other.Kind == c.Kind && other.Namespace == c.Namespace && other.Name == c.Name {
@@ -94,49 +99,50 @@ func reportRegistration(s *view.Snapshot, c v1alpha1.DeclaredCluster, cluster pr
 	return report
 }
 
-func registrationState(mc *clusterView, name string) (state, message string) {
+// registrationState also returns the next step, for use if the state is a fault.
+func registrationState(s *view.Snapshot, mc *clusterView, name string) (state, message string, step v1alpha1.NextStep) {
 	if mc == nil {
-		return "NotImported", "the ManagedCluster " + name + " is missing"
+		return "NotImported", "the ManagedCluster " + name + " is missing", provider.SyncStep(s.FleetCluster.Metadata.Name)
 	}
-	conditions := mc.Status.Conditions
-	joined, imported := conditions.Get("ManagedClusterJoined"), conditions.Get("ManagedClusterImportSucceeded")
-	available := conditions.Get("ManagedClusterConditionAvailable")
-	switch accepted := conditions.Get("HubAcceptedManagedCluster"); {
-	case mc.Metadata.Deleted != nil:
-		return "Detaching", "the ManagedCluster is being deleted"
+	conditions, stage := mc.Status.Conditions, provider.Install
+	if mc.Deleting() {
+		stage = provider.Removal
+	} else if conditions.Get("ManagedClusterJoined").True() {
+		stage = provider.Life
+	}
+	r := clusterTable.Read(s.Now, stage, mc.Metadata, conditions)
+	advise := func(text string) v1alpha1.NextStep {
+		return provider.Step(text, provider.Describe(ManagedCluster, "", name))
+	}
+	switch {
+	case mc.Deleting():
+		return "Detaching", provider.Join("; ", "the ManagedCluster is being deleted", r.Why()), advise("If this lasts, find what holds it.")
 	case !mc.Spec.Accepted:
-		return "NotAccepted", "hubAcceptsClient is false"
-	case !accepted.True():
-		return "NotAccepted", cmp.Or(accepted.Text(), "the hub has not accepted it yet")
-	case !joined.True() && imported.Reason == "ManagedClusterImportFailed":
-		return "ImportFailed", imported.Text()
-	case !joined.True(): // its lease looks expired too
-		return "Joining", cmp.Or(imported.Text(), "its agent has not joined yet")
-	case available.True():
-		return "Available", ""
-	case available.False():
-		return "Unavailable", available.Text()
+		return "NotAccepted", "hubAcceptsClient is false", advise("Set hubAcceptsClient to true in the source.")
+	case len(r.Faults) > 0:
+		return r.Faults[0].Reason, provider.Join("; ", r.Faults.Text(), r.Why()), r.Faults[0].Step
+	case !conditions.Get("HubAcceptedManagedCluster").True():
+		return "NotAccepted", "the hub has not accepted it yet", advise(checkHub)
+	case stage == provider.Install:
+		return "Joining", cmp.Or(r.Waits.Text(), "its agent has not joined yet"), advise(checkAgent)
+	case conditions.Get(available).True():
+		return "Available", "", step
 	default:
-		return "Unreachable", cmp.Or(available.Text(), "its agent has stopped reporting")
+		return "Unreachable", "its agent has stopped reporting", advise(checkAgent)
 	}
 }
 
-// klusterletFaults returns details for the message. They do not override the ManagedCluster's state, since an agent
-// that registers by gRPC shows a degraded connection.
-func klusterletFaults(conditions view.Conditions) string {
+// klusterletFaults returns details for the message.
+func klusterletFaults(s *view.Snapshot, klusterlet *clusterView) string {
 	var faults []string
-	for _, kind := range []string{"ReadyToApply", "Applied", "Available", "ValidFeatureGates"} {
-		if c := conditions.Get(kind); c.False() {
-			faults = append(faults, "Klusterlet "+c.Reason+": "+c.Text())
+	for _, c := range klusterletTable.Read(s.Now, provider.Life, klusterlet.Metadata, klusterlet.Status.Conditions).Causes {
+		if c.Type != "HubConnectionDegraded" {
+			faults = append(faults, "Klusterlet "+c.Reason+": "+c.Message)
+			continue
 		}
-	}
-	if c, ok := conditions.First("True", "RegistrationDesiredDegraded", "WorkDesiredDegraded"); ok {
-		faults = append(faults, "Klusterlet "+c.Reason+": "+c.Text())
-	}
-	if c := conditions.Get("HubConnectionDegraded"); c.True() {
 		for reason := range strings.SplitSeq(c.Reason, ",") {
 			if reason != "BootstrapSecretFunctional" {
-				faults = append(faults, strings.TrimSuffix("hub connection "+reason+": "+connectionFault(reason), ": "))
+				faults = append(faults, "hub connection "+reason+": "+cmp.Or(connectionFault(reason), c.Message))
 			}
 		}
 	}
