@@ -24,6 +24,12 @@ import (
 // ProviderGroup has the stand-in's kinds for infrastructure, control plane and bootstrap, at v1.
 const ProviderGroup = "standin.cluster.x-k8s.io"
 
+// SoldOut is the infrastructure whose machines never come up, and NoCapacity is what the provider says of them.
+const (
+	SoldOut    = "sold-out"
+	NoCapacity = "the zone has no capacity"
+)
+
 // A machine takes this long to go, so that a test can catch a claim that was made while it was there.
 const teardown = 2 * time.Second
 
@@ -96,6 +102,10 @@ func tendMachines(ctx context.Context, c client.Client) error {
 }
 
 func provision(ctx context.Context, c client.Client, machine *unstructured.Unstructured) error {
+	if flavor, _, _ := unstructured.NestedString(machine.Object, "spec", "flavor"); flavor == SoldOut {
+		return merge(ctx, c, machine, `{"status": {"conditions": [{"type": "Ready", "status": "False", "reason": "NoCapacity",
+			"message": "`+NoCapacity+`", "lastTransitionTime": "2024-01-01T00:00:00Z"}]}}`)
+	}
 	id := "standin://" + string(machine.GetUID())
 	node := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: machine.GetName()},

@@ -1,6 +1,8 @@
 package health
 
 import (
+	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,3 +46,29 @@ func TestAComponentThatWaitsForAHibernatingClusterAsksToWakeIt(t *testing.T) {
 }
 
 func toJSON(text string) []byte { return yamltext.ToJSON(object.Parse([]byte(text))) }
+
+func TestAComponentThatNeedsAPersonHasANextStep(t *testing.T) {
+	fc := view.Decode[view.FleetCluster](toJSON(`{metadata: {name: c}, spec: {clusters: [{namespace: ns}], components: [{name: agent, version: new}]}}`))
+	const describe = "kubectl -n ns describe component.slipway.dev/c.agent"
+	for _, c := range []struct {
+		reason, want string
+		err          error
+	}{
+		{reason: v1alpha1.ReasonRollingOut}, {reason: v1alpha1.ReasonWaitingForDependencies},
+		{reason: v1alpha1.ReasonReconciliationError, want: describe},
+		{reason: v1alpha1.ReasonReadFailed, want: "slipway doctor"},
+		{err: errors.New("refused"), want: "slipway doctor"},
+	} {
+		agent := view.Decode[view.Component](toJSON(`{metadata: {namespace: ns, name: c.agent}, spec: {version: new},
+  status: {conditions: [{type: Available}, {type: Progressing, reason: "` + c.reason + `"}]}}`))
+		s := &Snapshot{Snapshot: &view.Snapshot{FleetCluster: &fc}, Components: view.Found[view.Component]{Items: []*view.Component{&agent}, Err: c.err}}
+		got, _ := Status(s, []Handler{says(v1alpha1.ConditionAvailable, yes, "A", ""), components})
+		var command []string
+		for _, step := range got.NextSteps {
+			command = append(command, step.Command...)
+		}
+		if strings.Join(command, " ") != c.want {
+			t.Errorf("%+v: got %+v", c, got.NextSteps)
+		}
+	}
+}

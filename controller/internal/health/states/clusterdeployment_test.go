@@ -49,6 +49,13 @@ func hiveInstalls() []state {
 			return given("Hive attempt failed with "+reason, failed+"cluster.reason="+reason+" | message~about "+reason, installingCD.is("ProvisionFailed=True/"+reason))
 		}),
 		[]state{
+			given("Hive waits for its zone", installing+"message~not yet available", newCD.is("DNSNotReady=True/DNSNotReady: DNS Zone not yet available")),
+			given("Hive gave up on its zone", failed+"message~timed out", newCD.is("DNSNotReady=True/DNSNotReadyTimedOut: timed out", "ProvisionStopped=True/DNSNotReadyTimedOut")),
+			given("Hive's log is the installer's", "nextSteps.0.command=[kubectl -n NAME logs -l hive.openshift.io/cluster-deployment-name=NAME,"+
+				"hive.openshift.io/install=true -c installer --tail=200]", installingCD.is("ProvisionFailed=True/UnknownError")),
+			given("Hive agents are too few", blocked+"message~needs 3", installingCD.is("ClusterInstallRequirementsMet=False/InsufficientAgents: needs 3")),
+			given("Hive agents failed, with no installer's log", failed+"nextSteps!~logs",
+				installingCD.is("ClusterInstallFailed=True/InstallationFailed", "ProvisionFailed=True/InstallationFailed")),
 			given("Hive with no status", installing, newCD.with("status: null")),
 			given("Hive with placeholders", installing, newCD),
 			given("Hive installing", installing+"cluster.initialized= | version=", installingCD.with("status: {installVersion: 4.18.1}").is("DNSNotReady=False/DNSReady")).

@@ -121,6 +121,10 @@ func toV1beta1(o object.Object) {
 		delete(spec, "rollout")
 	}
 	for _, key := range []string{"conditions", "upToDateReplicas", "availableReplicas"} {
+		// Only the older conditions have a severity.
+		if slices.ContainsFunc(status.Maps(key), func(c object.Object) bool { return c["severity"] != nil }) {
+			continue
+		}
 		if value, has := status[key]; has {
 			status.Set(value, "v1beta2", key)
 			delete(status, key)

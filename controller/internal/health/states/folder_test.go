@@ -19,8 +19,9 @@ func folders() []state {
 			given("the worst cluster wins", failed+"Progressing=True | message~second | Available.message~NAME: | Available.message~second: | clusters.0.phase=Installing",
 				installingCD, stoppedCD.with(second)),
 			given("a sleeping cluster hides no fault", "phase=Unreachable | Degraded=True", sleepingCD, runningCD.with(second).is(unreachable)),
-			given("a cluster and its pool both at fault", degraded+"Degraded.message~etcd is slow | Degraded.message~too new",
+			given("a cluster and its pool both at fault", degraded+"message~etcd is slow | message~too new | nextSteps.1.command~nodepool. | Degraded.message~etcd is slow | Degraded.message~too new",
 				runningHC.is("Degraded=True/UnavailableReplicas: etcd is slow"), nodePool.is("ValidReleaseImage=False/ValidationFailed@1: too new")),
+			given("faults of two phases", "phase=Failed | message~too few vCPUs | message~i/o timeout", stoppedCD, runningCD.with(second).is(unreachable)),
 			given("the pool of an installing cluster", installing, installingHC, nodePool.with("status: null")),
 		})
 }

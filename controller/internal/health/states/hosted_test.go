@@ -20,6 +20,7 @@ var (
 	runningHC = installingHC.with("%s", history("version", "4.19.3=Completed")).
 			is("Available=True", "KubeAPIServerAvailable=True", "EtcdAvailable=True/QuorumAvailable", "Progressing=False", "ClusterVersionSucceeding=True")
 	upgradingHC = runningHC.with("%s", history("version", "4.19.3=Partial", "4.18.1=Completed"))
+	behindHC    = runningHC.with("%s", history("version", "4.18.1=Completed"))
 	// Its operator claims to be initialized from the first.
 	hcp = base(hypershift, "HostedControlPlane", hostedSpec).with(`metadata: {namespace: NAME-NAME}, status: {initialized: true, ready: false},
   spec: {releaseImage: 'example.com/ocp:4.19.3', dns: {baseDomain: example.com}, infraID: NAME, issuerURL: 'https://example.com', sshKey: {}}`)
@@ -42,7 +43,7 @@ func history(field string, entries ...string) string {
 
 func hostedClusters() []state {
 	down := []string{"Available=False/WaitingForAvailable: no API server", "KubeAPIServerAvailable=False/WaitingForAvailable: no API server"}
-	behind := runningHC.with("%s", history("version", "4.18.1=Completed"))
+	const blockedBy = "Progressing=False/Blocked: cluster version is not upgradeable"
 	workers := nodePool.with("status: null")
 	noWorkers := runningHC.with("%s", history("version", "4.19.3=Partial")).is("ClusterVersionSucceeding=False/ClusterOperatorsNotAvailable")
 	return slices.Concat(
@@ -61,11 +62,17 @@ func hostedClusters() []state {
 			given("hosted control plane complete, with no workers", "Available=True | Degraded=False", noWorkers.with("%s", history("controlPlaneVersion", "4.19.3=Completed"))),
 			given("hosted running", running+"version=4.19.3 | cluster.initialized=true", runningHC, hcp),
 			given("hosted upgrading", updating+"version=4.18.1 | message~4.19.3", upgradingHC),
-			given("hosted upgrade not yet noticed", updating+"version=4.18.1", behind),
-			given("hosted upgrade not yet noticed, with no declared version", updating, behind.declaring("")),
+			given("hosted upgrade not yet noticed", updating+"version=4.18.1", behindHC),
+			given("hosted upgrade not yet noticed, with no declared version", updating, behindHC.declaring("")),
 			given("hosted upgrade not yet applied", updating, runningHC.declaring("version: 4.20.0")),
 			given("hosted control plane upgrading", updating, runningHC.with("%s", history("controlPlaneVersion", "4.19.4=Partial", "4.19.3=Completed"))),
-			given("hosted upgrade refused", degraded+"Available=True | message~too new", behind.is("ValidReleaseImage=False/InvalidImage: too new")),
+			given("hosted upgrade blocked", degraded+"Available=True | Progressing=False | cluster.reason=Blocked | message~not upgradeable | message~admin ack",
+				behindHC.is(blockedBy, "ClusterVersionUpgradeable=False/AdminAckRequired: needs an admin ack")),
+			given("hosted upgrade to a digest blocked", degraded+"cluster.reason=Blocked",
+				runningHC.with("spec: {release: {image: 'example.com/ocp@sha256:%064d'}}", 0).declaring("").is(blockedBy)),
+			given("hosted blocked with nothing to do", running, runningHC.is("Progressing=False/Blocked: the registry is down")),
+			given("hosted upgrade paused", updating+"message~paused until", behindHC.is(blockedBy, "ReconciliationActive=False/ReconciliationPaused: paused until May")),
+			given("hosted upgrade refused", degraded+"Available=True | message~too new", behindHC.is("ValidReleaseImage=False/InvalidImage: too new")),
 			given("hosted upgrade failing", degraded+"Available=True | message~dns is degraded", upgradingHC.is("ClusterVersionSucceeding=False/ClusterOperatorDegraded: dns is degraded"), workers),
 			given("hosted scaled to no workers", running, runningHC.is("ClusterVersionSucceeding=False/ClusterOperatorsNotAvailable")),
 			given("hosted degraded", degraded+"Available=True | message~1 unavailable", runningHC.is("Degraded=True/UnavailableReplicas: 1 unavailable")),

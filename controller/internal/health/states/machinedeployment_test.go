@@ -2,13 +2,14 @@ package states_test
 
 const pausedAnnotation = "metadata: {annotations: {cluster.x-k8s.io/paused: 'true'}}"
 
+var machinePool = machines("MachinePool", newTemplate).with("spec: {selector: null, replicas: 2}, status: {observedGeneration: 1, replicas: 2, availableReplicas: 2, upToDateReplicas: 2}")
+
 func machineDeployments() []state {
 	c, settled, full := runningCluster, md("2,2,2"), newSet("2/2/2")
-	const paused = "pool.state=Paused | Degraded=False | Progressing.reason=Paused"
+	const paused = "phase=Updating | message~paused | pool.state=Paused | Degraded=False | Progressing.reason=Paused"
 	configRef := func(name string) string {
 		return "spec: {template: {spec: {bootstrap: {dataSecretName: null, configRef: {apiGroup: example.com, kind: B, name: " + name + "}}}}}"
 	}
-	pool := machines("MachinePool", newTemplate).with("spec: {selector: null, replicas: 2}, status: {observedGeneration: 1, replicas: 2, availableReplicas: 2, upToDateReplicas: 2}")
 	return inBothEras(
 		given("paused by its spec", paused, c, settled.with("spec: {paused: true}"), oldSet("2/2/2")),
 		given("paused by annotation", paused, c, settled.with(pausedAnnotation), oldSet("2/2/2")),
@@ -32,7 +33,11 @@ func machineDeployments() []state {
 		given("MachineDeployment being deleted", "pool.state!~Complete", c, settled.beingDeleted(), full),
 		given("MachineDeployment not declared", rollingOut, c, settled.notDeclared(), oldSet("2/2/2")),
 		given("MachineDeployment missing", missing+"pool.state=Missing", c, settled.notOnTheHub()),
-		given("MachinePool ready", complete, c, pool),
-		given("MachinePool growing", rollingOut+"pool.desired=3", c, pool.with("spec: {replicas: 3}")),
+		given("MachinePool ready", complete, c, machinePool),
+		given("MachinePool growing", rollingOut+"pool.desired=3", c, machinePool.with("spec: {replicas: 3}")),
+		given("MachinePool paused", paused, c, machinePool.with("spec: {replicas: 3}").with(pausedAnnotation)),
+		given("a stuck drain, in a cluster that is rolling out", rollingOut+"pool.cause~PodDisruptionBudgets | message~PodDisruptionBudgets",
+			c.is("RollingOut=True/RollingOut"), md("3,2,2").is("MachinesReady=False/NotReady: delay likely due to PodDisruptionBudgets"),
+			oldSet("0/1/0"), newSet("2/2/2")),
 	)
 }

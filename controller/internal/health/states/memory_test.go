@@ -130,3 +130,39 @@ func TestWritersAtV1beta1AreReported(t *testing.T) {
 	const want = "UsesV1beta1=True | UsesV1beta1.message=fields were written through Cluster API's v1beta1 by a, b, c"
 	fixture.Must(t, compare(memoryName, complete+want, h.reconcile(t)))
 }
+
+func TestTheHourOfAnInstallBeginsWhenItCanProceed(t *testing.T) {
+	noWorkers := runningHC.with("%s", history("version", "4.19.3=Partial"))
+	for name, c := range map[string]struct{ before, after []item }{
+		"late workers": {[]item{noWorkers, nodePool.with("spec: {replicas: 0}")}, []item{noWorkers, nodePool}},
+		"a late fix":   {[]item{installingHC.is("ValidConfiguration=False/InvalidConfiguration")}, []item{installingHC}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newMemoryHub(current, c.before)
+			h.reconcile(t)
+			h.objects = newMemoryHub(current, c.after).objects
+			for _, step := range []struct {
+				after time.Duration
+				want  string
+			}{{5 * time.Hour, "phase=Installing"}, {59 * time.Minute, "phase=Installing"}, {time.Minute, degraded + "cluster.reason=InstallOverdue"}} {
+				h.now = h.now.Add(step.after)
+				fixture.Must(t, compare(memoryName, step.want, h.reconcile(t)))
+			}
+		})
+	}
+}
+
+func TestARolloutThatDoesNotMoveForAnHourNeedsAPerson(t *testing.T) {
+	h := newMemoryHub(current, []item{runningCluster, md("3,1,2"), oldSet("2/2/2"), newSet("1/1/0")})
+	expect := func(after time.Duration, want string) {
+		t.Helper()
+		h.now = h.now.Add(after)
+		fixture.Must(t, compare(memoryName, rollingOut+want, h.reconcile(t)))
+	}
+	expect(0, "nextSteps=")
+	expect(59*time.Minute, "nextSteps=")
+	fixture.Same(t, "the time until the next look", time.Minute, h.until.Sub(h.now))
+	expect(time.Minute, "pool.reason=NoProgress | nextSteps.0.command~cluster.x-k8s.io/deployment-name=NAME")
+	h.setStatuses([]item{newSet("1/1/1")})
+	expect(time.Minute, "pool.reason= | nextSteps=")
+}

@@ -41,6 +41,11 @@ func nodePools() []state {
 			md("2,2,2").with(pausedAnnotation).with("spec: {template: {spec: {%s}}}", oldTemplate), oldSet("2/2/2"))...),
 		given("NodePool with a bad release", degraded+"pool.state=Failed | message~too new", done(nodePool.is("ValidReleaseImage=False/ValidationFailed@1: too new"))...),
 		given("NodePool with a bad configuration", degraded+"pool.state=Failed", done(nodePool.is("ValidMachineConfig=False/ValidationFailed@1"))...),
+		given("NodePool too old for its cluster", degraded+"pool.state=Failed | message~n-3", done(nodePool.is("SupportedVersionSkew=False/UnsupportedSkew@1: n-3"))...),
+		given("NodePool ahead of its upgrading cluster", updating+"nextSteps=",
+			append([]item{upgradingHC}, done(nodePool.is("SupportedVersionSkew=False/UnsupportedSkew@1"))[1:]...)...),
+		given("NodePool stuck in a drain", rollingOut+"pool.cause=drain blocked by PodDisruptionBudget | message~of the old are left: drain blocked",
+			hostedPool(nodePool.is("AllMachinesReady=False/Draining@1: drain blocked by PodDisruptionBudget"), md("3,2,2"), oldSet("0/1/0"), newSet("2/2/2"))...),
 		given("NodePool not declared", complete, done(nodePool.notDeclared())...),
 		given("NodePool missing", missing+"pool.state=Missing", hostedPool(nodePool.notOnTheHub())...),
 	}, inPlacePools()...)

@@ -26,7 +26,11 @@ func TestStatesOnAServer(t *testing.T) {
 	}{"real current": {realCRDs, current}, "real older": {realCRDs, older}, "small older": {smallCRDs, older}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run(t, c.era, hub.Start(t, c.crds(t, c.era)))
+			h := hub.Start(t, c.crds(t, c.era))
+			run(t, c.era, h)
+			if c.era == current {
+				runSteps(t, h)
+			}
 		})
 	}
 }

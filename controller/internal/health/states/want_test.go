@@ -69,7 +69,11 @@ func facts(status v1alpha1.FleetClusterStatus) map[string]string {
 }
 
 func compare(name, want string, status v1alpha1.FleetClusterStatus) error {
-	if wrong := complaints(strings.ReplaceAll(want, "NAME", name), facts(status)); len(wrong) > 0 {
+	wrong := complaints(strings.ReplaceAll(want, "NAME", name), facts(status))
+	if err := checkSteps(status); err != nil {
+		wrong = append(wrong, err.Error())
+	}
+	if len(wrong) > 0 {
 		return fmt.Errorf("%s\n%s", strings.Join(wrong, "\n"), object.From(status).YAML())
 	}
 	return nil
