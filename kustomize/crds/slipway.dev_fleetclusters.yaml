@@ -186,7 +186,8 @@ spec:
             description: FleetClusterStatus says what became of the folder's objects.
             properties:
               actions:
-                description: Actions say what a person has to do, where slipway knows.
+                description: Actions are the next steps as sentences, with their commands
+                  in them.
                 items:
                   type: string
                 type: array
@@ -277,6 +278,11 @@ spec:
                     initialized:
                       description: Initialized says that its API server has been available.
                       type: boolean
+                    installingSince:
+                      description: InstallingSince is when the present stage of its
+                        install began, where slipway limits that to an hour.
+                      format: date-time
+                      type: string
                     kind:
                       type: string
                     message:
@@ -396,8 +402,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               message:
-                description: Message says why the phase is other than Running.
+                description: Message says why the phase is other than Running, and
+                  then names every other fault.
                 type: string
+              nextSteps:
+                description: NextSteps say what a person can do about each fault,
+                  the worst fault first.
+                items:
+                  description: NextStep is one thing to do about a fault.
+                  properties:
+                    command:
+                      description: Command is kubectl or slipway, and then its arguments.
+                        They are not quoted, and do not select a hub.
+                      items:
+                        type: string
+                      type: array
+                    deletes:
+                      description: Deletes says that the command deletes something.
+                      type: boolean
+                    text:
+                      type: string
+                  required:
+                  - text
+                  type: object
+                type: array
               observedGeneration:
                 format: int64
                 type: integer
@@ -408,6 +436,10 @@ spec:
                 items:
                   description: PoolStatus is about a group of machines.
                   properties:
+                    cause:
+                      description: Cause is what the platform says that an incomplete
+                        pool waits for. Message ends with it.
+                      type: string
                     cluster:
                       type: string
                     desired:
@@ -426,9 +458,15 @@ spec:
                     old:
                       format: int32
                       type: integer
+                    progressedAt:
+                      description: ProgressedAt is when the counts of a pool that
+                        is rolling out last changed.
+                      format: date-time
+                      type: string
                     reason:
-                      description: Reason is MachinesLost for a pool that was complete
-                        and has since lost machines, and otherwise empty.
+                      description: |-
+                        Reason is MachinesLost for a pool that was complete and has since lost machines, NoProgress for a rollout that
+                        has not moved for an hour, and otherwise empty.
                       type: string
                     state:
                       description: PoolState is how far a pool's rollout has come.
