@@ -103,7 +103,8 @@ func (s *Snapshot) timed(p provider.PoolProgress, last v1alpha1.PoolStatus) prov
 		return p
 	}
 	p.ProgressedAt = last.ProgressedAt
-	if p.ProgressedAt == nil || last.Desired != p.Desired || last.Updated != p.Updated || last.Old != p.Old || last.TargetVersion != p.TargetVersion {
+	moved := last.Desired != p.Desired || last.Updated != p.Updated || last.Old != p.Old || last.TargetVersion != p.TargetVersion
+	if p.ProgressedAt == nil || moved {
 		p.ProgressedAt = new(metav1.NewTime(s.Now.Truncate(time.Second)))
 	}
 	due := p.ProgressedAt.Add(time.Hour)

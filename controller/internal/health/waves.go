@@ -46,13 +46,14 @@ func components(s *Snapshot) (reports []provider.Report) {
 
 func (s *Snapshot) componentSteps(declared v1alpha1.DeclaredComponent, summary v1alpha1.ComponentSummary) []v1alpha1.NextStep {
 	fc, text := s.FleetCluster, "Find the component's workload that fails, and push a fix."
+	ordinary := []string{notApplied, v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonRollingOut}
 	switch {
 	case summary.Reason == v1alpha1.ReasonReadFailed:
 		return []v1alpha1.NextStep{provider.DoctorStep()}
 	case summary.Reason == v1alpha1.ReasonWaitingForDependencies && slices.Contains(declared.DependsOn, v1alpha1.DependencyCluster) &&
 		s.anyClusterIs(v1alpha1.PhaseHibernating):
 		text = "A change to a component waits for the cluster. Wake it, or revert the change."
-	case summary.Ready || slices.Contains([]string{notApplied, v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonRollingOut}, summary.Reason):
+	case summary.Ready || slices.Contains(ordinary, summary.Reason):
 		return nil
 	}
 	kind, name := object.Kind{Group: v1alpha1.Group, Name: "Component"}, v1alpha1.ComponentName(fc.Metadata.Name, declared.Name)

@@ -70,7 +70,8 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 		if len(r.Faults) > 0 {
 			return v.Failing(v1alpha1.PhaseFailed, r)
 		}
-		return v.With(v1alpha1.PhaseInstalling, "Provisioning", "%s", cmp.Or(r.Waits[:min(len(r.Waits), 1)].Text(), "Cluster API is creating it")).
+		first := r.Waits[:min(len(r.Waits), 1)] // the later ones sum it up
+		return v.With(v1alpha1.PhaseInstalling, "Provisioning", "%s", cmp.Or(first.Text(), "Cluster API is creating it")).
 			Explained(r).OrOverdue(last, cluster.Metadata.Created.Time, s.Now, provider.Describe(Cluster, c.Namespace, c.Name))
 	default:
 		return installedState(s, cluster, v, target)

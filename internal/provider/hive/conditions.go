@@ -42,7 +42,8 @@ var (
 
 		provider.Faults(provider.Life, "", "Hibernating", "Check the cloud credentials, and the machines in the cloud.").For("FailedToStop"),
 		provider.Faults(provider.Life, "", "Ready", "Check the cloud credentials, quota and capacity.").For("FailedToStartMachines"),
-		provider.Waits(provider.Life, "", "Hibernating").For("Stopping WaitingForMachinesToStop").As(v1alpha1.PhaseHibernating).Called("Stopping"),
+		provider.Waits(provider.Life, "", "Hibernating").For("Stopping WaitingForMachinesToStop").
+			As(v1alpha1.PhaseHibernating).Called("Stopping"),
 		provider.Waits(provider.Life, "True", "Hibernating").As(v1alpha1.PhaseHibernating).Called("Hibernating"),
 		provider.Waits(provider.Life, "", "Ready").For(resuming).As(v1alpha1.PhaseResuming),
 		provider.Faults(provider.Steady, "True", "Unreachable", "Check that the cluster is up, and that the hub can reach its API server.").
@@ -64,7 +65,8 @@ var (
 	clusterPoolTable = provider.NewTable(ClusterPool,
 		provider.Faults(provider.Life, "True", "MissingDependencies", "Create the image set or Secret that the message names.").
 			As(v1alpha1.PhaseBlocked),
-		provider.Faults(provider.Life, "False", "InventoryValid", "Fix or remove the broken entries of the inventory.").Called("InventoryInvalid"),
+		provider.Faults(provider.Life, "False", "InventoryValid", "Fix or remove the broken entries of the inventory.").
+			Called("InventoryInvalid"),
 		provider.Waits(provider.Life, "False", "AllClustersCurrent").Called("ReplacingStale"),
 		provider.Causes(provider.Life, "False", "CapacityAvailable"),
 		provider.Causes(provider.Removal, "False", "DeletionPossible"),

@@ -61,8 +61,10 @@ func clusterPoolState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Clu
 }
 
 // countInventory also returns each broken entry, and the next step for it.
-func countInventory(s *view.Snapshot, pool *clusterPoolView) (counts v1alpha1.ClusterPoolStatus, broken []string, steps []v1alpha1.NextStep) {
-	counts = v1alpha1.ClusterPoolStatus{Size: pool.Spec.Size, Ready: pool.Status.Ready, Standby: pool.Status.Standby}
+func countInventory(s *view.Snapshot, pool *clusterPoolView) (v1alpha1.ClusterPoolStatus, []string, []v1alpha1.NextStep) {
+	var broken []string
+	var steps []v1alpha1.NextStep
+	counts := v1alpha1.ClusterPoolStatus{Size: pool.Spec.Size, Ready: pool.Status.Ready, Standby: pool.Status.Standby}
 	for _, name := range pool.Spec.Inventory {
 		entry := watchedCustomizations.In(s).Get(pool.Metadata.Namespace, name.Name)
 		if entry == nil {
