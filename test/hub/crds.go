@@ -32,7 +32,7 @@ func SmallCRDs(t testing.TB) string {
 func SmallCRD(apiVersion, kind string) fixture.Files {
 	group, version, _ := strings.Cut(apiVersion, "/")
 	plural, scope := strings.ToLower(kind)+"s", "Namespaced"
-	if strings.HasSuffix(group, "open-cluster-management.io") {
+	if strings.HasSuffix(group, "open-cluster-management.io") && kind != "ClusterInstance" {
 		scope = "Cluster"
 	}
 	return fixture.Files{group + "_" + plural + ".yaml": fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1

@@ -49,6 +49,7 @@ func (v instanceView) Keys() []string {
 func (Provider) Health() provider.Health {
 	return provider.Health{
 		Watches: []view.Resource{watchedInstances.Resource},
+		Tables:  []provider.Table{instanceTable},
 		Clusters: []provider.ClusterHealth{{
 			Kind: ClusterInstance, Collect: collectInstance, State: instanceState,
 			PullSecret: func(v view.View) string { return v.(instanceView).Spec.PullSecret.Name },
@@ -82,33 +83,38 @@ func instanceState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluste
 	} else if ci == nil {
 		return provider.Missing()
 	}
-	v := installState(ci)
-	if ci.Status.Conditions.Get("Provisioned").True() || ci.Spec.ClusterType == typeHosted && ci.Status.ObservedGeneration > 0 {
-		cluster, own := made(ci)
-		if v = own.State(s, cluster); v.Phase == v1alpha1.PhaseMissing {
-			v.Message = "its " + cluster.Kind + " is not on the hub"
-		}
+	v, stage := provider.InPhase(v1alpha1.PhaseInstalling, "Provisioning", "SiteConfig is installing it"), provider.Life
+	switch {
+	case ci.Status.Conditions.Get("Provisioned").True() || ci.Spec.ClusterType == typeHosted && ci.Status.ObservedGeneration > 0:
+		v = madeState(s, ci, s.Last(c))
+	case ci.Spec.Held:
+		v = v.With(v1alpha1.PhaseInstalling, "Held", "its install waits until holdInstallation is false")
+	default:
+		stage = provider.Install
 	}
 	v.Details.UID = ci.Metadata.UID
 	stopped, reinstall := v1alpha1.PhaseBlocked, ci.Status.Reinstall
 	if v.Details.Initialized {
 		stopped = v1alpha1.PhaseDegraded
 	}
-	invalid, isInvalid := failure(ci.Status.Conditions,
-		"ClusterInstanceValidated", "RenderedTemplates", "RenderedTemplatesValidated", "RenderedTemplatesApplied")
-	if !isInvalid {
-		invalid, isInvalid = failure(reinstall.Conditions, "ReinstallRequestValidated", "ReinstallRequestProcessed")
-	}
-	switch {
+	conditions := slices.Concat(ci.Status.Conditions, ci.Status.DeploymentConditions, reinstall.Conditions)
+	switch r := instanceTable.Read(s.Now, stage, ci.Metadata, conditions); {
 	case ci.Deleting():
-		return removalState(ci, v.Details)
-	case isInvalid:
-		return v.Because(stopped, invalid)
+		r = instanceTable.Read(s.Now, provider.Removal, ci.Metadata, conditions)
+		return provider.ClusterState{Details: v.Details}.Removing(r, "Deleting", "SiteConfig is removing it")
+	case len(r.Faults) > 0:
+		return v.Failing(stopped, r)
 	case ci.Status.Paused != nil:
+		const unpause = "clusterinstance." + groupSiteConfig + "/paused-"
+		resume := provider.Kubectl(c.Namespace, "annotate", provider.Target(ClusterInstance, c.Name), unpause)
 		return v.With(stopped, "Paused", "SiteConfig has paused: %s", ci.Status.Paused.Reason).
-			Advise("Fix the cause, then remove the annotation clusterinstance.%s/paused.", groupSiteConfig)
+			Next(provider.Step("Fix the cause, then let SiteConfig go on.", resume))
 	case reinstall.InProgress != "" && reinstall.Ended == "":
-		return provider.ClusterState{Details: v.Details}.With(v1alpha1.PhaseInstalling, "Reinstalling", "SiteConfig is installing it again")
+		return provider.ClusterState{Details: v.Details}.With(v1alpha1.PhaseInstalling, "Reinstalling", "SiteConfig is installing it again").
+			Explained(r)
+	case stage == provider.Install:
+		v.Message = cmp.Or(r.Waits.Text(), v.Message)
+		return v.Explained(r)
 	case v.Phase == v1alpha1.PhaseRunning && ci.Status.ObservedGeneration < ci.Metadata.Generation:
 		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "SiteConfig has yet to apply the change")
 	default:
@@ -116,35 +122,20 @@ func instanceState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluste
 	}
 }
 
-// failure returns the first of some conditions that has failed. They are also false while SiteConfig is at work.
-func failure(conditions view.Conditions, kinds ...string) (view.Condition, bool) {
-	for _, kind := range kinds {
-		if c := conditions.Get(kind); c.Reason == "Failed" || c.Reason == "TimedOut" {
-			return c, true
-		}
+// madeState returns the state of the cluster that SiteConfig made. The instance's last status stands in for that cluster's.
+func madeState(s *view.Snapshot, ci *instanceView, last v1alpha1.ClusterStatus) provider.ClusterState {
+	cluster, own := made(ci)
+	v := own.State(s, cluster)
+	if v.Phase == v1alpha1.PhaseMissing {
+		v.Message = "its " + cluster.Kind + " is not on the hub"
+		describe := provider.Describe(ClusterInstance, ci.Metadata.Namespace, ci.Metadata.Name)
+		return v.Next(provider.Step("Find why SiteConfig has not applied it.", describe))
 	}
-	return view.Condition{}, false
-}
-
-func installState(ci *instanceView) provider.ClusterState {
-	install := ci.Status.DeploymentConditions
-	if failed, hasFailed := failure(ci.Status.Conditions, "Provisioned"); hasFailed {
-		if cause, known := install.First("True", "ClusterInstallFailed"); known {
-			failed = cause
-		}
-		return provider.ClusterState{}.Because(v1alpha1.PhaseFailed, failed).
-			Advise("Read the install's conditions: kubectl -n %s describe clusterdeployment %[1]s", ci.Spec.ClusterName)
+	if last.UID != ci.Metadata.UID {
+		return v
 	}
-	if ci.Spec.Held {
-		return provider.InPhase(v1alpha1.PhaseInstalling, "Held", "its install waits until holdInstallation is false")
-	}
-	waiting, _ := install.First("False", "ClusterInstallRequirementsMet", "ClusterInstallCompleted")
-	return provider.InPhase(v1alpha1.PhaseInstalling, "Provisioning", "%s", cmp.Or(waiting.Text(), "SiteConfig is installing it"))
-}
-
-func removalState(ci *instanceView, details v1alpha1.ClusterStatus) provider.ClusterState {
-	if failed, hasFailed := failure(ci.Status.Conditions, "RenderedTemplatesDeleted"); hasFailed {
-		return provider.ClusterState{Degraded: true, Details: details}.Because(v1alpha1.PhaseRemoving, failed)
-	}
-	return provider.ClusterState{Details: details}.With(v1alpha1.PhaseRemoving, "Deleting", "SiteConfig is removing it")
+	last.Kind, last.Namespace, last.Name, last.UID = cluster.Kind, cluster.Namespace, cluster.Name, v.Details.UID
+	alias := *s
+	alias.FleetCluster = &view.FleetCluster{Status: v1alpha1.FleetClusterStatus{Clusters: []v1alpha1.ClusterStatus{last}}}
+	return own.State(&alias, cluster)
 }

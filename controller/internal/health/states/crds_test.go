@@ -39,15 +39,18 @@ func smallCRDs(t *testing.T, e era) string {
 func realCRDs(t *testing.T, e era) string {
 	corpus := fixture.Corpus(t, "crds")
 	capiDir, ocmDir := hub.Module(t, "sigs.k8s.io/cluster-api", ""), hub.Module(t, "open-cluster-management.io/api", "")
-	files := fixture.Files{}
+	files, optional := fixture.Files{}, corpus+"/siteconfig.*"
 	for _, pattern := range []string{
-		corpus + "/hive.*", corpus + "/hypershift.*",
+		optional, corpus + "/hive.*", corpus + "/hypershift.*",
 		capiDir + "/core/config/crd/bases/*_clusters.yaml", capiDir + "/core/config/crd/bases/*_machinesets.yaml", capiDir + "/core/config/crd/bases/*_machinepools.yaml",
 		capiDir + "/core/config/crd/bases/*_machinedeployments.yaml", capiDir + "/controlplane/kubeadm/config/crd/bases/*planes.yaml",
 		ocmDir + "/cluster/v1/*_managedclusters.crd.yaml", ocmDir + "/operator/v1/*_klusterlets.crd.yaml",
 	} {
 		paths, _ := filepath.Glob(pattern)
-		if len(paths) == 0 {
+		if len(paths) == 0 && pattern == optional {
+			t.Log("the corpus has no CRD of SiteConfig, so one that takes any fields stands in")
+			files = files.With(hub.SmallCRD(siteConfig, "ClusterInstance"))
+		} else if len(paths) == 0 {
 			t.Fatalf("there is no %s", pattern)
 		}
 		for _, path := range paths {

@@ -166,3 +166,13 @@ func TestARolloutThatDoesNotMoveForAnHourNeedsAPerson(t *testing.T) {
 	h.setStatuses([]item{newSet("1/1/1")})
 	expect(time.Minute, "pool.reason= | nextSteps=")
 }
+
+func TestTheInstallOfAnInstancesHostedClusterCanBeOverdue(t *testing.T) {
+	h := newMemoryHub(current, []item{
+		newInstance.with("spec: {clusterType: HostedControlPlane}, status: {observedGeneration: 1}"),
+		runningHC.with("%s", history("version", "4.19.3=Partial")).notDeclared(), nodePool.notDeclared(),
+	})
+	fixture.Must(t, compare(memoryName, "phase=Installing", h.reconcile(t)))
+	h.now = h.now.Add(time.Hour)
+	fixture.Must(t, compare(memoryName, "cluster.reason=InstallOverdue", h.reconcile(t)))
+}

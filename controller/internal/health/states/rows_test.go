@@ -102,6 +102,8 @@ func objectsFor(kind string, stage provider.Stage, meaning provider.Meaning, c s
 		return []item{runningCluster, md("2,2,1"), newSet("2/2/1").is(c)}
 	case "cluster.x-k8s.io/MachinePool":
 		return []item{runningCluster, machinePool.with("spec: {replicas: 3}").is(c)}
+	case "siteconfig.open-cluster-management.io/ClusterInstance":
+		return []item{inStage(newInstance, newInstance, newInstance)}
 	case "cluster.open-cluster-management.io/ManagedCluster":
 		return []item{runningCD.declaring(registers), inStage(acceptedMC, availableMC, availableMC.is(leaseOut))}
 	case "operator.open-cluster-management.io/Klusterlet":

@@ -15,9 +15,14 @@ import (
 	"slipway.dev/slipway/test/hub"
 )
 
-// listedTypes are the condition types of the APIs that have no module to link: openshift/hive at c02e51732cbc, and
-// openshift/hypershift at 3ee9615567ac.
+// listedTypes are the condition types of the APIs that have no module to link: openshift/hive at c02e51732cbc,
+// openshift/hypershift at 3ee9615567ac, and stolostron/siteconfig at ecff291f.
 var listedTypes = map[string]string{
+	"siteconfig.open-cluster-management.io/ClusterInstance": `ClusterInstanceValidated RenderedTemplates RenderedTemplatesValidated
+		RenderedTemplatesApplied RenderedTemplatesDeleted Provisioned ReinstallRequestValidated ReinstallRequestProcessed
+		ReinstallPreservationDataBackedup ReinstallPreservationDataRestored ReinstallClusterIdentityDataDetected
+		ReinstallRenderedManifestsDeleted ReinstallClusterReimported ClusterInstallRequirementsMet ClusterInstallCompleted
+		ClusterInstallFailed ClusterInstallStopped`,
 	"hive.openshift.io/ClusterDeployment": `InstallerImageResolutionFailed ControlPlaneCertificateNotFound IngressCertificateNotFound Unreachable
 		ActiveAPIURLOverride DNSNotReady InstallImagesNotResolved ProvisionFailed SyncSetFailed RelocationFailed
 		Hibernating Ready InstallLaunchError DeprovisionLaunchError ProvisionStopped Provisioned RequirementsMet
