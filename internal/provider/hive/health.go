@@ -101,7 +101,7 @@ func installState(cd *deploymentView, now time.Time) provider.ClusterState {
 	r.Causes = nil // each fault of an install says its own cause
 	v := provider.ClusterState{Until: r.Until}.Failing(v1alpha1.PhaseBlocked, r)
 	if causes := r.Faults.Without("ProvisionStopped", "Provisioned"); len(causes) < len(r.Faults) {
-		v.Message = provider.Join(": ", "the install has stopped ("+v.Reason+")", causes.Text())
+		v.Message = provider.Join(": ", "the install has stopped ("+v.Reason+")", cmp.Or(causes.Text(), r.Faults[0].Message))
 		return v.Next(v1alpha1.NextStep{
 			Text:    "Once the fix is on the hub, delete the ClusterDeployment and what it has in the cloud. Argo CD creates it again.",
 			Command: provider.Kubectl(m.Namespace, "delete", provider.Target(ClusterDeployment, m.Name)), Deletes: true,

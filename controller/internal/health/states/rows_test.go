@@ -32,7 +32,11 @@ func rowState(table provider.Table, row provider.Row) state {
 	c += "/" + append(slices.Clone(row.Reasons), "Why")[0]
 	stage := row.When & -row.When // its first
 	objects := objectsFor(table.Kind.Group+"/"+table.Kind.Name, stage, row.Meaning, c+": "+mark)
-	return given(fmt.Sprintf("row %s %s in stage %d", table.Kind.Name, c, stage), wantFor(table.Kind.Name, stage, row), objects...).on(e)
+	name, want := fmt.Sprintf("row %s %s in stage %d", table.Kind.Name, c, stage), wantFor(table.Kind.Name, stage, row)
+	if row.Type == "ControlPlaneAvailable" && stage == provider.Life { // only its past tells this from an install
+		return given(name, running, runningCluster).then(want, objects...)
+	}
+	return given(name, want, objects...).on(e)
 }
 
 func wantFor(kind string, stage provider.Stage, row provider.Row) string {
