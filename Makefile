@@ -1,4 +1,5 @@
 # Needs Go, make and git. The other tools are built on first use into bin/tools, at the versions pinned under tools/.
+# `make lint` also needs Biome and ShellCheck, or micromamba to fetch them.
 
 TOOLS := $(CURDIR)/bin/tools
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
@@ -6,6 +7,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 export CGO_ENABLED := 0
 RACE = $(shell command -v $$(go env CC))
 KUBEBUILDER_ASSETS ?= $(TOOLS)/kube
+BIOME := 2.4.10
+SHELLCHECK := 0.11.0
 PLATFORMS ?= linux/amd64 linux/arm64
 DIST_PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 NATIVE := $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
@@ -34,7 +37,7 @@ GO_TEST := GOGC=400 GOMEMLIMIT=1500MiB go test -vet=off -timeout 25m
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: always build image dist demo quick test test-plain test-race test-tools fuzz e2e hub bench-hub bin/e2e.test lint generate check-generated bench bench-controller bench-ui clean help
+.PHONY: always build image dist demo quick test test-plain test-race test-tools fuzz e2e hub bench-hub bin/e2e.test lint lint-scripts generate check-generated bench bench-controller bench-ui clean help
 
 build: ## Build bin/slipway
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/slipway ./cmd/slipway
@@ -82,9 +85,13 @@ e2e: $(E2E_NEEDS) ## Test on a real node with Tekton and Gitea, as root; see tes
 hub: hub-parts ## Start that node, and keep it up for a shell, or for the command in RUN
 	hack/e2e/hub.sh $(or $(RUN),bash)
 
-lint: bin/tools/golangci-lint ## Run go vet and golangci-lint
+lint: lint-scripts bin/tools/golangci-lint ## Run go vet, golangci-lint, Biome and ShellCheck
 	go vet -tags e2e ./...
 	bin/tools/golangci-lint run --build-tags e2e ./...
+
+lint-scripts: bin/tools/biome-$(BIOME) bin/tools/shellcheck-$(SHELLCHECK) ## Lint only the page's JavaScript and the shell scripts
+	bin/tools/biome-$(BIOME) lint --error-on-warnings internal/cli/ui/page
+	bin/tools/shellcheck-$(SHELLCHECK) --external-sources .ci/run $$(git ls-files '*.sh')
 
 generate: bin/tools/controller-gen ## Write the generated files: deep copies, CRDs, JSON Schemas, documentation
 	bin/tools/controller-gen object crd paths=./apis/... output:crd:dir=kustomize/crds
@@ -142,6 +149,9 @@ bin/tools/controller-gen: tools/go.mod
 
 bin/tools/golangci-lint: tools/lint/go.mod
 	hack/tool.sh $@ tools/lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint golangci-lint
+
+bin/tools/biome-$(BIOME) bin/tools/shellcheck-$(SHELLCHECK):
+	hack/linter.sh $@
 
 bin/tools/setup-envtest: tools/envtest/go.mod
 	hack/tool.sh $@ tools/envtest sigs.k8s.io/controller-runtime/tools/setup-envtest

@@ -53,8 +53,9 @@ describe() {
 [ $# -gt 0 ] || { echo "Usage: $0 COMMAND..." >&2 && exit 2; }
 [ $$ = 1 ] && [ -n "${HUB_INSIDE:-}" ] || isolate "$@"
 
-# shellcheck source=/dev/null
-for part in node tekton gitea; do source "$root/hack/e2e/$part.sh"; done
+source "$root/hack/e2e/node.sh"
+source "$root/hack/e2e/tekton.sh"
+source "$root/hack/e2e/gitea.sh"
 export PATH=$root/bin:$PATH:$tools/hub/bin:/usr/sbin:/sbin
 start_node "$tools"/images/*.tar "$root/bin/e2e-image.tar"
 start_gitea
