@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"slipway.dev/slipway/internal/cli/statusview"
@@ -66,7 +65,7 @@ at the timeout.`,
 }
 
 func (c *statusCommand) validate(hasTimeout bool) error {
-	switch _, err := labels.Parse(c.scope.Selector); {
+	switch _, err := status.ParseSelector(c.scope.Selector); {
 	case err != nil:
 		return exit.Usagef("--selector: %w", err)
 	case c.scope.Selector != "" && c.scope.Cluster != "":
@@ -124,7 +123,7 @@ func (c *statusCommand) view() statusview.View {
 	width, _ := terminalSize(c.env)
 	return statusview.View{
 		Style: c.env.style(), Width: width,
-		Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Kubectl: c.kube.kubectl(),
+		Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Selector: c.scope.Selector, Kubectl: c.kube.kubectl(),
 	}
 }
 

@@ -96,6 +96,8 @@ func healthy(t *testing.T, argoCRDs ...string) world {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: gitops}, data: {resource.customizations.health.slipway.dev_FleetCluster: lua, resource.customizations.health.slipway.dev_Component: lua}}
 ---
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: argocd-application-controller, namespace: gitops}}`)
+	w.workload("StatefulSet", "argocd-application-controller", "argoproj/argocd:v3.2.0", 1)
+	w.workload("Deployment", "argocd-applicationset-controller", "argoproj/argocd:v3.2.0", 1)
 	w.secret("git", "username: bot, password: "+password)
 	w.fleet("prod", "secretRef: {name: git}", "")
 	w.doctor().Expect(t, 0, "0 warnings, 0 failed, 0 not checked", "Open Cluster Management: served at v1", "Hive: not served", "the first publish will make")
@@ -110,7 +112,7 @@ func TestAHealthyHubWithTheRealCRDs(t *testing.T) {
 func TestAnEmptyHubAndNoHub(t *testing.T) {
 	h := server.Use(t)
 	w := world{Hub: h, t: t, kubeconfig: h.Kubeconfig(t)}
-	w.doctor().Expect(t, 1, "does not serve fleets.v1alpha1.slipway.dev", "no Deployment slipway/slipway-controller", "install Tekton", "install Argo CD")
+	w.doctor().Expect(t, 1, "does not serve components.v1alpha1.slipway.dev", "fleets.v1alpha1.slipway.dev", "no Deployment slipway/slipway-controller", "install Tekton", "install Argo CD")
 	drive.Run(t, "status", "--kubeconfig", w.kubeconfig).Expect(t, 3, "serves no FleetClusters")
 	w.doctor("-n", "a/b").Expect(t, 2)
 	stopped := httptest.NewTLSServer(nil)
@@ -186,6 +188,16 @@ func TestFaultsOfAFleetAreNamed(t *testing.T) {
 	out := w.doctor()
 	out.Expect(t, 1, "none follows other of "+w.url, "failed       Source: ", "there is no Secret slipway/absent", "not checked  Output: ", "no branch or revision mian of",
 		`give it the key "secret"`, "ok           Forge Secret", `".dockerconfigjson"`, "without --copy-pull-secret", "misnamed has token, and so no login")
+
+	const advice = "name a Secret with the keys username and password in secretRef"
+	out.Expect(t, 1, advice)
+	w.remove("slipway.dev/v1alpha1", "Fleet", "slipway", "a")
+	w.remove("slipway.dev/v1alpha1", "Fleet", "slipway", "b")
+	adopting := w.doctor("--adopt")
+	adopting.Expect(t, 3, advice)
+	if all := out.Stdout + adopting.Stderr; strings.Contains(all, "SLIPWAY_") {
+		t.Errorf("a Fleet reads no variable, but got:\n%s", all)
+	}
 }
 
 func TestWhatTheControllerReportsIsShown(t *testing.T) {

@@ -27,7 +27,7 @@ func exactly(t *testing.T, out drive.Output, want string) {
 
 func TestTheTableHasTheTroubledFirst(t *testing.T) {
 	w := start(t)
-	exactly(t, w.status(), "No Fleet in the namespace slipway.\n\nNo clusters.\n")
+	w.status().Expect(t, 0, "No Fleet in the namespace slipway.\n\nNo clusters. They appear once Argo CD", "run: slipway doctor")
 	w.apply(`{apiVersion: slipway.dev/v1alpha1, kind: Fleet, metadata: {name: prod, namespace: slipway}, spec: {source: {url: "https://git.example.com/a.git", revision: v1}},
   status: {observedGeneration: 1, leftBehind: [clusters/x, clusters/y], conditions: [%s, %s, %s]}}`,
 		falseCondition("Ready", "InputInvalid", "2 errors"), falseCondition("Authorized", "Forbidden", "may not list nodepools"), falseCondition("Previews", "ListFailed", "HTTP 401"))

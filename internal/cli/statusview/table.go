@@ -151,8 +151,11 @@ func countPhases(clusters []*v1alpha1.FleetCluster) map[v1alpha1.Phase]int {
 }
 
 func (v View) totals(clusters []*v1alpha1.FleetCluster) string {
-	if len(clusters) == 0 {
-		return "No clusters."
+	if len(clusters) == 0 && v.Selector != "" {
+		return v.join(text("No clusters match " + v.Selector + "."))
+	} else if len(clusters) == 0 {
+		doctor := "slipway doctor -n " + v.Namespace + strings.TrimPrefix(v.Kubectl, "kubectl")
+		return v.join(text("No clusters. They appear once Argo CD has synced the rendered branch. If none does, run: " + doctor))
 	}
 	counts, rest := countPhases(clusters), len(clusters)
 	var parts []string

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/adopt"
 	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/object"
@@ -27,7 +28,7 @@ const (
 )
 
 func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsErr error) []Check {
-	crds := d.checkServed("install Argo CD with its ApplicationSet controller; without it, nothing syncs the rendered branch",
+	crds := d.checkServed("install Argo CD "+oldestArgo+" or later, with its ApplicationSet controller, to sync the rendered branch",
 		resourceOf(argoAPI, "applications"), resourceOf(argoAPI, "applicationsets"), resourceOf(argoAPI, "appprojects"))
 	if crds.Result == Failed {
 		return []Check{crds}
@@ -43,6 +44,8 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 		namespaces = []string{project.Namespace()}
 		checks = append(checks, ok("AppProject", project.Namespace()+"/"+projectName))
 	}
+	guessed := d.ArgoNamespace == "" && err != nil && !apierrors.IsNotFound(err)
+	checks = append(checks, d.checkArgoWorkloads(ctx, namespaces, guessed)...)
 	if fleetsErr != nil && !apierrors.IsNotFound(fleetsErr) {
 		checks = append(checks, checkError("ApplicationSets", "list the Fleets", fleetsErr))
 	} else if len(fleets) > 0 {
@@ -57,6 +60,31 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 	}
 	if len(d.groups[ocm.Group]) > 0 {
 		checks = append(checks, d.checkAccept(ctx, namespaces))
+	}
+	return append(checks, d.checkOrphans(ctx)...)
+}
+
+// checkOrphans names each cluster object whose Application is gone. That is no failure, since a released cluster has none.
+func (d *doctor) checkOrphans(ctx context.Context) []Check {
+	const name = "Applications"
+	orphans, unread, err := adopt.Orphans(ctx, d.config)
+	if err != nil {
+		return []Check{checkError(name, "discover the hub's kinds", err)}
+	}
+	var checks []Check
+	for _, o := range orphans {
+		message := fmt.Sprintf("%s/%s/%s is on the hub, but its Application %s is gone", o.ID.Kind.Name, o.ID.Namespace, o.ID.Name, o.Application)
+		fix := `unless you released it, see "A teardown that was cut short" in docs/teardown.md`
+		if o.Deleting {
+			message += ", and it is being deleted"
+		}
+		checks = append(checks, warning(name, message, fix))
+	}
+	for _, why := range unread {
+		checks = append(checks, notChecked(name, why))
+	}
+	if len(checks) == 0 {
+		return []Check{ok(name, "no cluster object has lost its Application")}
 	}
 	return checks
 }

@@ -12,7 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/hub/install"
 )
 
@@ -20,11 +19,6 @@ const controllerName = "slipway-controller"
 
 func (d *doctor) reinstall() string {
 	return fmt.Sprintf("slipway install -n %s --image IMAGE | kubectl apply --server-side -f -", d.Namespace)
-}
-
-func (d *doctor) checkCRDs() Check {
-	const api = v1alpha1.APIVersion
-	return d.checkServed(d.reinstall(), resourceOf(api, "fleets"), resourceOf(api, "fleetclusters"), resourceOf(api, "components"))
 }
 
 // controller returns the controller's Deployment, or nil and an error.

@@ -12,6 +12,9 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+
+	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/object"
 )
 
 // Options configure Run.
@@ -25,10 +28,13 @@ type Options struct {
 type doctor struct {
 	Options
 
+	config  *rest.Config
 	kube    kubernetes.Interface
 	objects dynamic.Interface
 	// groups are the API groups that the hub serves, with their versions.
 	groups map[string][]string
+	// shipped are the objects that `slipway install` prints.
+	shipped object.Set
 }
 
 // Run runs every check. It returns an error only if the hub cannot be reached.
@@ -37,11 +43,14 @@ func Run(ctx context.Context, config *rest.Config, o Options) (Report, error) {
 	if err != nil {
 		return Report{}, fmt.Errorf("reaching the hub: %w", err)
 	}
+	if d.shipped, err = install.Objects(install.Options{Image: "slipway", Namespace: d.Namespace}); err != nil {
+		return Report{}, err
+	}
 	fleets, fleetsErr := d.fleets(ctx)
 	controller, controllerErr := d.controller(ctx)
 	checks := slices.Concat(
-		section("slipway", d.checkCRDs(), d.checkController(controller, controllerErr), d.checkPermissions(ctx, controller, controllerErr),
-			d.checkPolicies(ctx)),
+		section("slipway", d.checkCRDs(ctx)...),
+		section("slipway", d.checkController(controller, controllerErr), d.checkPermissions(ctx, controller, controllerErr), d.checkPolicies(ctx)),
 		section("Cluster APIs", d.checkProviders()...),
 		section("Tekton", d.checkTekton(ctx)...),
 		section("Argo CD", d.checkArgo(ctx, fleets, fleetsErr)...),
@@ -58,7 +67,7 @@ func connect(config *rest.Config, o Options) (*doctor, error) {
 	config = rest.CopyConfig(config)
 	config.Timeout = cmp.Or(config.Timeout, 30*time.Second)
 	config.WarningHandler = rest.NoWarnings{}
-	d := &doctor{Options: o}
+	d := &doctor{Options: o, config: config}
 	var err error
 	if d.kube, err = kubernetes.NewForConfig(config); err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/hub/status"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/secret"
 )
 
@@ -136,7 +137,7 @@ func (d *doctor) checkRepo(ctx context.Context, at branch, ref string, credentia
 	case errors.Is(err, gitstore.ErrNoRef):
 		return append(checks, absent)
 	case err != nil:
-		return append(checks, failed(name, secret.Scrub(err.Error(), secretValues(data)...),
+		return append(checks, failed(name, secret.Scrub(advice.ForFleet(err.Error()), secretValues(data)...),
 			"check the Fleet's URL and Secret: see docs/git-access.md. This was tried from here, and the hub's network may differ"))
 	default:
 		return append(checks, ok(name, fmt.Sprintf("%s can be read", at)))

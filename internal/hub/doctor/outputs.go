@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,6 +12,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/hub/adopt"
+	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/secret"
 )
@@ -51,5 +53,8 @@ func (d *doctor) output(ctx context.Context, f v1alpha1.Fleet) (adopt.Branch, er
 	}
 	at := outputOf(f)
 	b, err := adopt.ReadBranch(ctx, at.url, at.name, gitstore.CredentialsFromSecret(data, d.Getenv))
+	if err != nil && advice.ForFleet(err.Error()) != err.Error() {
+		err = errors.New(advice.ForFleet(err.Error()))
+	}
 	return b, secret.ScrubError(err, secretValues(data)...)
 }

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"slipway.dev/slipway/internal/hub/install"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/text/english"
 )
@@ -35,11 +34,7 @@ func (d *doctor) checkTekton(ctx context.Context) []Check {
 // checkPipelines checks that the hub has the Tekton objects that `slipway install` prints.
 func (d *doctor) checkPipelines(ctx context.Context) Check {
 	const name = "Pipelines"
-	objects, err := install.Objects(install.Options{Image: "slipway", Namespace: d.Namespace})
-	if err != nil {
-		return checkError(name, "tell what slipway installs", err)
-	}
-	objects = objects.Where(func(kind object.Kind) bool { return kind.Group == "tekton.dev" })
+	objects := d.shipped.Where(func(kind object.Kind) bool { return kind.Group == "tekton.dev" })
 	var missing []string
 	var unreadable error
 	for _, o := range objects {
