@@ -76,7 +76,7 @@ func BenchmarkPage(b *testing.B) {
 		began, c := time.Now(), sample(round)
 		c.status = "phase: Blocked"
 		w.put(c)
-		return tab.milliseconds(fmt.Sprintf("document.querySelector('.Blocked[data-name=%s]')", c.name), "Date.now()") - float64(began.UnixMilli())
+		return tab.milliseconds(fmt.Sprintf("document.querySelector('.tile.Blocked[data-name=%s]')", c.name), "Date.now()") - float64(began.UnixMilli())
 	})
 	b.ReportMetric(0, "ns/op")
 }

@@ -39,6 +39,14 @@ func TestThePage(t *testing.T) {
 	onPage("one cluster", testOneCluster, upgrading("shop"))
 	onPage("Fleets and runs", testFleetsAndRuns)
 	onPage("text stays text", testText)
+	onPage("next steps", testNextSteps, failedInstall("west"))
+	onPage("a narrow screen", testNarrow)
+	onPage("the keyboard", testKeyboard, few...)
+	onPage("every reason of a filter", testEveryReason)
+	onPage("ages go on", testAges, upgrading("shop"))
+	onPage("the address holds the filters", testAddress, few...)
+	onPage("names that differ at their end", testLongNames)
+	onPage("a hub that is cut off or hangs", testSilentHub, few...)
 	onPage("a server that comes back", testReconnect, few...)
 	onPage("a hub that comes back", testHubRestart, few...)
 }
@@ -81,8 +89,9 @@ func testFilters(_ world, b browser, url string) {
 		b.click("#clear")
 		b.hasTiles(all)
 	}
-	b.write("#labels", "tier in (")
-	b.says("#refused", "no label selector", "expected")
+	b.write("#labels", "tier:prod")
+	b.has("#refused", "e.innerText",
+		`"tier:prod" is not a label selector: write tier=prod, tier!=dev, ring in (0,1), gpu or !gpu, with commas between several`)
 
 	b.open(url + "#labels=tier%3Dprod&kind=ClusterDeployment")
 	b.says("#count", "1 of 4 clusters")
@@ -95,12 +104,12 @@ func testFilters(_ world, b browser, url string) {
 
 func testLiveChanges(w world, b browser, _ string) {
 	b.hasTiles("west lab east web")
-	b.eval("document.querySelector('[data-name=lab]').untouched = 'yes'")
+	b.each(".tile", "e.kept = e.dataset.name")
 	w.put(cluster{name: "web", kind: "HostedCluster", status: "phase: Degraded, message: etcd is down"}, cluster{name: "north", status: "phase: Installing"})
 	w.remove("west")
 	b.hasTiles("web north lab east")
 	b.says("#troubled", "etcd is down")
-	b.has("[data-name=lab]", "e.untouched", "yes")
+	b.has(".tile", "e.kept ?? 'new'", "web new lab east")
 
 	b.write("#labels", "tier=prod")
 	b.hasTiles("east")
@@ -145,7 +154,7 @@ func testFleetsAndRuns(w world, b browser, _ string) {
 func testText(w world, b browser, url string) {
 	const text = `<img src=x onerror=alert(1)></td>"'&amp;<script>alert(2)</script>`
 	q, falsely := quote(text), condition("Ready", "False", "Bad", text+"\n\nevent: hub\ndata: {}\n\n")
-	w.put(cluster{name: "odd", kind: q, status: fmt.Sprintf(`phase: Failed, version: %[1]s, message: %[1]s, actions: [%[1]s], conditions: [%[2]s],
+	w.put(cluster{name: "odd", kind: q, status: fmt.Sprintf(`phase: Failed, version: %[1]s, message: %[1]s, nextSteps: [{text: %[1]s, command: [kubectl, %[1]s]}], conditions: [%[2]s],
   clusters: [{kind: %[1]s, namespace: odd, name: odd, phase: %[1]s, message: %[1]s, controlPlane: {total: 1, done: 0, blocking: %[1]s, pending: [{name: %[1]s, ready: false}]}}],
   pools: [{kind: %[1]s, name: %[1]s, state: %[1]s, message: %[1]s, desired: 1, updated: 0}],
   components: [{name: %[1]s, ready: false, reason: %[1]s, message: %[1]s, dependsOn: [__proto__]}]`, q, falsely)})
@@ -164,6 +173,9 @@ func testText(w world, b browser, url string) {
 	b.says("#deletions", "annotate --overwrite applications.argoproj.io odd")
 	b.click(".tile")
 	shows("h1", "#why", ".pool", "#cluster table")
+	b.has("#steps", "e.innerText", "") // while the deletion waits
+	w.Applyf(w.t, "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: odd, namespace: argocd}, spec: {project: other}}")
+	shows("#steps")
 	b.has(".node.blocking", "e.firstChild.textContent.split('\\n')[0]", text+" __proto__")
 	b.open(url + "#cluster=<img src=x>")
 	b.says("h1", `there is no cluster "<img src=x>"`)

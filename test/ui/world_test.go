@@ -93,6 +93,16 @@ func upgrading(name string) cluster {
 			condition("UsesV1beta1", "True", "Written", "fields were written through Cluster API's v1beta1 by autoscaler"))}
 }
 
+// failedInstall is a cluster with a next step of each kind.
+func failedInstall(name string) cluster {
+	const message = "VcpuLimitExceeded: the install needs more vCPUs than the account's quota"
+	return cluster{name: name, labels: "tier: prod", status: fmt.Sprintf(`phase: Failed, message: %[2]q,
+  clusters: [{kind: ClusterDeployment, namespace: %[1]s, name: %[1]s, phase: Failed, message: %[2]q}], conditions: [%[3]s],
+  nextSteps: [{text: Start again, command: [kubectl, -n, %[1]s, delete, clusterdeployment, %[1]s], deletes: true},
+    {text: Read the log, command: [kubectl, -n, %[1]s, logs, -l, "job in (a)"]}, {text: Raise the quota}]`,
+		name, message, condition("Available", "False", "InstallFailed", message))}
+}
+
 // sample returns the nth cluster of a made-up fleet, which is mostly well.
 func sample(n int) cluster {
 	regions, tiers := []string{"eu-west", "us-east", "us-west", "ap-south", "eu-north"}, []string{"prod", "prod", "stage", "dev"}

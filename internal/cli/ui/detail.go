@@ -19,7 +19,7 @@ type detail struct {
 	Tile       tile                       `json:"tile"`
 	Settled    bool                       `json:"settled"`
 	Reasons    []string                   `json:"reasons,omitempty"`
-	Actions    []string                   `json:"actions,omitempty"`
+	Steps      []status.Step              `json:"steps,omitempty"`
 	Declared   []v1alpha1.DeclaredCluster `json:"declared,omitempty"`
 	Clusters   []v1alpha1.ClusterStatus   `json:"clusters,omitempty"`
 	Conditions []metav1.Condition         `json:"conditions,omitempty"`
@@ -39,9 +39,13 @@ func (s server) detailOf(all status.Snapshot, name string) detail {
 	}
 	c := one.Clusters[0]
 	d := detail{
-		Deletions: s.deletionsOf(one), Tile: tileOf(c), Settled: status.Settled(c), Reasons: status.Explain(c), Actions: c.Status.Actions,
+		Deletions: s.deletionsOf(one), Tile: tileOf(c), Settled: status.Settled(c), Reasons: status.Explain(c),
 		Declared: c.Spec.Clusters, Clusters: c.Status.Clusters, Conditions: c.Status.Conditions, Pools: status.Pools(c), Graphs: graphsOf(c),
 		UsesV1beta1: meta.FindStatusCondition(c.Status.Conditions, v1alpha1.ConditionUsesV1beta1),
+	}
+	// A cluster that is about to be deleted needs no fix.
+	if !slices.ContainsFunc(one.Deletions, func(d *status.Deletion) bool { return !d.Reverted }) {
+		d.Steps = status.Steps(c, s.Kubectl)
 	}
 	for _, m := range all.Migrations {
 		if slices.Contains(m.Spec.Clusters, c.Name) || len(m.Spec.Clusters) == 0 && d.UsesV1beta1 != nil {

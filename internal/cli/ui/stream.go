@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"slipway.dev/slipway/internal/hub/status"
 )
 
@@ -54,7 +52,7 @@ func (s server) stream(w http.ResponseWriter, r *http.Request, sendEvents func(*
 
 // streamFleet sends every tile once, and from then on those that change.
 func (s server) streamFleet(w http.ResponseWriter, r *http.Request) {
-	selector, err := labels.Parse(r.URL.Query().Get("labels"))
+	selector, err := status.ParseSelector(r.URL.Query().Get("labels"))
 	var shown grid
 	s.stream(w, r, func(e *events, snapshot status.Snapshot) {
 		e.send("overview", s.overviewOf(snapshot))

@@ -45,6 +45,9 @@ type Hub struct {
 	// inScope are the kinds above that are read.
 	inScope  []watch.Watched
 	watching atomic.Bool
+	client   *watch.Client
+	// silence is the error of the last ping, if that failed.
+	silence atomic.Pointer[error]
 }
 
 // Read reads a hub once. Only its FleetClusters have to be readable.
@@ -111,6 +114,7 @@ func newHub(ctx context.Context, client *watch.Client, scope Scope, fields strin
 	clusters.Labels, applications.Labels, runs.Labels = scope.Selector, scope.Selector, ourRuns
 	clusters.Fields, applications.Fields = fields, fields
 	h := &Hub{
+		client:     client,
 		fleets:     newKind(client, fleets, whole[v1alpha1.Fleet]),
 		migrations: newKind(client, migrations, whole[v1alpha1.Migration]),
 		clusters:   newKind(client, clusters, whole[v1alpha1.FleetCluster]),
@@ -156,6 +160,9 @@ func (h *Hub) Snapshot() Snapshot {
 	s.Deletions, deletions = h.deletions.LastSeen()
 	s.Runs, runs = h.runs.LastSeen()
 	s.Migrations, migrations = h.migrations.LastSeen()
+	if err := h.silence.Load(); err != nil {
+		s.Lost = *err
+	}
 	s.FleetsUnread = fleets != nil
 	s.sort()
 	for _, err := range []error{fleets, deletions, migrations, runs} {
@@ -198,6 +205,16 @@ func (h *Hub) Watch(ctx context.Context) <-chan Snapshot {
 		kind.Listen(func([]string) { changed.Store(true) })
 		go func() { _ = kind.Start(ctx) }() // it never fails
 	}
+	// A watch cannot tell a quiet hub from one that hangs, and retries a broken connection for a long time in silence.
+	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+		var silence *error
+		if err := h.client.Ping(ctx); err != nil {
+			silence = &err
+		}
+		if h.silence.Swap(silence) != silence {
+			changed.Store(true)
+		}
+	}, time.Second)
 	snapshots := make(chan Snapshot)
 	go func() {
 		defer close(snapshots)

@@ -1,9 +1,12 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -79,6 +82,23 @@ func (c *Client) list(ctx context.Context, r Resource, version string, add func(
 			return page.Metadata.ResourceVersion, nil
 		}
 		options.Continue = page.Metadata.Continue
+	}
+}
+
+// Ping returns an error if the API server does not answer in time. A refusal is an answer.
+func (c *Client) Ping(ctx context.Context) error {
+	timeout := cmp.Or(c.timeout, 5*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var code int
+	err := c.rest.Get().AbsPath("/version").MaxRetries(0).Do(ctx).StatusCode(&code).Error()
+	switch {
+	case err == nil || code > 0 && code < http.StatusInternalServerError:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("the API server has not answered for %s", timeout)
+	default:
+		return fmt.Errorf("the API server does not answer: %w", err)
 	}
 }
 

@@ -1,6 +1,6 @@
 // What goes on around the clusters: Fleets, runs, migrations, and deletions that wait.
-import { addressOf } from './address.js';
-import { el, section } from './dom.js';
+import { clusterAddress } from './address.js';
+import { el, fill, section } from './dom.js';
 import { conditionBadge } from './phases.js';
 
 const commit = (id) => id && el('code', { title: id }, /^[0-9a-f]{40,}$/.test(id) ? id.slice(0, 7) : id);
@@ -11,7 +11,13 @@ function span(milliseconds) {
   return `${Math.floor(seconds / size)} ${unit}`;
 }
 
-export const ago = (time) => el('time', { datetime: time, title: time }, `${span(Date.now() - new Date(time))} ago`);
+const age = (time) => `${span(Date.now() - new Date(time))} ago`;
+
+export const ago = (time) => el('time', { datetime: time, title: time }, age(time));
+
+export function updateAges() {
+  for (const time of document.querySelectorAll('time')) fill(time, age(time.dateTime));
+}
 
 const ready = (condition) => conditionBadge(condition?.status, condition?.reason ?? 'No status yet');
 
@@ -30,7 +36,8 @@ export const runs = (all) => all && section('Last runs', all.map((run) => el('ar
 
 function step({ name, done, current, reason, message }) {
   const title = [reason, message].filter(Boolean).join(': ');
-  return el('li', { class: done ? 'done' : undefined, 'aria-current': current ? 'step' : undefined, title }, done && '✓ ', current && '▸ ', name);
+  return el('li', { class: done ? 'done' : undefined, 'aria-current': current ? 'step' : undefined, title },
+    done && '✓ ', current && '▸ ', name);
 }
 
 export const migration = (m) => el('article', {},
@@ -41,6 +48,6 @@ export const migration = (m) => el('article', {},
 
 export const migrations = (all) => all && section('Migrations', all.map(migration));
 
-export const deletions = (all) => all && section('Waiting for you', all.map((d) => el('article', {},
-  el('p', {}, el('a', { href: addressOf({ cluster: d.application }) }, d.application), `: ${d.text}`),
+export const deletions = (all) => all && section('Waiting for you', all.map((d) => el('article', { 'data-key': d.application },
+  el('p', {}, el('a', { href: clusterAddress(d.application) }, d.application), `: ${d.text}`),
   el('pre', {}, d.command))));

@@ -1,10 +1,13 @@
+import { updateAges } from './activity.js';
 import { addressOf, view } from './address.js';
 import { showCluster } from './cluster.js';
 import { byId, el, fill } from './dom.js';
 import { Fleet } from './fleet.js';
 
 const fleet = new Fleet();
-let stream, streamed;
+let stream, streamed, pause;
+// opened is the cluster that is shown, if any.
+let opened;
 
 function showLink(hub, broken) {
   const lost = broken ?? (hub.lost && `Out of touch with the hub, trying again: ${hub.lost}`);
@@ -23,7 +26,8 @@ function follow(url, handlers) {
   stream?.close();
   streamed = url;
   if (!url) return;
-  const mine = (stream = new EventSource(url));
+  const mine = new EventSource(url);
+  stream = mine;
   for (const [kind, handle] of Object.entries({ hub: showLink, ...handlers })) {
     mine.addEventListener(kind, (event) => handle(JSON.parse(event.data)));
   }
@@ -40,20 +44,27 @@ function route(afresh) {
   document.title = cluster ? `${cluster} · slipway` : 'slipway';
   byId('fleet').hidden = Boolean(cluster);
   byId('cluster').hidden = !cluster;
-  if (byId('cluster').dataset.name !== (cluster ?? '')) {
-    byId('cluster').dataset.name = cluster ?? '';
-    fill(byId('cluster'));
-    if (cluster) scrollTo(0, 0);
-  }
+  for (const id of ['home', 'back']) byId(id).href = addressOf(filters);
+  const previous = opened;
+  opened = cluster;
+  clearTimeout(pause);
   if (cluster) {
+    if (cluster !== previous) {
+      fill(byId('detail'));
+      scrollTo(0, 0);
+      byId('back').focus();
+    }
     follow(`api/cluster?${new URLSearchParams({ name: cluster })}`, { cluster: showCluster });
     return;
   }
-  byId('home').href = addressOf(filters);
-  fleet.filter(filters);
-  follow(`api/fleet?${new URLSearchParams({ labels: filters.labels ?? '' })}`, fleet.handlers);
+  fleet.show(previous);
+  const followFleet = () => follow(`api/fleet?${new URLSearchParams({ labels: filters.labels ?? '' })}`, fleet.handlers);
+  // Half a selector is none, so the server is not asked until the typing pauses.
+  if (document.activeElement === byId('labels')) pause = setTimeout(followFleet, 400);
+  else followFleet();
 }
 
 addEventListener('hashchange', () => route());
 document.addEventListener('visibilitychange', () => route());
+setInterval(updateAges, 1000);
 route();

@@ -8,14 +8,19 @@ function heading({ tile }) {
   const labels = Object.entries(tile.labels ?? {}).map((pair) => pair.join('='));
   return el('div', { id: 'heading' },
     el('h1', {}, tile.name, badge(tile.phase), el('span', { class: 'faint' }, tile.version)),
-    el('p', {}, labels.map((label) => el('a', { class: 'label', href: addressOf({ labels: label }) }, label))));
+    el('p', {}, labels.map((label) => el('a', { class: 'label', 'data-key': label, href: addressOf({ labels: label }) }, label))));
 }
 
-const why = ({ settled, reasons, actions }) => (reasons || actions) && el('section', { id: 'why' },
-  el('h2', {}, settled ? 'Note' : 'Why it is not ready'),
-  reasons?.map((reason) => el('p', {}, reason)),
-  actions && el('h2', {}, 'To do'),
-  actions?.map((action) => el('pre', {}, action)));
+const why = ({ settled, reasons }) => reasons && el('section', { id: 'why' },
+  el('h2', {}, settled ? 'Note' : 'Why it is not ready'), reasons.map((reason) => el('p', {}, reason)));
+
+const stepList = (id, title, steps) => steps.length > 0 && el('section', { id }, el('h2', {}, title),
+  steps.map(({ text, command }) => el('article', { 'data-key': command }, el('p', {}, text), command && el('pre', {}, command))));
+
+const nextSteps = ({ steps = [] }) => [
+  stepList('steps', 'To do', steps.filter((step) => !step.deletes)),
+  stepList('deleting', 'To do, with care: these commands delete', steps.filter((step) => step.deletes)),
+];
 
 function facts(declared, status) {
   const pool = status.clusterPool;
@@ -32,7 +37,7 @@ function facts(declared, status) {
 
 const objects = ({ declared, clusters = [] }) => section('Cluster objects', el('table', {}, declared.map((d) => {
   const status = clusters.find((c) => c.kind === d.kind && c.namespace === d.namespace && c.name === d.name) ?? {};
-  return el('tr', {}, el('th', {}, `${d.namespace}/${d.name} `, el('small', {}, d.kind)),
+  return el('tr', {}, el('th', {}, el('span', {}, `${d.namespace}/${d.name} `, el('small', {}, d.kind))),
     el('td', {}, badge(status.phase ?? 'Unknown')), el('td', { class: 'wide' }, facts(d, status)));
 })));
 
@@ -57,14 +62,15 @@ function migrationState({ usesV1beta1, migrations }) {
 }
 
 const conditions = (all) => all && section('Conditions', el('table', {}, all.map((c) => el('tr', {},
-  el('th', {}, c.type), el('td', {}, c.status), el('td', {}, c.reason), el('td', { class: 'wide' }, c.message), el('td', { class: 'faint' }, ago(c.lastTransitionTime))))));
+  el('th', {}, c.type), el('td', {}, c.status), el('td', {}, c.reason), el('td', { class: 'wide' }, c.message),
+  el('td', { class: 'faint' }, ago(c.lastTransitionTime))))));
 
 export function showCluster(detail) {
-  const back = el('p', {}, el('a', { href: byId('home').getAttribute('href') }, '← All clusters'));
   if (detail.absent) {
-    fill(byId('cluster'), back, el('h1', {}, detail.absent), deletions(detail.deletions));
+    fill(byId('detail'), el('h1', {}, detail.absent), deletions(detail.deletions));
     return;
   }
-  fill(byId('cluster'), back, heading(detail), deletions(detail.deletions), why(detail), objects(detail),
-    detail.pools && section('Pools', detail.pools.map(pool)), detail.graphs?.map(graph), migrationState(detail), conditions(detail.conditions));
+  fill(byId('detail'), heading(detail), deletions(detail.deletions), why(detail), nextSteps(detail), objects(detail),
+    detail.pools && section('Pools', detail.pools.map(pool)), detail.graphs?.map(graph),
+    migrationState(detail), conditions(detail.conditions));
 }

@@ -1,11 +1,13 @@
 import { deletions, fleets, migrations, runs } from './activity.js';
-import { addressOf, setFilter, toggleFilter } from './address.js';
+import { clusterAddress, setFilter, toggleFilter, view } from './address.js';
 import { bar, byId, count, el, fill, section } from './dom.js';
 import { Grid } from './grid.js';
 import { badge, mark, phases } from './phases.js';
 
 const noVersion = 'none yet';
-const mostTroubled = 12;
+const noClusters = 'No cluster yet: they appear once Argo CD has synced the rendered branch. If none does, run slipway doctor.';
+const controls = ['text', 'labels', 'kind', 'version'];
+const mostTroubled = 10;
 const mostVersions = 10;
 const mostLabels = 200;
 
@@ -45,94 +47,96 @@ function spread(tiles, chosen) {
     rest.length > 0 && el('p', { class: 'faint' }, `and ${count(rest.reduce((sum, v) => sum + counts.get(v), 0), 'cluster')} on ${count(rest.length, 'rarer version')}`));
 }
 
-function troubled(tiles) {
-  const all = tiles.filter((tile) => tile.troubled);
-  return all.length > 0 && section(`Needs a look: ${count(all.length, 'cluster')}`,
-    el('table', {}, all.slice(0, mostTroubled).map((tile) => el('tr', {},
-      el('th', {}, el('a', { href: addressOf({ cluster: tile.name }) }, tile.name)), el('td', {}, badge(tile.phase)), el('td', { class: 'wide' }, tile.why)))),
-    all.length > mostTroubled && el('p', { class: 'faint' }, `and ${all.length - mostTroubled} more: filter to see them`));
+// troubled lists only the worst of a whole fleet, to leave the grid in sight, and all that match a filter.
+function troubled(tiles, filters) {
+  const all = tiles.filter((tile) => tile.troubled), listed = Object.values(filters).some(Boolean) ? all : all.slice(0, mostTroubled);
+  const row = ({ name, phase, why }) => el('tr', { 'data-key': name },
+    el('th', {}, el('a', { href: clusterAddress(name, filters), 'data-name': name }, name)),
+    el('td', {}, badge(phase)), el('td', { class: 'wide' }, why));
+  return all.length > 0 && el('section', {},
+    el('h2', {}, `Needs a look: ${count(all.length, 'cluster')}`),
+    el('table', {}, listed.map(row)),
+    (listed.length < all.length || filters.list) && toggle('list', 'all', filters.list, `Show all ${all.length.toLocaleString('en')}`));
 }
 
 function offer(select, all, values, chosen = '') {
   const options = [...new Set([...values, chosen])].filter(Boolean);
-  fill(select, el('option', { value: '' }, all), options.map((value) => el('option', { value }, value)));
-  select.value = chosen;
+  fill(select, el('option', { value: '' }, all), options.map((value) => el('option', { value, 'data-key': value }, value)));
 }
 
 // Fleet is the page with all clusters.
 export class Fleet {
   #grid = new Grid(byId('grid'));
-  #filters = {};
   #overview = {};
   #tiles;
+  // clicked is the last link that was followed. returning is the cluster whose link is to get the focus back.
+  #clicked;
+  #returning;
 
   handlers = {
     overview: (overview) => {
       this.#overview = overview;
-      this.#showActivity();
-      this.#show();
+      this.show();
     },
-    tiles: (change) => {
-      byId('refused').hidden = true;
-      this.#tiles = this.#grid.apply(change);
-      this.#offerChoices();
-      this.#show();
-    },
-    refused: (why) => {
-      byId('refused').hidden = false;
-      fill(byId('refused'), `That is no label selector: ${why}`);
-      this.#tiles = this.#grid.apply({ first: true });
-      this.#show();
-    },
+    tiles: (change) => this.#apply(change),
+    refused: (why) => this.#apply({ first: true }, why),
   };
 
   constructor() {
-    for (const name of ['text', 'kind', 'version']) byId(name).addEventListener('input', (e) => setFilter(name, e.target.value));
-    // Half a selector is none, so it waits for a pause.
-    let timer;
-    byId('labels').addEventListener('input', (e) => {
-      clearTimeout(timer);
-      timer = setTimeout(() => setFilter('labels', e.target.value), 400);
+    for (const name of controls) byId(name).addEventListener('input', (e) => setFilter(name, e.target.value));
+    byId('skip').addEventListener('click', () => byId('fleet').querySelector('[data-name]:not([hidden])')?.focus());
+    byId('fleet').addEventListener('click', (e) => {
+      this.#clicked = e.target.closest('a');
     });
-    setInterval(() => this.#showActivity(), 10_000); // it says how long ago
   }
 
-  filter(filters) {
-    for (const name of ['text', 'labels']) {
-      // The address lags behind fast typing, and must not undo it.
-      if (document.activeElement !== byId(name)) byId(name).value = filters[name] ?? '';
-    }
-    this.#filters = filters;
-    byId('clear').hidden = !Object.values(filters).some(Boolean);
-    this.#offerChoices();
-    this.#show();
+  #apply(change, refusal) {
+    byId('refused').hidden = !refusal;
+    fill(byId('refused'), refusal);
+    this.#tiles = this.#grid.apply(change, view());
+    this.show();
   }
 
-  #offerChoices() {
+  // show draws what the address asks for. from is the cluster that the user has just left, if any.
+  show(from) {
+    const { cluster, ...filters } = view();
+    if (cluster) return;
+    this.#returning ??= from;
+    this.#showControls(filters);
+    for (const [id, draw] of Object.entries({ deletions, fleets, runs, migrations })) fill(byId(id), draw(this.#overview[id]));
+    if (!this.#tiles) return;
+    this.#showClusters(filters);
+    if (this.#returning) this.#linkTo(this.#returning)?.focus();
+    this.#returning = undefined;
+  }
+
+  #linkTo(name) {
+    const links = [...byId('fleet').querySelectorAll('a:not([hidden])')].filter((a) => a.hash === clusterAddress(name));
+    return links.includes(this.#clicked) ? this.#clicked : links[0];
+  }
+
+  #showControls(filters) {
     const tiles = this.#tiles ?? [];
-    offer(byId('kind'), 'All kinds', [...new Set(tiles.flatMap((tile) => tile.kinds))].sort(), this.#filters.kind);
-    offer(byId('version'), 'All versions', [...new Set(tiles.map(versionOf))].sort(newestFirst), this.#filters.version);
+    offer(byId('kind'), 'All kinds', [...new Set(tiles.flatMap((tile) => tile.kinds))].sort(), filters.kind);
+    offer(byId('version'), 'All versions', [...new Set(tiles.map(versionOf))].sort(newestFirst), filters.version);
     const labels = [...tally(tiles.flatMap((tile) => tile.pairs))].filter(([pair]) => !pair.startsWith('slipway.dev/'));
     const commonest = labels.sort((a, b) => b[1] - a[1]).slice(0, mostLabels).map(([pair]) => pair);
     fill(byId('known-labels'), commonest.sort().map((value) => el('option', { value })));
+    for (const name of controls) {
+      if (byId(name).value !== (filters[name] ?? '')) byId(name).value = filters[name] ?? '';
+    }
+    byId('clear').hidden = !Object.values(filters).some(Boolean);
   }
 
-  #showActivity() {
-    fill(byId('deletions'), deletions(this.#overview.deletions));
-    fill(byId('fleets'), fleets(this.#overview.fleets));
-    fill(byId('runs'), runs(this.#overview.runs));
-    fill(byId('migrations'), migrations(this.#overview.migrations));
-  }
-
-  #show() {
-    if (!this.#tiles) return;
-    const filters = this.#filters, total = this.#overview.clusters, shown = matching(this.#tiles, filters);
-    this.#grid.showOnly(shown);
+  #showClusters(filters) {
+    const total = this.#overview.clusters, shown = matching(this.#tiles, filters);
+    this.#grid.showOnly(shown, filters);
+    byId('grid').parentNode.hidden = shown.length === 0;
     const some = shown.length < total ? `${shown.length.toLocaleString('en')} of ` : '';
-    fill(byId('count'), total ? some + count(total, 'cluster') : 'No cluster yet: they appear once Argo CD has synced the rendered branch');
+    fill(byId('count'), total ? some + count(total, 'cluster') : noClusters);
     // Each counts past its own filter, so that the other choices stay in sight.
     fill(byId('phases'), phaseButtons(matching(this.#tiles, { ...filters, phase: '' }), filters.phase));
     fill(byId('versions'), spread(matching(this.#tiles, { ...filters, version: '' }), filters.version));
-    fill(byId('troubled'), troubled(shown));
+    fill(byId('troubled'), troubled(shown, filters));
   }
 }

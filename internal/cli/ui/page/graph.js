@@ -2,7 +2,8 @@ import { el, section, svg } from './dom.js';
 
 const box = { width: 210, height: 46 }, gap = { x: 56, y: 14 }, margin = 4;
 
-const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+// shorten cuts the middle, since names often differ only at their end.
+const shorten = (text, most) => (text.length > most ? `${text.slice(0, most / 2)}…${text.slice(1 - most / 2)}` : text);
 
 // place puts each node in its column, as near as can be to the height of what it depends on.
 function place(nodes) {
