@@ -233,7 +233,7 @@ func (a adoption) firstSync() {
 	}, "---\n")))
 	a.apply(scaled, "auto", scaler, 7)
 	a.apply(scaled, "manual", "", 7)
-	a.repo.Publish(fixture.Hive("a").With(fixture.Config("hub: [hub/*]\nrules: {namespace-missing: warning}"), fixture.Folder("hub/things",
+	a.repo.Publish(fixture.Hive("a").With(fixture.Config("hub: [hub/*]\nrules: {namespace-missing: warning, admission-refused: warning}"), fixture.Folder("hub/things",
 		f(gadget, "same", "size: 1"), f(gadget, "less", "size: 1, parts: [{name: x}]"), f(gadget, "fixed", "size: 2"), f(gadget, "typo", "size: 1, sise: 1"), f(gadget, "new", ""),
 		f(secret, "same", "stringData: {key: canary-same}"), f(secret, "other", "stringData: {key: canary-git}"), f(secret, "fixed", "immutable: true, stringData: {key: canary-b}"),
 		f(scaled, "auto", scaler, 1), f(scaled, "manual", "", 1),
