@@ -51,8 +51,10 @@ func TestRulesOnChanges(t *testing.T) {
 		"CEL allows it":  {widgets, widgets.Edit("clusters/a/extra.yaml", "size: 5", "size: 6"), nil},
 		"template":       {with(hive, template), with(hive, template).Edit("clusters/a/extra.yaml", "small", "big"), []string{frozen + "...of an AWSMachineTemplate...a new name"}},
 		"upgrade":        {hosted, hosted.Edit("clusters/a/cluster.yaml", "4.19.3", "4.19.10"), nil},
-		"downgrade": {hosted, hosted.Edit("clusters/a/cluster.yaml", "4.19.3", "4.19.3-rc.1"),
-			[]string{"error version-downgrade clusters/a clusters/a/cluster.yaml:7 ...from 4.19.3 back to 4.19.3-rc.1...field: /spec/release/image}"}},
+		"downgrade": {hosted, hosted.Edit("clusters/a/cluster.yaml", "4.19.3", "4.19.3-rc.1"), []string{
+			"error version-downgrade clusters/a clusters/a/cluster.yaml:7 ...from 4.19.3 back to 4.19.3-rc.1...field: /spec/release/image}",
+			"warning version-skew clusters/a clusters/a/pool.yaml",
+		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
