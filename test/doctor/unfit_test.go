@@ -41,7 +41,8 @@ func (w world) editSchema(name, path, value string) {
 	if value != "" {
 		operation = `"op": "add", "value": ` + value
 	}
-	patch := fmt.Appendf(nil, `[{%s, "path": "/spec/versions/0/schema/openAPIV3Schema%s"}]`, operation, strings.ReplaceAll(path, ".", "/properties/"))
+	path = "/spec/versions/0/schema/openAPIV3Schema" + strings.ReplaceAll(path, ".", "/properties/")
+	patch := fmt.Appendf(nil, `[{%s, "path": %q}]`, operation, path)
 	fixture.Must(w.t, w.Client.Patch(w.t.Context(), crd, client.RawPatch(types.JSONPatchType, patch)))
 }
 
@@ -51,8 +52,10 @@ func TestArgoCDMustRun(t *testing.T) {
 	w.workload("Deployment", "argocd-repo-server", "argoproj/argocd:v3.10.0", 0)
 	w.remove("apps/v1", "Deployment", "gitops", "argocd-applicationset-controller")
 	w.doctor().Expect(t, 1, "3 failed", "0 of 1 replicas of argocd-application-controller are ready, so nothing is synced",
-		"kubectl -n gitops describe statefulset argocd-application-controller", "ApplicationSet controller: there is none in gitops", "Repo server: 0 of 1")
-	drive.Run(t, "status", "--kubeconfig", w.kubeconfig).Expect(t, 0, "once Argo CD has synced", "slipway doctor -n slipway --kubeconfig "+w.kubeconfig)
+		"kubectl -n gitops describe statefulset argocd-application-controller",
+		"ApplicationSet controller: there is none in gitops", "Repo server: 0 of 1")
+	drive.Run(t, "status", "--kubeconfig", w.kubeconfig).
+		Expect(t, 0, "once Argo CD has synced", "slipway doctor -n slipway --kubeconfig "+w.kubeconfig)
 	drive.Run(t, "status", "--kubeconfig", w.kubeconfig, "-l", "a=b").Expect(t, 0, "No clusters match a=b.")
 
 	// Another build has its own names and tags.
@@ -97,10 +100,12 @@ func TestClustersWhoseApplicationIsGoneAreNamed(t *testing.T) {
 	w := healthy(t, "testdata/argocd.yaml")
 	w.AddCRDs(t, hub.SmallCRD("hive.openshift.io/v1", "ClusterDeployment").Dir(t))
 	for name, tracking := range map[string]string{
-		"lost": "gone:%s/lost", "kept": "kept:%s/kept", "prefixed": "gitops_kept:%s/prefixed", "copy": "gone:%s/lost", "labelled": "%.0s", "by-hand": "%.0s",
+		"lost": "gone:%s/lost", "kept": "kept:%s/kept", "prefixed": "gitops_kept:%s/prefixed",
+		"copy": "gone:%s/lost", "labelled": "%.0s", "by-hand": "%.0s",
 	} {
 		w.apply(`{apiVersion: hive.openshift.io/v1, kind: ClusterDeployment,
-  metadata: {name: %s, namespace: a, annotations: {argocd.argoproj.io/tracking-id: %q}}}`, name, fmt.Sprintf(tracking, "hive.openshift.io/ClusterDeployment:a"))
+  metadata: {name: %s, namespace: a, annotations: {argocd.argoproj.io/tracking-id: %q}}}`,
+			name, fmt.Sprintf(tracking, "hive.openshift.io/ClusterDeployment:a"))
 	}
 	w.apply(`{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: kept, namespace: gitops}}
 ---

@@ -99,7 +99,8 @@ func testAddress(w world, b browser, _ string) {
 	w.put(cluster{name: "old", labels: "tier: prod", status: "phase: Running, version: 4.9.0"})
 	b.hasTiles("west lab east old web")
 	// In one script, so that no timer runs between the two.
-	b.eval(`for (const [e, value] of [[labels, 'tier=prod'], [version, '4.9.0']]) e.focus(), e.value = value, e.dispatchEvent(new Event('input')); ''`)
+	b.eval(`for (const [e, value] of [[labels, 'tier=prod'], [version, '4.9.0']])
+  e.focus(), e.value = value, e.dispatchEvent(new Event('input')); ''`)
 	b.hasTiles("old")
 	b.has(controls, "e.value", "tier=prod 4.9.0")
 
