@@ -95,6 +95,8 @@ type Kind struct {
 // Claim is a value that must be unique in the fleet, such as a cluster's DNS name.
 type Claim struct {
 	What, Value string
+	// Likely is set if the value is a guess, so that a clash is only a warning.
+	Likely bool
 	// Path is the field that sets it.
 	Path []string
 }

@@ -129,7 +129,9 @@ func claims(s *provider.Folder) []fleet.Claim {
 	for _, o := range s.Objects {
 		if claimsOf := providers.Lookup(o.Kind()).Claims; claimsOf != nil {
 			for _, c := range claimsOf(s, o) {
-				all = append(all, fleet.Claim{What: c.What, Value: c.Value, Object: o.ID(), Field: object.Pointer(c.Path...)})
+				all = append(all, fleet.Claim{
+					What: c.What, Value: c.Value, Likely: c.Likely, Object: o.ID(), Field: object.Pointer(c.Path...),
+				})
 			}
 		}
 	}

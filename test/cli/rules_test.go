@@ -63,3 +63,18 @@ func TestOutputLimit(t *testing.T) {
 		Append("clusters/a/kustomization.yaml", "configMapGenerator:\n- {name: big, files: [big]}\n")
 	drive.Check(t, big).ExpectFindings(t, "error limit-exceeded clusters/a ...10 MB")
 }
+
+func TestWhatMayBeValidOnTheHubIsOnlyAWarning(t *testing.T) {
+	deployment := func(name, more string) fixture.Files {
+		return fixture.Folder("clusters/"+name, document("hive.openshift.io/v1", "ClusterDeployment", name, name,
+			"spec: {clusterName: same, baseDomain: example.com, platform: {none: {}}"+more+"}"))
+	}
+	const install = ", provisioning: {imageSetRef: {name: set}, installConfigSecretRef: {name: vault}}"
+	for want, files := range map[string]fixture.Files{
+		"unless the hub has it installed": deployment("a", ""),
+		"DNS name same.example.com":       deployment("a", install).With(deployment("b", install)),
+		"can only add fields":             fixture.Folder("clusters/a", document("cluster.x-k8s.io/v1beta2", "Cluster", "a", "a", "spec: {paused: true}")),
+	} {
+		drive.Run(t, "check", files.Dir(t)).Expect(t, 0, want)
+	}
+}

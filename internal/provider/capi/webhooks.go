@@ -105,11 +105,22 @@ func call[T any, P interface {
 	return err
 }
 
+// isPartial reports whether a Cluster says nothing of what it is made of. Argo CD merges it with the hub's object, whose
+// other fields may have another owner.
+func isPartial(o object.Object) bool {
+	spec := o.Map("spec")
+	return o.Kind() == Cluster && spec["topology"] == nil && spec["controlPlaneRef"] == nil && spec["infrastructureRef"] == nil
+}
+
 // validate is the Validate of every kind.
 func validate(f *provider.Folder, o object.Object) []finding.Finding {
 	var findings []finding.Finding
 	for _, r := range refusals(o, admit(f, nil, o)) {
-		findings = append(findings, r.finding(finding.AdmissionRefused, o))
+		found := r.finding(finding.AdmissionRefused, o)
+		if r.field == "spec" && isPartial(o) {
+			found = found.AsWarning().WithHint("this manifest can only add fields to a Cluster that the hub has already")
+		}
+		findings = append(findings, found)
 	}
 	findings = append(findings, overwritten(f, o)...)
 	if o.Kind() == Cluster {

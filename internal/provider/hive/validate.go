@@ -50,16 +50,17 @@ func installerFindings(s *folder, in *Install) []finding.Finding {
 func identity(f *provider.Folder, o object.Object) []provider.Claim {
 	var claims []provider.Claim
 	name, domain := o.String("spec", "clusterName"), o.String("spec", "baseDomain")
+	guessed := RunsInstaller(o)
 	for _, in := range parse(f).installs {
 		// The installer reads only the install-config.
 		own, base := in.Config.String("metadata", "name"), in.Config.String("baseDomain")
 		if in.Cluster.ID() == o.ID() && own != "" && base != "" {
-			name, domain = own, base
+			name, domain, guessed = own, base, false
 		}
 	}
 	if name != "" && domain != "" {
 		value := strings.ToLower(name + "." + strings.TrimSuffix(domain, "."))
-		claims = append(claims, provider.Claim{What: "DNS name", Value: value, Path: []string{"spec", "clusterName"}})
+		claims = append(claims, provider.Claim{What: "DNS name", Value: value, Likely: guessed, Path: []string{"spec", "clusterName"}})
 	}
 	if path := []string{"spec", "clusterMetadata", "infraID"}; o.String(path...) != "" {
 		claims = append(claims, provider.Claim{What: "infraID", Value: o.String(path...), Path: path})

@@ -51,6 +51,8 @@ type Claim struct {
 	Value  string    `json:"value"`
 	Object object.ID `json:"object"`
 	Field  string    `json:"field,omitempty"`
+	// Likely is set if the value is a guess.
+	Likely bool `json:"likely,omitempty"`
 }
 
 // PatchID returns the fact that the selector or target at a line of the source has matched something.

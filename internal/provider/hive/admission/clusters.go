@@ -23,8 +23,12 @@ func ClusterDeployment(o *Field) {
 		"ingress":                             ingress,
 		"manageDNS":                           manageDNS,
 	})(spec)
-	if !spec.At("installed").Set() {
+	switch {
+	case spec.At("installed").Set():
+	case spec.At("provisioning").Set() || spec.At("clusterInstallRef").Set():
 		ExactlyOne("provisioning", "clusterInstallRef")(spec)
+	default: // Hive sets installed, so a cluster that was adopted may have it on the hub and not in Git
+		spec.Fail("needs one of provisioning, clusterInstallRef, unless the hub has it installed already").Warning = true
 	}
 }
 
