@@ -73,6 +73,9 @@ func TestFieldsThatAControllerWouldOverwrite(t *testing.T) {
 		o := kind(t, c.group, c.kind)(c.spec)
 		var fields []string
 		for _, f := range providers.Lookup(o.Kind()).Validate(folder, o) {
+			if f.Rule == finding.AdmissionRefused { // the objects are fragments
+				continue
+			}
 			fixture.Same(t, "severity", finding.Warning, f.Severity)
 			fields = append(fields, f.Field)
 		}
