@@ -131,9 +131,9 @@ func testOneCluster(w world, b browser, _ string) {
 	b.shoot("cluster")
 
 	next := upgrading("shop")
-	next.status = strings.Replace(next.status, "updated: 4, old: 6", "updated: 9, old: 1", 1)
+	next.status = strings.Replace(next.status, "updated: 4, old: 6", `updated: 9, old: 1, message: "9 of 10: no drain", cause: no drain`, 1)
 	w.put(next)
-	b.says(".pool", "9 of 10 machines up to date, 1 old · 4.19.9 → 4.20.1")
+	b.says(".pool", "9 of 10 machines up to date, 1 old · 4.19.9 → 4.20.1 · no drain")
 	w.remove("shop")
 	b.says("h1", `there is no cluster "shop"`)
 }

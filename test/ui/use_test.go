@@ -33,7 +33,7 @@ func testNarrow(w world, b browser, _ string) {
 	}
 	w.put(failedInstall(longName+"1"), upgrading("shop"))
 	b.says("#count", "42 clusters")
-	b.says("#troubled", "5 clusters")
+	b.says("#troubled", "5 clusters", "backoff limit")
 	b.has("#troubled .wide", fits, "true true true true true")
 	b.shoot("wide")
 	b.do(chromedp.EmulateViewport(390, 844))

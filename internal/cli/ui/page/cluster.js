@@ -43,15 +43,17 @@ const objects = ({ declared, clusters = [] }) => section('Cluster objects', el('
 
 const poolTones = { Complete: 'Running', RollingOut: 'Updating', Paused: 'Hibernating', Waiting: 'Hibernating' };
 
-function pool({ kind, name, state, desired, updated, old = 0, version, targetVersion, message }) {
+function pool({ kind, name, state, desired, updated, old = 0, version, targetVersion, message, cause }) {
   const machines = `${updated} of ${desired} machines up to date${old ? `, ${old} old` : ''}`;
+  const versions = [...new Set([version, targetVersion])].filter(Boolean).join(' → ');
+  const detail = (state === 'RollingOut' && cause) || message; // the message would repeat the counts
   const progress = {
     role: 'progressbar', 'aria-label': name, 'aria-valuemax': desired, 'aria-valuenow': Math.min(updated, desired), 'aria-valuetext': machines,
   };
   return el('article', { class: 'pool' },
     el('h3', {}, el('span', {}, `${name} `, el('small', {}, kind)), state || 'No status yet'),
     bar(progress, Math.max(desired, updated + old), [updated, poolTones[state] ?? 'Failed'], [old, 'old']),
-    state && el('p', { class: 'faint' }, [machines, [...new Set([version, targetVersion])].filter(Boolean).join(' → '), message].filter(Boolean).join(' · ')));
+    state && el('p', { class: 'faint' }, [machines, versions, detail].filter(Boolean).join(' · ')));
 }
 
 function migrationState({ usesV1beta1, migrations }) {
