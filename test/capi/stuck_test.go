@@ -17,6 +17,7 @@ func TestAStuckRolloutShowsItsCause(t *testing.T) {
 	h.RunController(t, func(o *controller.Options) { o.LeaderElection = false })
 	p := newPool(t, h, "stuck", capi.Template{Version: "v1.33.0", Infrastructure: "small", DataSecret: "one"})
 
+	p.from = p.to
 	p.to.Infrastructure = capi.SoldOut
 	capi.ApplyPool(t, h, p.name, replicas, p.to)
 	p.declare()

@@ -96,7 +96,7 @@ func TestAnyObjectOnTheHubNeedsItsNamespace(t *testing.T) {
 	const missing, thing = "error namespace-missing hub/x hub/x/objects.yaml:1", "example.com/v1, kind: Thing"
 	check("v1, kind: ConfigMap", "").ExpectFindings(t, missing)
 	check("external-secrets.io/v1, kind: ExternalSecret", "").ExpectFindings(t, missing)
-	check("cluster.x-k8s.io/v1beta2, kind: ClusterClass", "").ExpectFindings(t, missing)
+	check("hive.openshift.io/v1, kind: SyncSet", "").ExpectFindings(t, missing)
 	check(thing, crd("Namespaced")).ExpectFindings(t, missing)
 	check(thing, "").ExpectFindings(t, "warning namespace-missing")
 	check(thing, crd("Cluster")).ExpectFindings(t)

@@ -242,7 +242,11 @@ func (a adoption) firstSync() {
 
 	refused := []string{"refused Gadget/a/fixed", "refused Gadget/a/typo", "refused Gadget/a/future", "refused Secret/a/fixed", "refused ConfigMap/homeless"}
 	fields := map[string][]adopt.Field{}
-	for _, item := range a.expect(append([]string{"changed MachinePool/a/a-worker", "changed Gadget/a/less", "changed Secret/a/other", "changed MachineSet/a/manual", "created Gadget/a/new"}, refused...)).Items {
+	listed := []string{
+		"changed MachinePool/a/a-worker", "changed Gadget/a/less", "changed Secret/a/other", "changed MachineSet/a/manual", "created Gadget/a/new",
+		"unguarded MachineSet/a/auto", "unguarded MachineSet/a/manual",
+	}
+	for _, item := range a.expect(append(listed, refused...)).Items {
 		if item.Fields != nil {
 			fields[item.Object] = item.Fields
 		}

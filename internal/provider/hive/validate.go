@@ -15,8 +15,11 @@ func webhook(check field.Check) func(*provider.Folder, object.Object) []finding.
 	return func(f *provider.Folder, o object.Object) []finding.Finding {
 		var findings []finding.Finding
 		for _, fault := range field.Faults(o, check) {
-			findings = append(findings, provider.Refused(o, fault.Path, "Hive refuses the %s: %s", provider.Named(o), fault.Message).
-				WithHint("%s", fault.Hint))
+			found := provider.Refused(o, fault.Path, "Hive refuses the %s: %s", provider.Named(o), fault.Message).WithHint("%s", fault.Hint)
+			if fault.Warning {
+				found = found.AsWarning()
+			}
+			findings = append(findings, found)
 		}
 		// A webhook sees only what the schema lets through, and they have many checks in common.
 		if schema := f.Schemas[o.ID()]; len(findings) > 0 && schema != nil && finding.HasError(schema.Create(o)) {
