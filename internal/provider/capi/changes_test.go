@@ -163,3 +163,28 @@ func texts(effects []review.Effect) (all []string) {
 	slices.Sort(all)
 	return all
 }
+
+func TestAPatchTemplateHasALimit(t *testing.T) {
+	_, known, _ := repos(t)
+	for text, verb := range map[string]string{
+		`{{ range until 3 }}{{ printf "%03d" . | indent 2 | trim | replace "0" "a" }}{{ end }}`: "replaces",
+		`{{ list 1 .cores | toJson | b64enc }}{{ .missing | default "a" }}{{ seq 3 }}`:          "replaces",
+		`{{ range 999999999999 }}{{ end }}`:                                                     "may replace",
+		`{{ if true }}{{ range until 9999 }}{{ range until 9999 }}{{ end }}{{ end }}{{ end }}`:  "may replace",
+		`{{ until 999999999999 }}`:                                      "may replace",
+		`{{ seq 999999999999 }}`:                                        "may replace",
+		`{{ repeat 999999999999 "a" }}`:                                 "may replace",
+		`{{ $a := "a" }}{{ range 99 }}{{ $a = print $a $a }}{{ end }}`:  "may replace",
+		`{{ $a := dict }}{{ set $a "a" $a }}`:                           "may replace",
+		`{{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }}`: "may replace",
+		`{{ genPrivateKey "dsa" }}`:                                     "may replace",
+	} {
+		t.Run(text, func(t *testing.T) {
+			t.Parallel()
+			r := change{before: known, after: known.class("{variable: disk}", "{template: '"+text+"'}")}.diff(t)
+			const workers = " the machines of the workers "
+			fixture.Same(t, "the effects", []string{verb + workers + "database of the Cluster a: 2", verb + workers + "general of the Cluster a: 5"},
+				texts(r.Effects))
+		})
+	}
+}

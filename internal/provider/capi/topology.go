@@ -190,6 +190,10 @@ func (t *topology) template(ref clusterv1.ClusterClassTemplateReference, holder,
 		HolderReference: hooks.HolderReference{Kind: holder, FieldPath: field}, Object: runtime.RawExtension{Object: selected}, Variables: values,
 	}}}
 	for i := range t.class.Spec.Patches {
+		if !affordable(&t.class.Spec.Patches[i], ref.Kind, global, values) {
+			result.failed = true
+			return result
+		}
 		response, err := inline.NewGenerator(&t.class.Spec.Patches[i]).Generate(request(), t.cluster, req)
 		if err != nil {
 			result.failed = true

@@ -10,6 +10,8 @@ const (
 	OverlayDepth = 64
 	// PatchOperations is per list.
 	PatchOperations = 10_000
+	// PatchTemplate is the bytes that one Go template in a patch of a class may write, loop over, and pass to functions.
+	PatchTemplate = 1 << 20
 	// HubOutput is what Argo CD accepts of one Application by default.
 	HubOutput   = 10_000_000
 	OtherOutput = 100_000_000
