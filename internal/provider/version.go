@@ -2,6 +2,7 @@ package provider
 
 import (
 	"regexp"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 )
@@ -20,6 +21,13 @@ func ReleaseOfImage(image string) string {
 		return ReleaseIn(m[1])
 	}
 	return ""
+}
+
+// ArchitectureOfImage returns the only architecture of an OpenShift release image, or "" if it has several or its tag does not say.
+func ArchitectureOfImage(image string) string {
+	tagged, _, _ := strings.Cut(image, "@")
+	names := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x"}
+	return names[tagged[strings.LastIndex(tagged, "-")+1:]]
 }
 
 // Older reports whether a and b are versions, and a comes before b.

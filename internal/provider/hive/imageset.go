@@ -2,7 +2,6 @@ package hive
 
 import (
 	"cmp"
-	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
@@ -24,11 +23,9 @@ func releaseOf(find func(object.ID) object.Object, o object.Object) installconfi
 	if id, ok := ImageSetOf(o); ok {
 		image, name = find(id).String("spec", "releaseImage"), id.Name
 	}
-	tagged, _, _ := strings.Cut(image, "@")
-	architectures := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x"}
 	return installconfig.Release{
 		Version:      cmp.Or(provider.ReleaseOfImage(image), provider.ReleaseIn(name)),
-		Architecture: architectures[tagged[strings.LastIndex(tagged, "-")+1:]],
+		Architecture: provider.ArchitectureOfImage(image),
 	}
 }
 

@@ -70,11 +70,8 @@ func releaseTag(o object.Object) string {
 	return image[strings.LastIndex(image, ":")+1:]
 }
 
-// releaseArch returns the only architecture of a release, or "" if it has several or its tag does not say.
 func releaseArch(o object.Object) string {
-	tag := releaseTag(o)
-	names := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x"}
-	return names[tag[strings.LastIndex(tag, "-")+1:]]
+	return provider.ArchitectureOfImage(o.String("spec", "release", "image"))
 }
 
 func skipsReleaseChecks(cluster object.Object) bool {
