@@ -43,7 +43,13 @@ func Exposed(o object.Object) []Exposure {
 	}
 	var s scan
 	s.value(map[string]any(o), nil, false)
-	return s.found
+	return slices.CompactFunc(s.found, samePullSecret)
+}
+
+// samePullSecret reports whether two exposures are logins of one pull secret.
+func samePullSecret(a, b Exposure) bool {
+	end := slices.Index(a.Path, "auths") + 1
+	return end > 0 && a.What == b.What && len(b.Path) >= end && slices.Equal(a.Path[:end], b.Path[:end])
 }
 
 type scan struct{ found []Exposure }

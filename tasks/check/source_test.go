@@ -20,6 +20,7 @@ func TestSecretPlaintext(t *testing.T) {
 	table{
 		"private key":       gives(secret("ssh-privatekey", privateKey), exposed+"extra.yaml:5 ...a private key"),
 		"pull secret":       gives(secret(".dockerconfigjson", `{"auths":{"r.example.com":{"auth":"dTpw"}}}`), exposed+"...a pull secret"),
+		"two registries":    gives(secret(".dockerconfigjson", `{"auths":{"a":{"auth":"dTpw"},"b":{"auth":"dTpx"}}}`), exposed+"...a pull secret"),
 		"AWS key":           gives(secret("aws_secret_access_key", "abc123"), exposed+"...a cloud key"),
 		"AWS profile":       gives(secret("credentials", "[default]\naws_access_key_id = x\naws_secret_access_key = abc\n"), exposed+"...a cloud key"),
 		"Azure":             gives(secret("osServicePrincipal.json", `{"clientId":"x","clientSecret":"abc"}`), exposed+"...a cloud key"),
