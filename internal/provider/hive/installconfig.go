@@ -145,7 +145,10 @@ func configKeys(in *Install) []finding.Finding {
 		if slices.Contains(known, key) {
 			continue
 		}
-		if hint := suggest.DidYouMean(key, slices.Values(known)); hint != "" {
+		if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 {
+			findings = append(findings, invalidConfig("Hive reads the key %s as %s, but patches and some checks do not", key, known[i]).
+				AsWarning().Of(in.InConfig(key)).WithHint("did you mean %q?", known[i]))
+		} else if hint := suggest.DidYouMean(key, slices.Values(known)); hint != "" {
 			findings = append(findings, invalidConfig("Hive would silently drop the unknown key %s", key).AsWarning().Of(in.InConfig(key)).WithHint("%s", hint))
 		}
 	}
