@@ -52,7 +52,15 @@ func TestFindings(t *testing.T) {
 	old := repo{fixture.Folder("clusters/a", "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {name: a, namespace: a}\n"+
 		"spec: {topology: {class: standard, classNamespace: classes, version: v1.33.2, variables: [{name: cores, value: 4}]}}\n")}
 	old = repo{known.With(old.Files, fixture.Config("hub: [hub/*]\nwaivers: [{rule: capi-deprecated, cluster: clusters/a}]"))}
+	template := func(kind string) repo {
+		return known.class("DevClusterTemplate,", kind+",").class("DevClusterTemplate\n", kind+"\n").
+			class("{spec: {}}", "{spec: {region: east, tier: free}}")
+	}
+	aks, eks := template("AzureASOManagedClusterTemplate"), template("AWSManagedControlPlaneTemplate")
 	for name, c := range map[string]change{
+		"AKS template":       {aks, aks.class("free", "paid"), nil},
+		"EKS template":       {eks, eks.class("free", "paid"), nil},
+		"EKS region":         {eks, eks.class("east", "west"), []string{"error immutable-field hub/class ...region"}},
 		"even control plane": {plain, plain.cluster("replicas: 3", "replicas: 4"), []string{refused + ":17 ...spec.replicas...even number"}},
 		"even topology":      {known, known.cluster("replicas: 3", "replicas: 4"), []string{refused + "even number"}},
 		"even, no class":     {unknown, unknown.cluster("replicas: 3", "replicas: 4"), nil},

@@ -23,6 +23,8 @@ func frozenFields(old, o object.Object) []finding.Finding {
 	case "AWSManagedControlPlane":
 		return provider.Immutable(o, "", slices.Concat(changed(old, o, "spec.region"),
 			changedOnceSet(old, o, "spec.eksClusterName", "spec.encryptionConfig.provider"))...)
+	case "AWSManagedControlPlaneTemplate":
+		return provider.Immutable(o, renameHint, changed(old, o, "spec.template.spec.region")...)
 	case "AWSClusterTemplate", "VSphereFailureDomain":
 		return provider.Immutable(o, "give the changed object a new name, and refer to that", changed(old, o, "spec")...)
 	case "AWSMachineTemplate":
@@ -39,9 +41,10 @@ func frozenFields(old, o object.Object) []finding.Finding {
 	return frozenTemplate(old, o)
 }
 
-// isFrozenTemplate reports whether a kind follows Cluster API's advice that templates be immutable.
+// isFrozenTemplate reports whether a kind follows Cluster API's advice that templates be immutable. Those of Metal3 and of
+// the managed services, such as EKS and AKS, do not.
 func isFrozenTemplate(kind object.Kind) bool {
-	return isTemplate(kind) && kind.Group != GroupBootstrap && !strings.HasPrefix(kind.Name, "Metal3")
+	return isTemplate(kind) && kind.Group != GroupBootstrap && !strings.HasPrefix(kind.Name, "Metal3") && !strings.Contains(kind.Name, "Managed")
 }
 
 func frozenTemplate(old, o object.Object) []finding.Finding {
