@@ -33,15 +33,13 @@ func topologyEffects(c *provider.Change, p provider.Pair) []review.Effect {
 		return nil
 	}
 	t.keepDefaults(p)
-	var scaled, rolled []review.Effect
+	var inPlace, rolled []review.Effect
 	var machines int64
 	whole, oldGroups := t.upgrades(), t.before.groups()
 	for _, g := range t.after.groups() {
 		old := first(oldGroups, func(old group) bool { return old.name == g.name && old.pool == g.pool })
 		what := "the " + g.name + " of the " + provider.Named(p.New)
-		if from, to := sizeOf(old.replicas, old.annotations), sizeOf(g.replicas, g.annotations); from != to {
-			scaled = append(scaled, c.Effect(review.Scale, "scales %s from %s to %s", what, from, to))
-		}
+		inPlace = append(inPlace, groupEffects(c, what, old, g)...)
 		if old.name == "" {
 			continue
 		}
@@ -55,7 +53,23 @@ func topologyEffects(c *provider.Change, p provider.Pair) []review.Effect {
 	if compareTemplates(t.before.infrastructure(), t.after.infrastructure()) != stays {
 		rolled = append(rolled, c.Effect(review.Unknown, "changes the infrastructure of the %s: not judged", provider.Named(p.New)))
 	}
-	return append(rolled, scaled...)
+	return append(rolled, inPlace...)
+}
+
+// groupEffects returns the effects on a group other than a rollout. old has no name if the group is new.
+func groupEffects(c *provider.Change, what string, old, g group) []review.Effect {
+	from, to := sizeOf(old.replicas, old.annotations), sizeOf(g.replicas, g.annotations)
+	if old.name == "" {
+		return []review.Effect{c.Effect(review.Scale, "adds %s", what).WithMachines(machinesOf(g.replicas, g.annotations))}
+	}
+	var effects []review.Effect
+	if from != to {
+		effects = append(effects, c.Effect(review.Scale, "scales %s from %s to %s", what, from, to))
+	}
+	if !equality.Semantic.DeepEqual(old.care, g.care) {
+		effects = append(effects, c.Effect(review.Unknown, "changes the class's health checks or strategy for %s: not judged", what))
+	}
+	return effects
 }
 
 // topologyTouched reports whether a Cluster, its class or one of the class's templates differs.

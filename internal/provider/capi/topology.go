@@ -44,6 +44,8 @@ type group struct {
 	pool bool
 	// values are the variables, with the group's overrides.
 	values map[string]string
+	// care is what the class says of when machines count as failed, and of how they are replaced.
+	care []any
 	// plane is the control plane's own template.
 	plane, infrastructure, bootstrap template
 }
@@ -119,6 +121,7 @@ func (t *topology) infrastructure() template {
 func (t *topology) controlPlane() group {
 	own, class := t.cluster.Spec.Topology.ControlPlane, t.class.Spec.ControlPlane
 	g := group{name: "control plane", replicas: own.Replicas, after: own.Rollout.After, values: t.values(own.Variables.Overrides)}
+	g.care = []any{class.HealthCheck, class.ReadinessGates}
 	plane := named(t.cluster.Name)
 	plane.SetLabels(util.MergeMap(own.Metadata.Labels, class.Metadata.Labels))
 	plane.SetAnnotations(util.MergeMap(own.Metadata.Annotations, class.Metadata.Annotations))
@@ -141,6 +144,7 @@ func (t *topology) deployment(own clusterv1.MachineDeploymentTopology) group {
 	return group{
 		name: "workers " + own.Name, class: own.Class, replicas: own.Replicas, annotations: md.Annotations, after: own.Rollout.After,
 		failureDomain: cmp.Or(own.FailureDomain, class.FailureDomain), onDelete: strategy == clusterv1.OnDeleteMachineDeploymentStrategyType,
+		care:           []any{class.HealthCheck, class.ReadinessGates, class.Rollout.Strategy.Type},
 		values:         t.values(own.Variables.Overrides),
 		infrastructure: t.template(class.Infrastructure.TemplateRef, MachineDeployment.Name, "spec.template.spec.infrastructureRef", values),
 		bootstrap:      t.template(class.Bootstrap.TemplateRef, MachineDeployment.Name, "spec.template.spec.bootstrap.configRef", values),
