@@ -3,28 +3,28 @@ package admission
 import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 )
 
 // MachinePool checks a MachinePool.
-func MachinePool(o *Field) {
+func MachinePool(o *field.Field) {
 	spec := o.At("spec")
 	cluster, pool := spec.At("clusterDeploymentRef.name"), spec.At("name")
-	Required(cluster)
-	Required(pool)
+	field.Required(cluster)
+	field.Required(pool)
 	if name, want := o.At("metadata.name"), cluster.Text()+"-"+pool.Text(); cluster.Set() && pool.Set() && name.Text() != want {
 		name.Fail("must be %s, after its ClusterDeployment and its spec.name", want)
 	}
 	if pool.Text() == "master" || pool.Text() == "w" {
 		pool.Fail("cannot be %s", pool.Text())
 	}
-	NotNegative(spec.At("replicas"))
+	field.NotNegative(spec.At("replicas"))
 	autoscaling(spec)
-	Each(label)(spec.At("labels"))
+	field.Each(label)(spec.At("labels"))
 	machines(spec.At("platform"))
 }
 
-func autoscaling(spec *Field) {
+func autoscaling(spec *field.Field) {
 	bounds := spec.At("autoscaling")
 	if !bounds.Set() {
 		return
@@ -36,26 +36,29 @@ func autoscaling(spec *Field) {
 	if most := bounds.At("maxReplicas").Int(); least.Int() > most {
 		least.Fail("is %d, which is above maxReplicas, %d", least.Int(), most)
 	}
-	If(spec.At("platform.ibmcloud").Set() || spec.At("platform.nutanix").Set(), Positive)(least)
+	field.If(spec.At("platform.ibmcloud").Set() || spec.At("platform.nutanix").Set(), field.Positive)(least)
 }
 
-func label(f *Field) {
+func label(f *field.Field) {
 	for _, reason := range append(validation.IsQualifiedName(f.Key), validation.IsValidLabelValue(f.Text())...) {
 		f.Fail("is not a valid label: %s", reason)
 	}
 }
 
-func machines(platform *Field) {
-	ExactlyOne("aws", "azure", "gcp", "openstack", "vsphere", "ibmcloud", "nutanix")(platform)
-	zones := Each(Required)
-	Fields(Table{
-		"aws": Fields(Table{
-			"type": Required, "zones": zones, "rootVolume.type": Required, "rootVolume.size": NotNegative, "rootVolume.iops": NotNegative,
+func machines(platform *field.Field) {
+	field.ExactlyOne("aws", "azure", "gcp", "openstack", "vsphere", "ibmcloud", "nutanix")(platform)
+	zones := field.Each(field.Required)
+	field.Fields(field.Table{
+		"aws": field.Fields(field.Table{
+			"type": field.Required, "zones": zones, "rootVolume.type": field.Required, "rootVolume.size": field.NotNegative,
+			"rootVolume.iops": field.NotNegative,
 		}),
-		"azure":     Fields(Table{"type": Required, "zones": zones, "osDisk.diskSizeGB": Positive}),
-		"gcp":       Fields(Table{"type": Required, "zones": zones}),
-		"openstack": Has("flavor"),
-		"vsphere":   Fields(Table{"cpus": Positive, "coresPerSocket": Positive, "memoryMB": Positive, "osDisk.diskSizeGB": Positive}),
-		"nutanix":   Fields(Table{"cpus": Positive, "coresPerSocket": Positive, "memoryMiB": Positive, "dataDisks": Each(Has("diskSize"))}),
+		"azure":     field.Fields(field.Table{"type": field.Required, "zones": zones, "osDisk.diskSizeGB": field.Positive}),
+		"gcp":       field.Fields(field.Table{"type": field.Required, "zones": zones}),
+		"openstack": field.Has("flavor"),
+		"vsphere": field.Fields(field.Table{"cpus": field.Positive, "coresPerSocket": field.Positive, "memoryMB": field.Positive,
+			"osDisk.diskSizeGB": field.Positive}),
+		"nutanix": field.Fields(field.Table{"cpus": field.Positive, "coresPerSocket": field.Positive, "memoryMiB": field.Positive,
+			"dataDisks": field.Each(field.Has("diskSize"))}),
 	})(platform)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 )
 
 var (
@@ -21,8 +21,8 @@ var (
 	gcpNetworkTag  = regexp.MustCompile(`^[a-z]([0-9a-z-]*[0-9a-z])?$`)
 )
 
-func tags(limit int, key, value, reserved *regexp.Regexp) Check {
-	return All(MaxItems(limit), Each(func(tag *Field) {
+func tags(limit int, key, value, reserved *regexp.Regexp) field.Check {
+	return field.All(field.MaxItems(limit), field.Each(func(tag *field.Field) {
 		if !key.MatchString(tag.Key) || len(tag.Key) > 128 || reserved.MatchString(tag.Key) {
 			tag.Fail("has a key that is reserved, too long, or has a character that is not allowed")
 		}
@@ -32,38 +32,39 @@ func tags(limit int, key, value, reserved *regexp.Regexp) Check {
 	}))
 }
 
-func ipFamily(f *Field) { OneOf("IPv4", "DualStackIPv4Primary", "DualStackIPv6Primary")(f) }
+func ipFamily(f *field.Field) { field.OneOf("IPv4", "DualStackIPv4Primary", "DualStackIPv6Primary")(f) }
 
-func endpoints(pathAllowed bool) Check {
-	return All(Unique("name"), Each(Fields(Table{"url": All(Required, Is("the https URL of a host", func(text string) bool {
-		if !strings.Contains(text, "://") {
-			text = "https://" + text
-		}
-		u, err := url.Parse(text)
-		return err == nil && u.Scheme == "https" && u.Hostname() != "" && (pathAllowed || u.RequestURI() == "/")
-	}))})))
+func endpoints(pathAllowed bool) field.Check {
+	return field.All(field.Unique("name"), field.Each(field.Fields(field.Table{"url": field.All(field.Required,
+		field.Is("the https URL of a host", func(text string) bool {
+			if !strings.Contains(text, "://") {
+				text = "https://" + text
+			}
+			u, err := url.Parse(text)
+			return err == nil && u.Scheme == "https" && u.Hostname() != "" && (pathAllowed || u.RequestURI() == "/")
+		}))})))
 }
 
 func (c config) awsSubnets() bool { return c.own.At("subnets").Or("vpc.subnets").Set() }
 
-func (c config) aws(f *Field) {
+func (c config) aws(f *field.Field) {
 	// Before 4.19 the installer checks only the tags that it propagates.
 	checksTags := func() bool { return f.At("propagateUserTags").Set() || c.atLeast(19) }
-	Fields(Table{
-		"hostedZone":       If(!c.awsSubnets(), Forbidden("without existing subnets")),
-		"hostedZoneRole":   Needs("hostedZone"),
-		"subnets":          Excludes("vpc.subnets"),
-		"vpc.subnets":      All(Unique("id"), c.subnetRoles),
+	field.Fields(field.Table{
+		"hostedZone":       field.If(!c.awsSubnets(), field.Forbidden("without existing subnets")),
+		"hostedZoneRole":   field.Needs("hostedZone"),
+		"subnets":          field.Excludes("vpc.subnets"),
+		"vpc.subnets":      field.All(field.Unique("id"), c.subnetRoles),
 		"serviceEndpoints": endpoints(false),
-		"userTags":         Provided(checksTags, tags(25, awsTagText, awsTagText, awsReservedTag)),
+		"userTags":         field.Provided(checksTags, tags(25, awsTagText, awsTagText, awsReservedTag)),
 		"ipFamily":         ipFamily,
-		"lbType":           If(strings.HasPrefix(f.At("ipFamily").Text(), "DualStack"), OneOf("NLB")),
+		"lbType":           field.If(strings.HasPrefix(f.At("ipFamily").Text(), "DualStack"), field.OneOf("NLB")),
 	})(f)
 }
 
-func (c config) subnetRoles(f *Field) {
+func (c config) subnetRoles(f *field.Field) {
 	const edge, external, internal = "EdgeNode", "ControlPlaneExternalLB", "ControlPlaneInternalLB"
-	if !slices.ContainsFunc(f.Items(), func(subnet *Field) bool { return subnet.At("roles").Set() }) {
+	if !slices.ContainsFunc(f.Items(), func(subnet *field.Field) bool { return subnet.At("roles").Set() }) {
 		return
 	}
 	needed := []string{"ClusterNode", "BootstrapNode", "IngressControllerLB", internal}
@@ -73,7 +74,8 @@ func (c config) subnetRoles(f *Field) {
 	var given []string
 	for _, subnet := range f.Items() {
 		roles := subnet.At("roles")
-		All(Required, Unique("type"), Each(Fields(Table{"type": OneOf(append(needed, edge)...)})))(roles)
+		field.All(field.Required, field.Unique("type"),
+			field.Each(field.Fields(field.Table{"type": field.OneOf(append(needed, edge)...)})))(roles)
 		own := roles.Texts("type")
 		if slices.Contains(own, edge) && len(own) > 1 || slices.Contains(own, external) && slices.Contains(own, internal) {
 			roles.Fail("cannot be combined on one subnet")
@@ -85,11 +87,12 @@ func (c config) subnetRoles(f *Field) {
 	}
 }
 
-func (c config) awsMachines(f *Field) {
-	Fields(Table{
-		"metadataService.authentication": OneOf("Required", "Optional"),
-		"additionalSecurityGroupIDs":     All(MaxItems(10), If(!c.awsSubnets(), Forbidden("without existing subnets"))),
-		"cpuOptions.confidentialCompute": OneOf("Disabled", "AMDEncryptedVirtualizationNestedPaging"),
+func (c config) awsMachines(f *field.Field) {
+	field.Fields(field.Table{
+		"metadataService.authentication": field.OneOf("Required", "Optional"),
+		"additionalSecurityGroupIDs": field.All(field.MaxItems(10),
+			field.If(!c.awsSubnets(), field.Forbidden("without existing subnets"))),
+		"cpuOptions.confidentialCompute": field.OneOf("Disabled", "AMDEncryptedVirtualizationNestedPaging"),
 	})(f)
 	volume := f.At("rootVolume")
 	kind := strings.ToLower(volume.At("type").Text())
@@ -97,101 +100,108 @@ func (c config) awsMachines(f *Field) {
 		return
 	}
 	iops := cmp.Or(volume.At("iops").Int(), c.own.At("defaultMachinePlatform.rootVolume.iops").Int(), 3000)
-	withIOPS, notHere := []string{"gp3", "io1", "io2"}, Forbidden("for the type "+kind)
+	withIOPS, notHere := []string{"gp3", "io1", "io2"}, field.Forbidden("for the type "+kind)
 	if !slices.Contains(append(withIOPS, "gp2", "st1", "sc1", "standard"), kind) {
 		volume.At("type").Fail("is %q, which is not an EBS volume type", kind)
 		return
 	}
-	Fields(Table{
-		"size":       NotNegative,
-		"iops":       All(NotNegative, If(!slices.Contains(withIOPS, kind), notHere)),
-		"throughput": c.since(21, All(Between(125, min(2000, iops/4)), If(kind != "gp3", notHere))),
+	field.Fields(field.Table{
+		"size":       field.NotNegative,
+		"iops":       field.All(field.NotNegative, field.If(!slices.Contains(withIOPS, kind), notHere)),
+		"throughput": c.since(21, field.All(field.Between(125, min(2000, iops/4)), field.If(kind != "gp3", notHere))),
 	})(volume)
 }
 
-func (c config) azure(f *Field) {
+func (c config) azure(f *field.Field) {
 	stack, outbound := f.At("cloudName").Text() == "AzureStackCloud", f.At("outboundType").Text()
-	onlyStack, older := If(!stack, Forbidden("except on Azure Stack")), !f.At("subnets").Set()
-	Fields(Table{
-		"baseDomainResourceGroupName": If(c.At("publish").Text() != "Internal", Required),
-		"cloudName":                   OneOf("AzurePublicCloud", "AzureUSGovernmentCloud", "AzureChinaCloud", "AzureGermanCloud", "AzureStackCloud"),
-		"virtualNetwork":              All(Needs("networkResourceGroupName"), If(older, Needs("controlPlaneSubnet", "computeSubnet"))),
-		"controlPlaneSubnet":          Needs("virtualNetwork"),
-		"computeSubnet":               Needs("virtualNetwork"),
-		"subnets":                     All(Needs("virtualNetwork"), Unique("name"), Each(Fields(Table{"role": OneOf("control-plane", "node")}))),
-		"outboundType": All(OneOf("Loadbalancer", "UserDefinedRouting", "NatGateway", "NATGatewaySingleZone", "NATGatewayMultiZone"),
-			If(outbound == "UserDefinedRouting", Needs("virtualNetwork")), If(stack && outbound != "Loadbalancer", Forbidden("on Azure Stack"))),
-		"armEndpoint":        All(onlyStack, If(stack, Required)),
+	onlyStack, older := field.If(!stack, field.Forbidden("except on Azure Stack")), !f.At("subnets").Set()
+	field.Fields(field.Table{
+		"baseDomainResourceGroupName": field.If(c.At("publish").Text() != "Internal", field.Required),
+		"cloudName": field.OneOf("AzurePublicCloud", "AzureUSGovernmentCloud", "AzureChinaCloud", "AzureGermanCloud",
+			"AzureStackCloud"),
+		"virtualNetwork": field.All(field.Needs("networkResourceGroupName"),
+			field.If(older, field.Needs("controlPlaneSubnet", "computeSubnet"))),
+		"controlPlaneSubnet": field.Needs("virtualNetwork"),
+		"computeSubnet":      field.Needs("virtualNetwork"),
+		"subnets": field.All(field.Needs("virtualNetwork"), field.Unique("name"),
+			field.Each(field.Fields(field.Table{"role": field.OneOf("control-plane", "node")}))),
+		"outboundType": field.All(field.OneOf("Loadbalancer", "UserDefinedRouting", "NatGateway", "NATGatewaySingleZone",
+			"NATGatewayMultiZone"),
+			field.If(outbound == "UserDefinedRouting", field.Needs("virtualNetwork")),
+			field.If(stack && outbound != "Loadbalancer", field.Forbidden("on Azure Stack"))),
+		"armEndpoint":        field.All(onlyStack, field.If(stack, field.Required)),
 		"clusterOSImage":     onlyStack,
-		"customerManagedKey": Has("keyVault.name", "keyVault.keyName", "keyVault.resourceGroup", "userAssignedIdentityKey"),
+		"customerManagedKey": field.Has("keyVault.name", "keyVault.keyName", "keyVault.resourceGroup", "userAssignedIdentityKey"),
 		"userTags":           tags(10, azureTagKey, azureTagValue, azureReserved),
 		"ipFamily":           ipFamily,
 	})(f)
 }
 
-func azureMachines(f *Field, workers bool) {
+func azureMachines(f *field.Field, workers bool) {
 	disks := []string{"StandardSSD_LRS", "Premium_LRS"}
 	if workers {
 		disks = append(disks, "Standard_LRS")
 	}
-	Fields(Table{
-		"osDisk.diskSizeGB":    NotNegative,
-		"osDisk.diskType":      OneOf(disks...),
-		"ultraSSDCapability":   OneOf("Enabled", "Disabled"),
-		"vmNetworkingType":     OneOf("Accelerated", "Basic"),
-		"bootDiagnostics.type": OneOf("Disabled", "Managed", "UserManaged"),
-		"identity.type":        OneOf("None", "UserAssigned"),
-		"osImage.plan":         OneOf("NoPurchasePlan", "WithPurchasePlan"),
-		"osImage.publisher":    Needs("offer", "sku", "version"),
+	field.Fields(field.Table{
+		"osDisk.diskSizeGB":    field.NotNegative,
+		"osDisk.diskType":      field.OneOf(disks...),
+		"ultraSSDCapability":   field.OneOf("Enabled", "Disabled"),
+		"vmNetworkingType":     field.OneOf("Accelerated", "Basic"),
+		"bootDiagnostics.type": field.OneOf("Disabled", "Managed", "UserManaged"),
+		"identity.type":        field.OneOf("None", "UserAssigned"),
+		"osImage.plan":         field.OneOf("NoPurchasePlan", "WithPurchasePlan"),
+		"osImage.publisher":    field.Needs("offer", "sku", "version"),
 	})(f)
 }
 
-func gcp(f *Field) {
+func gcp(f *field.Field) {
 	const characters = "lower-case letters, digits, _ and -"
-	Fields(Table{
-		"networkProjectID":        Needs("network"),
-		"network":                 Needs("computeSubnet", "controlPlaneSubnet"),
-		"computeSubnet":           Needs("network"),
-		"controlPlaneSubnet":      Needs("network"),
-		"dns.privateZone":         Has("name"),
-		"endpoint":                All(Has("name"), Needs("network")),
-		"firewallRulesManagement": OneOf("Managed", "Unmanaged"),
-		"userLabels": All(MaxItems(32), Each(Fields(Table{
-			"key": All(Required, MaxLength(63), Is(characters+" that start with a letter, and not with kubernetes-io or openshift-io",
-				func(key string) bool {
-					return gcpLabelKey.MatchString(key) && !strings.HasPrefix(key, "kubernetes-io") && !strings.HasPrefix(key, "openshift-io")
-				})),
-			"value": All(MaxLength(63), Is(characters, gcpLabelValue.MatchString)),
+	field.Fields(field.Table{
+		"networkProjectID":        field.Needs("network"),
+		"network":                 field.Needs("computeSubnet", "controlPlaneSubnet"),
+		"computeSubnet":           field.Needs("network"),
+		"controlPlaneSubnet":      field.Needs("network"),
+		"dns.privateZone":         field.Has("name"),
+		"endpoint":                field.All(field.Has("name"), field.Needs("network")),
+		"firewallRulesManagement": field.OneOf("Managed", "Unmanaged"),
+		"userLabels": field.All(field.MaxItems(32), field.Each(field.Fields(field.Table{
+			"key": field.All(field.Required, field.MaxLength(63),
+				field.Is(characters+" that start with a letter, and not with kubernetes-io or openshift-io",
+					func(key string) bool {
+						return gcpLabelKey.MatchString(key) && !strings.HasPrefix(key, "kubernetes-io") && !strings.HasPrefix(key, "openshift-io")
+					})),
+			"value": field.All(field.MaxLength(63), field.Is(characters, gcpLabelValue.MatchString)),
 		}))),
 	})(f)
 }
 
-func gcpMachines(f *Field, workers bool) {
+func gcpMachines(f *field.Field, workers bool) {
 	disks := []string{"hyperdisk-balanced", "pd-balanced", "pd-ssd"}
 	if workers {
 		disks = append(disks, "pd-standard")
 	}
-	Fields(Table{
-		"osDisk.diskSizeGB": Between(16, 65536),
-		"osDisk.diskType":   OneOf(disks...),
-		"tags":              Each(All(Required, MaxLength(63), Is("a DNS label that starts with a letter", gcpNetworkTag.MatchString))),
+	field.Fields(field.Table{
+		"osDisk.diskSizeGB": field.Between(16, 65536),
+		"osDisk.diskType":   field.OneOf(disks...),
+		"tags": field.Each(field.All(field.Required, field.MaxLength(63),
+			field.Is("a DNS label that starts with a letter", gcpNetworkTag.MatchString))),
 	})(f)
 }
 
-func ibmCloud(f *Field) {
-	Fields(Table{
-		"vpcName":             Needs("controlPlaneSubnets", "computeSubnets"),
-		"controlPlaneSubnets": Needs("vpcName"),
-		"computeSubnets":      Needs("vpcName"),
+func ibmCloud(f *field.Field) {
+	field.Fields(field.Table{
+		"vpcName":             field.Needs("controlPlaneSubnets", "computeSubnets"),
+		"controlPlaneSubnets": field.Needs("vpcName"),
+		"computeSubnets":      field.Needs("vpcName"),
 		"serviceEndpoints":    endpoints(true),
 	})(f)
 }
 
-func ibmMachines(f *Field) {
+func ibmMachines(f *field.Field) {
 	hosts := f.At("dedicatedHosts")
-	Needs("type")(hosts)
+	field.Needs("type")(hosts)
 	if hosts.Set() && len(hosts.Items()) != len(f.At("zones").Items()) {
 		hosts.Fail("needs one entry for each of zones")
 	}
-	Each(func(entry *Field) { Required(entry.At("name").Or("profile")) })(hosts)
+	field.Each(func(entry *field.Field) { field.Required(entry.At("name").Or("profile")) })(hosts)
 }

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 	"slipway.dev/slipway/internal/secret"
 )
 
@@ -33,21 +33,21 @@ type Install struct {
 // config is an install-config that is being checked.
 type config struct {
 	Install
-	*Field
+	*field.Field
 	// own is the section of the platform.
-	own *Field
+	own *field.Field
 }
 
 // Check checks an install-config.
-func (in Install) Check(root *Field) {
+func (in Install) Check(root *field.Field) {
 	c := config{in, root, root.At("platform." + in.Platform)}
-	Fields(Table{
-		"apiVersion":                  All(Required, OneOf("v1", "v1beta3", "v1beta4")),
+	field.Fields(field.Table{
+		"apiVersion":                  field.All(field.Required, field.OneOf("v1", "v1beta3", "v1beta4")),
 		"sshKey":                      filledIn(c.sshKey),
-		"additionalTrustBundle":       filledIn(Is("PEM certificates and nothing else", isBundle)),
-		"additionalTrustBundlePolicy": OneOf("Proxyonly", "Always"),
-		"imageContentSources":         All(Excludes("imageDigestSources"), Each(mirror)),
-		"imageDigestSources":          Each(mirror),
+		"additionalTrustBundle":       filledIn(field.Is("PEM certificates and nothing else", isBundle)),
+		"additionalTrustBundlePolicy": field.OneOf("Proxyonly", "Always"),
+		"imageContentSources":         field.All(field.Excludes("imageDigestSources"), field.Each(mirror)),
+		"imageDigestSources":          field.Each(mirror),
 		"publish":                     c.publish,
 		"capabilities":                c.capabilities,
 		"featureGates":                featureGates,
@@ -65,8 +65,8 @@ func (in Install) Check(root *Field) {
 func (c config) on(platforms ...string) bool { return slices.Contains(platforms, c.Platform) }
 
 // since limits a check to the releases from 4.minor on. It does not apply where the release is unknown.
-func (c config) since(minor uint, check Check) Check {
-	return Provided(func() bool { return c.atLeast(minor) }, check)
+func (c config) since(minor uint, check field.Check) field.Check {
+	return field.Provided(func() bool { return c.atLeast(minor) }, check)
 }
 
 func (c config) atLeast(minor uint) bool {
@@ -75,8 +75,8 @@ func (c config) atLeast(minor uint) bool {
 }
 
 // filledIn skips a check where a vault may still fill in the value.
-func filledIn(check Check) Check {
-	return func(f *Field) { If(f.Text() != "" && !secret.IsPlaceholder(f.Text()), check)(f) }
+func filledIn(check field.Check) field.Check {
+	return func(f *field.Field) { field.If(f.Text() != "" && !secret.IsPlaceholder(f.Text()), check)(f) }
 }
 
 func isSubdomain(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }
@@ -86,12 +86,13 @@ func isDomain(name string) bool { return isSubdomain(strings.TrimSuffix(name, ".
 func (c config) names() {
 	const dnsName = "a DNS name in lower case"
 	name, domain := c.At("metadata.name"), c.At("baseDomain")
-	All(Required, MaxLength(54), Is(dnsName, isSubdomain),
-		If(c.on("gcp", "azure"), Is("a name that starts with a letter", func(s string) bool { return s[0] < '0' || s[0] > '9' })),
-		If(c.on("vsphere", "baremetal", "openstack", "nutanix"), Is("a name with no dot", func(s string) bool { return !strings.Contains(s, ".") })),
-		If(c.on("azure"), c.since(22, Is("free of the words that Azure reserves", notReservedOnAzure))),
+	field.All(field.Required, field.MaxLength(54), field.Is(dnsName, isSubdomain),
+		field.If(c.on("gcp", "azure"), field.Is("a name that starts with a letter", func(s string) bool { return s[0] < '0' || s[0] > '9' })),
+		field.If(c.on("vsphere", "baremetal", "openstack", "nutanix"),
+			field.Is("a name with no dot", func(s string) bool { return !strings.Contains(s, ".") })),
+		field.If(c.on("azure"), c.since(22, field.Is("free of the words that Azure reserves", notReservedOnAzure))),
 	)(name)
-	All(Required, Is(dnsName, isDomain), MaxLength(validation.DNS1123SubdomainMaxLength-len(name.Text()+".")))(domain)
+	field.All(field.Required, field.Is(dnsName, isDomain), field.MaxLength(validation.DNS1123SubdomainMaxLength-len(name.Text()+".")))(domain)
 }
 
 func notReservedOnAzure(name string) bool {
@@ -101,7 +102,7 @@ func notReservedOnAzure(name string) bool {
 		!slices.Contains(strings.Fields(words), name)
 }
 
-func (c config) sshKey(f *Field) {
+func (c config) sshKey(f *field.Field) {
 	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(f.Text()))
 	if err != nil {
 		f.Fail("is not an SSH public key").Hint = "it is the content of a .pub file"
@@ -123,15 +124,15 @@ func isBundle(text string) bool {
 
 var repository = regexp.MustCompile(`^(\[[0-9A-Fa-f:]+\]|[\w.-]+)(:\d+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$`)
 
-func mirror(f *Field) {
-	isRepository := All(Required, Is("a registry or a repository, with no scheme, tag or digest", repository.MatchString))
-	Fields(Table{
-		"source": isRepository, "mirrors": Each(isRepository),
-		"sourcePolicy": All(Needs("mirrors"), OneOf("NeverContactSource", "AllowContactingSource")),
+func mirror(f *field.Field) {
+	isRepository := field.All(field.Required, field.Is("a registry or a repository, with no scheme, tag or digest", repository.MatchString))
+	field.Fields(field.Table{
+		"source": isRepository, "mirrors": field.Each(isRepository),
+		"sourcePolicy": field.All(field.Needs("mirrors"), field.OneOf("NeverContactSource", "AllowContactingSource")),
 	})(f)
 }
 
-func (c config) publish(f *Field) {
+func (c config) publish(f *field.Field) {
 	allowed := []string{"External"}
 	if c.on("aws", "azure", "gcp", "ibmcloud", "powervs") {
 		allowed = append(allowed, "Internal")
@@ -139,23 +140,23 @@ func (c config) publish(f *Field) {
 	if c.on("azure") {
 		allowed = append(allowed, "Mixed")
 	}
-	OneOf(allowed...)(f)
-	operators, either := c.At("operatorPublishingStrategy"), OneOf("Internal", "External")
+	field.OneOf(allowed...)(f)
+	operators, either := c.At("operatorPublishingStrategy"), field.OneOf("Internal", "External")
 	if f.Text() != "Mixed" {
-		c.since(15, Forbidden("unless publish is Mixed"))(operators)
+		c.since(15, field.Forbidden("unless publish is Mixed"))(operators)
 		return
 	}
-	All(Required, Fields(Table{"apiserver": either, "ingress": either}))(operators)
+	field.All(field.Required, field.Fields(field.Table{"apiserver": either, "ingress": either}))(operators)
 	if operators.At("apiserver").Text() == "Internal" && operators.At("ingress").Text() == "Internal" {
 		f.Fail("must be Internal if both the API server and the ingress are")
 	}
 }
 
 // capabilities leaves CloudCredential to the rules on credentials.
-func (c config) capabilities(f *Field) {
+func (c config) capabilities(f *field.Field) {
 	baseline, added := f.At("baselineCapabilitySet"), f.At("additionalEnabledCapabilities")
-	Has(baseline.Key)(f)
-	Is("None, vCurrent or a version such as v4.18", func(s string) bool {
+	field.Has(baseline.Key)(f)
+	field.Is("None, vCurrent or a version such as v4.18", func(s string) bool {
 		_, err := version.ParseGeneric(s)
 		return s == "None" || s == "vCurrent" || s[0] == 'v' && err == nil
 	})(baseline)
@@ -179,9 +180,9 @@ func (c config) capabilities(f *Field) {
 	}
 }
 
-func featureGates(f *Field) {
-	If(f.Parent.At("featureSet").Text() != "CustomNoUpgrade", Forbidden("unless featureSet is CustomNoUpgrade"))(f)
-	Each(Is("NAME=true or NAME=false", func(gate string) bool {
+func featureGates(f *field.Field) {
+	field.If(f.Parent.At("featureSet").Text() != "CustomNoUpgrade", field.Forbidden("unless featureSet is CustomNoUpgrade"))(f)
+	field.Each(field.Is("NAME=true or NAME=false", func(gate string) bool {
 		_, value, _ := strings.Cut(gate, "=")
 		_, err := strconv.ParseBool(value)
 		return err == nil

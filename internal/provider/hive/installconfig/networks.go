@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 )
 
 // The roles of networks.
@@ -22,7 +22,7 @@ type network struct {
 	role   string
 	prefix netip.Prefix
 	// at is the field that has the CIDR or, for a default, would have the list.
-	at *Field
+	at *field.Field
 }
 
 func (n network) String() string {
@@ -58,9 +58,10 @@ func (c config) networks() networks {
 		plugin.Fail("is %s, which cannot be installed from 4.15 on, and the release is %s", plugin.Text(), c.Release().Version).
 			Hint = "use OVNKubernetes"
 	}
-	Fields(Table{
-		"ovnKubernetesConfig": If(!ovn, Forbidden("unless networkType is OVNKubernetes")),
-		"clusterNetworkMTU":   c.since(15, All(Between(1000, 8901), If(!ovn || !c.on("aws"), Forbidden("except on AWS with OVNKubernetes")))),
+	field.Fields(field.Table{
+		"ovnKubernetesConfig": field.If(!ovn, field.Forbidden("unless networkType is OVNKubernetes")),
+		"clusterNetworkMTU": c.since(15, field.All(field.Between(1000, 8901),
+			field.If(!ovn || !c.on("aws"), field.Forbidden("except on AWS with OVNKubernetes")))),
 	})(section)
 	all, ok := readNetworks(section)
 	if !ok || c.on("powervs") { // which has defaults of its own
@@ -78,9 +79,9 @@ func (c config) networks() networks {
 	return all
 }
 
-func readNetworks(section *Field) (all networks, ok bool) {
+func readNetworks(section *field.Field) (all networks, ok bool) {
 	ok = true
-	add := func(role string, f *Field) {
+	add := func(role string, f *field.Field) {
 		if _, isMap := f.Value.(map[string]any); isMap {
 			f = f.At("cidr")
 		}
@@ -98,7 +99,7 @@ func readNetworks(section *Field) (all networks, ok bool) {
 		case !f.Set():
 			all = append(all, network{n.role, netip.MustParsePrefix(n.standard), f})
 		case isList:
-			Each(func(item *Field) { add(n.role, item) })(f)
+			field.Each(func(item *field.Field) { add(n.role, item) })(f)
 		case f.Key == n.older:
 			add(n.role, f)
 		default:
@@ -219,7 +220,7 @@ func (c config) reserved(all networks) {
 	}
 }
 
-func proxy(f *Field, all networks) {
+func proxy(f *field.Field, all networks) {
 	if !f.Set() {
 		return
 	}
@@ -227,8 +228,8 @@ func proxy(f *Field, all networks) {
 		f.Fail("needs httpProxy or httpsProxy")
 	}
 	inner := all.of(cluster, service, join)
-	server := func(schemes ...string) Check {
-		return Is("an "+strings.Join(schemes, " or ")+" URL whose host is outside the cluster's own networks", func(text string) bool {
+	server := func(schemes ...string) field.Check {
+		return field.Is("an "+strings.Join(schemes, " or ")+" URL whose host is outside the cluster's own networks", func(text string) bool {
 			u, err := url.ParseRequestURI(text)
 			if err != nil {
 				return false
@@ -237,9 +238,9 @@ func proxy(f *Field, all networks) {
 			return slices.Contains(schemes, u.Scheme) && inner.holding(address) < 0
 		})
 	}
-	Fields(Table{
+	field.Fields(field.Table{
 		"httpProxy": filledIn(server("http")), "httpsProxy": filledIn(server("http", "https")),
-		"noProxy": Is("* alone, or domains, addresses and CIDRs between commas, with no spaces or wildcards", func(text string) bool {
+		"noProxy": field.Is("* alone, or domains, addresses and CIDRs between commas, with no spaces or wildcards", func(text string) bool {
 			return text == "*" || !slices.ContainsFunc(strings.Split(text, ","), func(entry string) bool {
 				return !isIP(entry) && !isCIDR(entry) && !isDomain(strings.TrimPrefix(entry, "."))
 			})

@@ -5,44 +5,45 @@ import (
 	"net"
 	"slices"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 )
 
-func address(f *Field) { Is("an IP address", isIP)(f) }
+func address(f *field.Field) { field.Is("an IP address", isIP)(f) }
 
-func host(f *Field) {
-	All(Required, Is("a host name in lower case or an IP address, with no scheme or port", isHost))(f)
+func host(f *field.Field) {
+	field.All(field.Required, field.Is("a host name in lower case or an IP address, with no scheme or port", isHost))(f)
 }
 
-func (c config) vSphere(f *Field) {
-	OneOf("thin", "thick", "eagerZeroedThick")(f.At("diskType"))
+func (c config) vSphere(f *field.Field) {
+	field.OneOf("thin", "thick", "eagerZeroedThick")(f.At("diskType"))
 	c.vSphereHosts(f.At("hosts"))
 	if f.At("vCenter").Set() { // the installer derives the rest from the older fields
 		return
 	}
 	servers, domains := f.At("vcenters"), f.At("failureDomains")
-	All(Required, Each(All(Has("user", "password"), Fields(Table{"server": host}))))(servers)
-	All(Required, Unique("name"), Each(All(Has("name", "region", "zone", "server"), Fields(Table{
-		"server":     If(servers.Set(), OneOf(servers.Texts("server")...)),
-		"regionType": Needs("zoneType"),
-		"zoneType":   Needs("regionType"),
-		"topology": All(Required, Has("datacenter", "datastore", "computeCluster", "networks"), Fields(Table{
-			"networks": MaxItems(10), "tagIDs": MaxItems(10),
-			"template": If(f.At("clusterOSImage").Set(), Forbidden("together with clusterOSImage")),
-		})),
-	}))))(domains)
+	field.All(field.Required, field.Each(field.All(field.Has("user", "password"), field.Fields(field.Table{"server": host}))))(servers)
+	field.All(field.Required, field.Unique("name"),
+		field.Each(field.All(field.Has("name", "region", "zone", "server"), field.Fields(field.Table{
+			"server":     field.If(servers.Set(), field.OneOf(servers.Texts("server")...)),
+			"regionType": field.Needs("zoneType"),
+			"zoneType":   field.Needs("regionType"),
+			"topology": field.All(field.Required, field.Has("datacenter", "datastore", "computeCluster", "networks"), field.Fields(field.Table{
+				"networks": field.MaxItems(10), "tagIDs": field.MaxItems(10),
+				"template": field.If(f.At("clusterOSImage").Set(), field.Forbidden("together with clusterOSImage")),
+			})),
+		}))))(domains)
 }
 
-func (c config) vSphereHosts(f *Field) {
+func (c config) vSphereHosts(f *field.Field) {
 	if !f.Set() {
 		return
 	}
-	Each(Fields(Table{
-		"role":          All(Required, OneOf("bootstrap", "control-plane", "compute")),
+	field.Each(field.Fields(field.Table{
+		"role":          field.All(field.Required, field.OneOf("bootstrap", "control-plane", "compute")),
 		"failureDomain": c.failureDomain,
-		"networkDevice": All(Required, Fields(Table{
-			"ipAddrs": All(Required, Each(Is("an address with its prefix length", isCIDR))),
-			"gateway": address, "nameservers": All(MaxItems(3), Each(address)),
+		"networkDevice": field.All(field.Required, field.Fields(field.Table{
+			"ipAddrs": field.All(field.Required, field.Each(field.Is("an address with its prefix length", isCIDR))),
+			"gateway": address, "nameservers": field.All(field.MaxItems(3), field.Each(address)),
 		})),
 	}))(f)
 	control, workers := c.replicas()
@@ -53,9 +54,9 @@ func (c config) vSphereHosts(f *Field) {
 	}
 }
 
-func (c config) failureDomain(f *Field) {
+func (c config) failureDomain(f *field.Field) {
 	domains := c.own.At("failureDomains")
-	If(domains.Set(), OneOf(domains.Texts("name")...))(f)
+	field.If(domains.Set(), field.OneOf(domains.Texts("name")...))(f)
 }
 
 // replicas returns the sizes of the control plane and the workers' pool.
@@ -69,16 +70,16 @@ func (c config) replicas() (control, workers int64) {
 	return cmp.Or(c.At("controlPlane.replicas").Int(), 3), workers
 }
 
-func (c config) vSphereMachines(f *Field) {
+func (c config) vSphereMachines(f *field.Field) {
 	if f.Key != "vsphere" { // the installer does not check the default for all pools
 		return
 	}
-	Fields(Table{
-		"osDisk.diskSizeGB": NotNegative, "memoryMB": NotNegative, "cpus": NotNegative, "coresPerSocket": NotNegative,
-		"zones": All(Unique(""), Each(c.failureDomain)),
-		"dataDisks": All(MaxItems(29), Each(Fields(Table{
-			"name": All(Required, MaxLength(80)), "sizeGiB": All(Required, Between(1, 16384)),
-			"provisioningMode": OneOf("Thin", "Thick", "EagerlyZeroed"),
+	field.Fields(field.Table{
+		"osDisk.diskSizeGB": field.NotNegative, "memoryMB": field.NotNegative, "cpus": field.NotNegative, "coresPerSocket": field.NotNegative,
+		"zones": field.All(field.Unique(""), field.Each(c.failureDomain)),
+		"dataDisks": field.All(field.MaxItems(29), field.Each(field.Fields(field.Table{
+			"name": field.All(field.Required, field.MaxLength(80)), "sizeGiB": field.All(field.Required, field.Between(1, 16384)),
+			"provisioningMode": field.OneOf("Thin", "Thick", "EagerlyZeroed"),
 		}))),
 	})(f)
 	cpus, cores := cmp.Or(f.At("cpus").Int(), 4), f.At("coresPerSocket").Int()
@@ -87,37 +88,39 @@ func (c config) vSphereMachines(f *Field) {
 	}
 }
 
-func openStack(f *Field) {
-	Fields(Table{
-		"externalDNS":      Each(address),
-		"controlPlanePort": Fields(Table{"fixedIPs": All(Required, MaxItems(2), Each(func(ip *Field) { Required(ip.At("subnet.id").Or("name")) }))}),
+func openStack(f *field.Field) {
+	field.Fields(field.Table{
+		"externalDNS": field.Each(address),
+		"controlPlanePort": field.Fields(field.Table{"fixedIPs": field.All(field.Required, field.MaxItems(2),
+			field.Each(func(ip *field.Field) { field.Required(ip.At("subnet.id").Or("name")) }))}),
 	})(f)
 }
 
-func (c config) openStackMachines(f *Field) {
-	OneOf("affinity", "anti-affinity", "soft-affinity", "soft-anti-affinity")(f.At("serverGroupPolicy"))
+func (c config) openStackMachines(f *field.Field) {
+	field.OneOf("affinity", "anti-affinity", "soft-affinity", "soft-anti-affinity")(f.At("serverGroupPolicy"))
 	if volume := f.At("rootVolume"); volume.Set() {
-		c.since(14, All(ExactlyOne("type", "types"), If(f.At("zones").Set(), Has("zones"))))(volume)
+		c.since(14, field.All(field.ExactlyOne("type", "types"), field.If(f.At("zones").Set(), field.Has("zones"))))(volume)
 	}
 }
 
 // nutanix does not ask for Prism Central's login, which Hive fills in.
-func nutanix(f *Field) {
-	endpoint := Table{"endpoint.address": host, "endpoint.port": All(Required, Between(1, 65535))}
-	subnets := All(Required, MaxItems(32), Unique(""))
-	Fields(Table{
-		"prismCentral":        All(Required, Fields(endpoint)),
-		"prismElements":       All(Required, Each(Has("uuid"))),
+func nutanix(f *field.Field) {
+	endpoint := field.Table{"endpoint.address": host, "endpoint.port": field.All(field.Required, field.Between(1, 65535))}
+	subnets := field.All(field.Required, field.MaxItems(32), field.Unique(""))
+	field.Fields(field.Table{
+		"prismCentral":        field.All(field.Required, field.Fields(endpoint)),
+		"prismElements":       field.All(field.Required, field.Each(field.Has("uuid"))),
 		"subnetUUIDs":         subnets,
-		"prismAPICallTimeout": NotNegative,
-		"failureDomains":      Each(All(Has("name", "prismElement.uuid"), Fields(Table{"subnetUUIDs": subnets}))),
+		"prismAPICallTimeout": field.NotNegative,
+		"failureDomains": field.Each(field.All(field.Has("name", "prismElement.uuid"),
+			field.Fields(field.Table{"subnetUUIDs": subnets}))),
 	})(f)
 }
 
-func (c config) bareMetal(f *Field) {
-	Fields(Table{
-		"provisioningNetwork":     OneOf("Managed", "Unmanaged", "Disabled"),
-		"provisioningNetworkCIDR": Is("a CIDR", isCIDR),
+func (c config) bareMetal(f *field.Field) {
+	field.Fields(field.Table{
+		"provisioningNetwork":     field.OneOf("Managed", "Unmanaged", "Disabled"),
+		"provisioningNetworkCIDR": field.Is("a CIDR", isCIDR),
 		"bootstrapProvisioningIP": address,
 		"clusterProvisioningIP":   address,
 	})(f)
@@ -125,10 +128,10 @@ func (c config) bareMetal(f *Field) {
 		return
 	}
 	hosts := f.At("hosts")
-	All(Unique("name"), Unique("bootMACAddress"), Unique("bmc.address"), Each(Fields(Table{
-		"name":     Required,
-		"bootMode": OneOf("UEFI", "UEFISecureBoot", "legacy"),
-		"bootMACAddress": All(Required, Is("a unicast MAC address", func(text string) bool {
+	field.All(field.Unique("name"), field.Unique("bootMACAddress"), field.Unique("bmc.address"), field.Each(field.Fields(field.Table{
+		"name":     field.Required,
+		"bootMode": field.OneOf("UEFI", "UEFISecureBoot", "legacy"),
+		"bootMACAddress": field.All(field.Required, field.Is("a unicast MAC address", func(text string) bool {
 			mac, err := net.ParseMAC(text)
 			return err == nil && len(mac) == 6 && mac[0]&1 == 0
 		})),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	. "slipway.dev/slipway/internal/provider/hive/field" //nolint:revive,staticcheck // the tables read as a language
+	"slipway.dev/slipway/internal/provider/hive/field"
 )
 
 // vips checks the virtual IPs of the platforms that balance their own load.
@@ -14,7 +14,7 @@ func (c config) vips(all networks) {
 		return
 	}
 	balancer := c.own.At("loadBalancer.type")
-	OneOf("OpenShiftManagedDefault", "UserManaged")(balancer)
+	field.OneOf("OpenShiftManagedDefault", "UserManaged")(balancer)
 	managed := balancer.Text() != "UserManaged"
 	if records := c.own.At("dnsRecordsType"); managed && records.Text() == "External" {
 		records.Fail("can be External only with a UserManaged load balancer")
@@ -22,26 +22,26 @@ func (c config) vips(all networks) {
 	api, ingress := c.vipList("apiVIP", all, managed), c.vipList("ingressVIP", all, managed)
 	// On bare metal the installer looks a missing one up in DNS, and on OpenStack it picks one unless the user has the balancer.
 	if c.on("openstack") && !managed || c.on("nutanix", "vsphere") && len(api)+len(ingress) > 0 {
-		If(len(api) == 0, Required)(c.own.At("apiVIPs"))
-		If(len(ingress) == 0, Required)(c.own.At("ingressVIPs"))
+		field.If(len(api) == 0, field.Required)(c.own.At("apiVIPs"))
+		field.If(len(ingress) == 0, field.Required)(c.own.At("ingressVIPs"))
 	}
 	for _, vip := range ingress {
-		if managed && slices.ContainsFunc(api, func(other *Field) bool { return strings.EqualFold(other.Text(), vip.Text()) }) {
+		if managed && slices.ContainsFunc(api, func(other *field.Field) bool { return strings.EqualFold(other.Text(), vip.Text()) }) {
 			vip.Fail("is %s, which is the API's VIP too", vip.Text())
 		}
 	}
 }
 
 // vipList checks and returns the VIPs under a key, or under its plural.
-func (c config) vipList(key string, all networks, managed bool) []*Field {
+func (c config) vipList(key string, all networks, managed bool) []*field.Field {
 	list, single := c.own.At(key+"s"), c.own.At(key)
 	vips := list.Items()
 	if len(vips) > 0 {
-		OneOf(list.Texts("")...)(single)
+		field.OneOf(list.Texts("")...)(single)
 	} else if single.Set() {
-		vips = []*Field{single}
+		vips = []*field.Field{single}
 	}
-	MaxItems(2)(list)
+	field.MaxItems(2)(list)
 	machines := all.of(machine)
 	v4, v6 := all.of(service).families()
 	var previous netip.Addr
