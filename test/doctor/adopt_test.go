@@ -241,10 +241,10 @@ func (a adoption) firstSync() {
 	)).Edit("bases/hive/cluster.yaml", "ocp-4.19.3", "ocp-4.20.0").Edit("bases/hive/pool.yaml", "replicas: 3", "replicas: 5"))
 
 	refused := []string{"refused Gadget/a/fixed", "refused Gadget/a/typo", "refused Gadget/a/future", "refused Secret/a/fixed", "refused ConfigMap/homeless"}
+	refused = append(refused, "unguarded MachineSet/a/auto", "unguarded MachineSet/a/manual") // --ignore hides neither sort
 	fields := map[string][]adopt.Field{}
 	listed := []string{
 		"changed MachinePool/a/a-worker", "changed Gadget/a/less", "changed Secret/a/other", "changed MachineSet/a/manual", "created Gadget/a/new",
-		"unguarded MachineSet/a/auto", "unguarded MachineSet/a/manual",
 	}
 	for _, item := range a.expect(append(listed, refused...)).Items {
 		if item.Fields != nil {
@@ -260,7 +260,8 @@ func (a adoption) firstSync() {
 	a.doctor("--adopt", a.repo.Dir).Expect(a.t, 1, "/spec/replicas: 3 → 5", "size is fixed", ".spec.sise: field not declared")
 	fixture.Same(a.t, "the globs of no use", []string{"Gadget/*"}, a.expect(refused, "--ignore", "**", "--ignore", "Gadget/*", "--ignore", "Gadget/*").UnusedIgnores)
 	a.doctor("--adopt", a.repo.Dir, "--ignore", "Gadget/*").Expect(a.t, 1, "--ignore 'Gadget/*' matches no object")
-	a.repo.Publish(fixture.Hive("a"))
+	a.repo.Publish(fixture.Hive("a").With(fixture.Config("release: [MachineSet/a/auto, MachineSet/a/manual]")))
+	a.kubectl("-n a delete machinesets.cluster.x-k8s.io auto manual", "")
 	a.expect(nil)
 }
 
