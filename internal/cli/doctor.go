@@ -61,9 +61,10 @@ It is 3 if the hub cannot be reached.`,
 		if err != nil {
 			return err
 		}
+		o.Kubectl = kube.kubectl()
 		var result doctorReport
 		if ctx := quietly(cmd.Context()); adoption.on {
-			result, err = adoption.run(ctx, config, o, kube.kubectl(), args)
+			result, err = adoption.run(ctx, config, o, args)
 		} else {
 			result, err = doctor.Run(ctx, config, o)
 		}
@@ -110,12 +111,12 @@ func (a *adoptFlags) validate(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (a *adoptFlags) run(ctx context.Context, config *rest.Config, o doctor.Options, kubectl string, args []string) (adopt.Report, error) {
+func (a *adoptFlags) run(ctx context.Context, config *rest.Config, o doctor.Options, args []string) (adopt.Report, error) {
 	branches, err := a.read(ctx, config, o, args)
 	if err != nil {
 		return adopt.Report{}, err
 	}
-	return adopt.Run(ctx, config, branches, adopt.Options{ArgoNamespace: o.ArgoNamespace, Ignore: a.ignore, Kubectl: kubectl})
+	return adopt.Run(ctx, config, branches, adopt.Options{ArgoNamespace: o.ArgoNamespace, Ignore: a.ignore, Kubectl: o.Kubectl})
 }
 
 func (a *adoptFlags) read(ctx context.Context, config *rest.Config, o doctor.Options, args []string) ([]adopt.Branch, error) {

@@ -161,7 +161,7 @@ func TestFaultsOfTheHubAreNamed(t *testing.T) {
 	w.remove("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", "", "slipway-confirmation")
 	w.doctor().Expect(t, 1, "7 failed", "slipway-confirmation or its binding is missing",
 		"tracks objects by a label", "so no run can start", "lacks Pipeline slipway-render", "list, watch namespaces", "list, watch, update, delete secrets/pull-secret",
-		"none for slipway.dev_FleetCluster", "kubectl -n gitops patch configmap argocd-cm --patch-file", "AppProject does not allow",
+		"none for slipway.dev_FleetCluster", " -n gitops patch configmap argocd-cm --patch-file", "AppProject does not allow",
 		"may not update managedclusters.register.open-cluster-management.io/accept")
 }
 

@@ -52,7 +52,7 @@ func TestArgoCDMustRun(t *testing.T) {
 	w.workload("Deployment", "argocd-repo-server", "argoproj/argocd:v3.10.0", 0)
 	w.remove("apps/v1", "Deployment", "gitops", "argocd-applicationset-controller")
 	w.doctor().Expect(t, 1, "3 failed", "0 of 1 replicas of argocd-application-controller are ready, so nothing is synced",
-		"kubectl -n gitops describe statefulset argocd-application-controller",
+		"kubectl --kubeconfig "+w.kubeconfig+" -n gitops describe statefulset argocd-application-controller",
 		"ApplicationSet controller: there is none in gitops", "Repo server: 0 of 1")
 	drive.Run(t, "status", "--kubeconfig", w.kubeconfig).
 		Expect(t, 0, "once Argo CD has synced", "slipway doctor -n slipway --kubeconfig "+w.kubeconfig)
@@ -113,4 +113,17 @@ func TestClustersWhoseApplicationIsGoneAreNamed(t *testing.T) {
   spec: {clusters: [{apiVersion: hive.openshift.io/v1, kind: ClusterDeployment, namespace: a, name: labelled}]}}`)
 	w.doctor().Expect(t, 0, "2 warnings", "ClusterDeployment/a/lost is on the hub, but its Application gone is gone",
 		"ClusterDeployment/a/labelled is on the hub, but its Application a.labelled is gone")
+}
+
+func TestEveryCommandIsForTheHubThatWasChecked(t *testing.T) {
+	w := healthy(t, "testdata/argocd.yaml")
+	w.workload("StatefulSet", "argocd-application-controller", "argoproj/argocd:v3.2.0", 0)
+	w.remove("apps/v1", "Deployment", "slipway", "slipway-controller")
+	for namespace, name := range map[string]string{"gitops": "argocd-cm", "tekton-pipelines": "feature-flags"} {
+		w.remove("v1", "ConfigMap", namespace, name)
+		w.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, namespace: %s}}", name, namespace)
+	}
+	out, kubectl := w.doctor(), "kubectl --kubeconfig "+w.kubeconfig
+	out.Expect(t, 1, kubectl+" apply", kubectl+" -n gitops patch", kubectl+" -n gitops describe", kubectl+" -n tekton-pipelines patch")
+	fixture.Same(t, "the commands that name the hub", strings.Count(out.Stdout, "kubectl "), strings.Count(out.Stdout, kubectl))
 }

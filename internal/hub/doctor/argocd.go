@@ -52,7 +52,7 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 		checks = append(checks, d.checkApplicationSets(ctx, namespaces, project, fleets)...)
 	}
 	settings, err := firstIn(namespaces, d.configMap(ctx, "argocd-cm"))
-	checks = append(checks, checkHealth(namespaces, settings, err))
+	checks = append(checks, d.checkHealth(namespaces, settings, err))
 	if err == nil && settings.Data["application.resourceTrackingMethod"] == "label" {
 		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, "+
 			"and cannot sync an Application whose name is over 63 characters",
@@ -108,7 +108,7 @@ func (d *doctor) project(ctx context.Context, namespaces []string) (object.Objec
 	return anywhere.Items[0].Object, nil
 }
 
-func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check {
+func (d *doctor) checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check {
 	const name = "Health checks"
 	if apierrors.IsNotFound(err) {
 		return failed(name, "there is no ConfigMap argocd-cm in "+strings.Join(namespaces, " or "),
@@ -122,7 +122,8 @@ func checkHealth(namespaces []string, settings *core.ConfigMap, err error) Check
 	if len(missing) == 0 {
 		return ok(name, "argocd-cm has those for FleetCluster and Component")
 	}
-	fix := fmt.Sprintf("slipway install argocd-health | kubectl -n %s patch configmap argocd-cm --patch-file /dev/stdin", settings.Namespace)
+	fix := fmt.Sprintf("slipway install argocd-health | %s -n %s patch configmap argocd-cm --patch-file /dev/stdin",
+		d.Kubectl, settings.Namespace)
 	// The operator would undo a patch.
 	if owner := metav1.GetControllerOf(settings); owner != nil && owner.Kind == "ArgoCD" {
 		fix = fmt.Sprintf("add the checks that `slipway install argocd-health --openshift` prints "+

@@ -38,12 +38,12 @@ func (d *doctor) checkArgoWorkloads(ctx context.Context, namespaces []string, gu
 		return []Check{notChecked("Controllers", "Argo CD's namespace is not known: pass --argocd-namespace"), d.checkArgoVersion(ctx, nil)}
 	}
 	checks := []Check{
-		checkRunning("Application controller", "nothing is synced", controllers, namespaces),
-		checkRunning("ApplicationSet controller", "no folder gets an Application", component(all, "applicationset-controller"), namespaces),
+		d.checkRunning("Application controller", "nothing is synced", controllers, namespaces),
+		d.checkRunning("ApplicationSet controller", "no folder gets an Application", component(all, "applicationset-controller"), namespaces),
 	}
 	// Argo CD can use a repo server elsewhere.
 	if servers := component(all, "repo-server"); len(servers) > 0 {
-		checks = append(checks, checkRunning("Repo server", "Argo CD cannot read the rendered branch", servers, namespaces))
+		checks = append(checks, d.checkRunning("Repo server", "Argo CD cannot read the rendered branch", servers, namespaces))
 	}
 	return append(checks, d.checkArgoVersion(ctx, controllers))
 }
@@ -55,7 +55,7 @@ func component(workloads object.Set, name string) object.Set {
 	})
 }
 
-func checkRunning(name, effect string, workloads object.Set, namespaces []string) Check {
+func (d *doctor) checkRunning(name, effect string, workloads object.Set, namespaces []string) Check {
 	if len(workloads) == 0 {
 		return failed(name, fmt.Sprintf("there is none in %s, so %s", strings.Join(namespaces, " or "), effect),
 			"install it, or enable it in the operator's ArgoCD; if Argo CD is in another namespace, pass that with --argocd-namespace")
@@ -66,7 +66,7 @@ func checkRunning(name, effect string, workloads object.Set, namespaces []string
 		ready, _ := o.Get("status", "readyReplicas").(int64)
 		wanted, _ := o.Get("spec", "replicas").(int64)
 		message := fmt.Sprintf("%d of %d replicas of %s are ready", ready, wanted, o.Name())
-		inspect := fmt.Sprintf("kubectl -n %s describe %s %s", o.Namespace(), strings.ToLower(o.Kind().Name), o.Name())
+		inspect := fmt.Sprintf("%s -n %s describe %s %s", d.Kubectl, o.Namespace(), strings.ToLower(o.Kind().Name), o.Name())
 		switch {
 		case ready == 0:
 			check = failed(name, message+", so "+effect, inspect)

@@ -18,7 +18,7 @@ import (
 const controllerName = "slipway-controller"
 
 func (d *doctor) reinstall() string {
-	return fmt.Sprintf("slipway install -n %s --image IMAGE | kubectl apply --server-side -f -", d.Namespace)
+	return fmt.Sprintf("slipway install -n %s --image IMAGE | %s apply --server-side -f -", d.Namespace, d.Kubectl)
 }
 
 // controller returns the controller's Deployment, or nil and an error.
@@ -40,10 +40,10 @@ func (d *doctor) checkController(deployment *apps.Deployment, err error) Check {
 	}
 	wanted, s := *deployment.Spec.Replicas, deployment.Status
 	message := fmt.Sprintf("%d of %d replicas available", s.AvailableReplicas, wanted)
-	inspect := fmt.Sprintf("kubectl -n %s describe pods -l app.kubernetes.io/name=%s", d.Namespace, controllerName)
+	inspect := fmt.Sprintf("%s -n %s describe pods -l app.kubernetes.io/name=%s", d.Kubectl, d.Namespace, controllerName)
 	switch {
 	case wanted == 0:
-		return failed(name, "it is scaled to 0", fmt.Sprintf("kubectl -n %s scale deployment %s --replicas 1", d.Namespace, controllerName))
+		return failed(name, "it is scaled to 0", fmt.Sprintf("%s -n %s scale deployment %s --replicas 1", d.Kubectl, d.Namespace, controllerName))
 	case s.AvailableReplicas == 0:
 		return failed(name, message, inspect)
 	case s.AvailableReplicas < wanted:

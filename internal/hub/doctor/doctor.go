@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// Namespace is slipway's. The other two are detected if they are empty.
 	Namespace, ArgoNamespace, TektonNamespace string
+	// Kubectl is that program with the flags for this hub, so that a pasted fix goes to no other.
+	Kubectl string
 	// Getenv returns the proxy and the timeout for Git.
 	Getenv func(string) string
 }

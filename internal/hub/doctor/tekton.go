@@ -69,11 +69,11 @@ func (d *doctor) checkFeatureFlags(ctx context.Context) []Check {
 	}
 	own, err := d.kube.CoreV1().Namespaces().Get(ctx, d.Namespace, metav1.GetOptions{})
 	restricted := err == nil && own.Labels["pod-security.kubernetes.io/enforce"] == "restricted"
-	return []Check{checkSecurityContext(flags, restricted), checkSidecars(flags)}
+	return []Check{d.checkSecurityContext(flags, restricted), d.checkSidecars(flags)}
 }
 
-func checkSecurityContext(flags *core.ConfigMap, restricted bool) Check {
-	fix := setFlag(flags, flagSecurityContext, true)
+func (d *doctor) checkSecurityContext(flags *core.ConfigMap, restricted bool) Check {
+	fix := d.setFlag(flags, flagSecurityContext, true)
 	switch on, _ := strconv.ParseBool(flags.Data[flagSecurityContext]); {
 	case on:
 		return ok(flagSecurityContext, "true")
@@ -84,17 +84,17 @@ func checkSecurityContext(flags *core.ConfigMap, restricted bool) Check {
 	}
 }
 
-func checkSidecars(flags *core.ConfigMap) Check {
+func (d *doctor) checkSidecars(flags *core.ConfigMap) Check {
 	if on, err := strconv.ParseBool(flags.Data[flagSidecars]); err == nil && !on {
 		return ok(flagSidecars, "false")
 	}
 	return warning(flagSidecars, "true, which adds seconds to every run",
-		"unless the hub injects sidecars: "+setFlag(flags, flagSidecars, false))
+		"unless the hub injects sidecars: "+d.setFlag(flags, flagSidecars, false))
 }
 
-func setFlag(flags *core.ConfigMap, flag string, value bool) string {
+func (d *doctor) setFlag(flags *core.ConfigMap, flag string, value bool) string {
 	if flags.Namespace == openShiftPipelines {
 		return fmt.Sprintf("set spec.pipeline.%s to %t in the TektonConfig", flag, value)
 	}
-	return fmt.Sprintf(`kubectl -n %s patch configmap feature-flags -p '{"data":{%q:"%t"}}'`, flags.Namespace, flag, value)
+	return fmt.Sprintf(`%s -n %s patch configmap feature-flags -p '{"data":{%q:"%t"}}'`, d.Kubectl, flags.Namespace, flag, value)
 }
