@@ -23,12 +23,13 @@ const (
 // Stage is a set of the periods in an object's life.
 type Stage int
 
-// The stages. Upgrade and Steady are parts of Life. A pool has no Install.
+// The stages. Upgrade, Steady and Rollout are parts of Life. A pool has no Install.
 const (
 	Install Stage = 1 << iota
 	Life
 	Upgrade // a new release has been asked for, and has not been taken up
 	Steady  // nothing ordinary, such as hibernation or having no workers, would explain a failure
+	Rollout // the control plane's pods are being replaced
 	Removal
 
 	Always = Install | Life

@@ -141,7 +141,9 @@ func (s ClusterState) Explained(r Reading) ClusterState {
 func (s ClusterState) Removing(r Reading, reason, message string) ClusterState {
 	s.Available = false
 	if len(r.Faults) > 0 {
-		return s.Failing(v1alpha1.PhaseRemoving, r)
+		s = s.Failing(v1alpha1.PhaseRemoving, r)
+		s.Message = "its removal is stuck: " + s.Message
+		return s
 	}
 	return s.With(v1alpha1.PhaseRemoving, reason, "%s", message).Explained(r)
 }

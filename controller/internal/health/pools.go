@@ -60,6 +60,10 @@ func (s *Snapshot) reportPool(declared v1alpha1.DeclaredPool, p provider.PoolPro
 			last = status
 		}
 	}
+	if p.State != v1alpha1.PoolMissing && p.State != v1alpha1.PoolUnknown && s.goesWithItsCluster(declared) {
+		p = p.With(v1alpha1.PoolWaiting, "its cluster is being removed")
+		p.Lacking, p.Steps = false, nil
+	}
 	// A complete pool that loses machines has failed. It is not rolling out.
 	wasComplete := last.State == v1alpha1.PoolComplete || last.Reason == v1alpha1.ReasonMachinesLost
 	if p.Lacking && wasComplete && last.Desired == p.Desired && last.TargetVersion == p.TargetVersion {
@@ -93,6 +97,13 @@ func (s *Snapshot) reportPool(declared v1alpha1.DeclaredPool, p provider.PoolPro
 		set(v1alpha1.PhaseUnknown, v1alpha1.ConditionDegraded, metav1.ConditionUnknown, v1alpha1.ReasonReadFailed)
 	}
 	return r
+}
+
+// goesWithItsCluster reports whether a pool's cluster is being removed. The pool then needs no fix, whatever it reports.
+func (s *Snapshot) goesWithItsCluster(pool v1alpha1.DeclaredPool) bool {
+	return slices.ContainsFunc(s.FleetCluster.Spec.Clusters, func(c v1alpha1.DeclaredCluster) bool {
+		return c.Namespace == pool.Namespace && c.Name == pool.Cluster && s.stateOf(c).Phase == v1alpha1.PhaseRemoving
+	})
 }
 
 // timed marks a rollout whose counts have not changed for an hour. The platforms set no limit, and a drain can wait for ever.

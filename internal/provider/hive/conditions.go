@@ -95,6 +95,13 @@ func uninstallLog(namespace, name string) []string {
 	return provider.Kubectl(namespace, "logs", "-l", podsOf(name, "uninstall"), "-c", "deprovision", "--tail=200")
 }
 
+// deleteUninstalled spares a cluster that Hive has labelled with its version, so that the command does no harm if it is run
+// again once the install has succeeded.
+func deleteUninstalled(namespace, name string) []string {
+	return provider.Kubectl(namespace, "delete", "clusterdeployments."+Group,
+		"-l", "!"+Group+"/version", "--field-selector", "metadata.name="+name)
+}
+
 func describeInstallPods(namespace, name string) []string {
 	return provider.Kubectl(namespace, "describe", "pods", "-l", podsOf(name, "install"))
 }

@@ -104,7 +104,7 @@ func installState(cd *deploymentView, now time.Time) provider.ClusterState {
 		v.Message = provider.Join(": ", "the install has stopped ("+v.Reason+")", cmp.Or(causes.Text(), r.Faults[0].Message))
 		return v.Next(v1alpha1.NextStep{
 			Text:    "Once the fix is on the hub, delete the ClusterDeployment and what it has in the cloud. Argo CD creates it again.",
-			Command: provider.Kubectl(m.Namespace, "delete", provider.Target(ClusterDeployment, m.Name)), Deletes: true,
+			Command: deleteUninstalled(m.Namespace, m.Name), Deletes: true,
 		})
 	}
 	if v.Phase == v1alpha1.PhaseFailed {

@@ -17,7 +17,7 @@ const (
 
 // What HyperShift's conditions mean. Nothing assigns to these.
 var (
-	// A cluster is steady once it has completed a version, if it has workers.
+	// A cluster is steady once it has completed a version, if it has a worker that is up.
 	clusterTable = provider.NewTable(HostedCluster,
 		provider.Faults(provider.Always, "False", `ValidConfiguration ValidReleaseImage SupportedHostedCluster
 			ValidHostedControlPlaneConfiguration PlatformCredentialsFound`, fixSpec),
@@ -30,6 +30,8 @@ var (
 			ValidGCPCredentials ValidGCPWorkloadIdentity`, checkCloud).After(provider.Grace),
 		provider.Waits(provider.Install, "False Unknown", "Available"),
 		provider.Faults(provider.Life, "False Unknown", "Available", checkPods).Run(listPods),
+		// A single pod that is not ready sets this, as one is throughout a rolling update.
+		provider.Faults(provider.Rollout, "True", "Degraded", checkPods).For("UnavailableReplicas").After(provider.Grace).Run(listPods),
 		provider.Faults(provider.Life, "True", "Degraded", checkPods).Run(listPods),
 		provider.Faults(provider.Life, "False", "ReconciliationSucceeded", "Read HyperShift's error.").After(provider.Grace),
 		provider.Faults(provider.Life, "False", "ExternalDNSReachable", "Check the API server's DNS record.").After(provider.Grace),

@@ -47,10 +47,10 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 	}}
 	v.Details.Initialized = v.Available || conditions.Get("KubeAPIServerAvailable").True() || version.Completed() != "" ||
 		s.WasInitialized(c, hc.Metadata)
-	stage := stageOf(s, c, hc)
+	waiting, describe := describeControlPlane(plane), provider.Describe(HostedCluster, c.Namespace, c.Name)
+	stage := stageOf(s, c, hc, waiting != "")
 	r := clusterTable.Read(s.Now, stage, hc.Metadata, conditions)
 	r.Faults, v.Until = append(r.Faults, failed...), r.Until
-	waiting, describe := describeControlPlane(plane), provider.Describe(HostedCluster, c.Namespace, c.Name)
 	switch {
 	case stage == provider.Removal:
 		return v.Removing(r, "Deleting", "HyperShift is removing it")
@@ -75,23 +75,26 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 	}
 }
 
-func stageOf(s *view.Snapshot, c v1alpha1.DeclaredCluster, hc *clusterView) provider.Stage {
+func stageOf(s *view.Snapshot, c v1alpha1.DeclaredCluster, hc *clusterView, partsWait bool) provider.Stage {
 	conditions, version := hc.Status.Conditions, hc.Status.Version
 	// Without workers, the first version never completes, and cluster operators fail.
-	hasWorkers := slices.ContainsFunc(watchedNodePools.In(s).With(view.Of(c.Namespace, c.Name)), func(p *nodePoolView) bool {
-		return p.Spec.Replicas > 0 || p.Spec.AutoScaling != nil
-	})
+	pools := watchedNodePools.In(s).With(view.Of(c.Namespace, c.Name))
+	wantsWorkers := func(p *nodePoolView) bool { return p.Spec.Replicas > 0 || p.Spec.AutoScaling != nil }
+	hasWorkers := func(p *nodePoolView) bool { return wantsWorkers(p) && p.Status.Replicas > 0 }
 	available, unfinished := conditions.Get("Available").True(), version.Completed() == "" && version.Partial()
 	starting := !available && version.Completed() == "" && (!s.WasInitialized(c, hc.Metadata) || s.Last(c).Reason == reasonStarting)
 	switch {
 	case hc.Deleting():
 		return provider.Removal
-	case starting || available && unfinished && hasWorkers:
+	case starting || available && unfinished && slices.ContainsFunc(pools, wantsWorkers):
 		return provider.Install
 	}
 	stage := provider.Life
-	if hasWorkers && !unfinished {
+	if slices.ContainsFunc(pools, hasWorkers) && !unfinished {
 		stage |= provider.Steady
+	}
+	if partsWait || isUpgrading(hc, c) {
+		stage |= provider.Rollout
 	}
 	image := hc.Spec.Release.Image
 	newDigest := provider.ReleaseOfImage(image) == "" && image != version.Desired.Image

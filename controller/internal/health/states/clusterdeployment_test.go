@@ -106,7 +106,7 @@ func hiveRemovals() []state {
 		given("Hive deprovisioned", removing+"Available=False | Degraded=False", runningCD.is("Provisioned=False/Deprovisioned").beingDeleted()),
 		given("Hive failed to deprovision", "phase=Removing | Degraded=True | message~DeprovisionFailed | actions~logs",
 			runningCD.is("Provisioned=False/DeprovisionFailed").beingDeleted()),
-		given("Hive cannot start to deprovision", "phase=Removing | Degraded=True | message~bad credentials",
+		given("Hive cannot start to deprovision", "phase=Removing | Degraded=True | message=its removal is stuck: bad credentials",
 			runningCD.is("Provisioned=False/Deprovisioning", "DeprovisionLaunchError=True/AuthenticationFailed: bad credentials").beingDeleted()),
 	}
 }

@@ -73,10 +73,13 @@ func hostedClusters() []state {
 			given("hosted blocked with nothing to do", running, runningHC.is("Progressing=False/Blocked: the registry is down")),
 			given("hosted upgrade paused", updating+"message~paused until", behindHC.is(blockedBy, "ReconciliationActive=False/ReconciliationPaused: paused until May")),
 			given("hosted upgrade refused", degraded+"Available=True | message~too new", behindHC.is("ValidReleaseImage=False/InvalidImage: too new")),
-			given("hosted upgrade failing", degraded+"Available=True | message~dns is degraded", upgradingHC.is("ClusterVersionSucceeding=False/ClusterOperatorDegraded: dns is degraded"), workers),
+			given("hosted upgrade failing", degraded+"Available=True | message~dns is degraded", upgradingHC.is("ClusterVersionSucceeding=False/ClusterOperatorDegraded: dns is degraded"), nodePool),
 			given("hosted scaled to no workers", running, runningHC.is("ClusterVersionSucceeding=False/ClusterOperatorsNotAvailable")),
+			given("hosted scaling up from no workers", updating+"nextSteps=", runningHC.is("ClusterVersionSucceeding=False/ClusterOperatorsNotAvailable"), workers),
 			given("hosted degraded", degraded+"Available=True | message~1 unavailable", runningHC.is("Degraded=True/UnavailableReplicas: 1 unavailable")),
 			given("hosted down when first seen", degraded+"Available=False | cluster.initialized=true | message~no API server", runningHC.is(down...)),
+			given("hosted being deleted takes a failed pool with it", removing+"Degraded=False | nextSteps= | pool.state=Waiting",
+				runningHC.beingDeleted(), nodePool.is("ValidReleaseImage=False/ValidationFailed@1: no pull secret")),
 			given("hosted being deleted", removing+"Degraded=False", runningHC.is(down...).beingDeleted()),
 		})
 }

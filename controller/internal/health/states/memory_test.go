@@ -176,3 +176,19 @@ func TestTheInstallOfAnInstancesHostedClusterCanBeOverdue(t *testing.T) {
 	h.now = h.now.Add(time.Hour)
 	fixture.Must(t, compare(memoryName, "cluster.reason=InstallOverdue", h.reconcile(t)))
 }
+
+func TestPodsThatAreBeingReplacedDoNotDegradeAHostedCluster(t *testing.T) {
+	const short = "Degraded=True/UnavailableReplicas: kube-apiserver deployment has 1 unavailable replicas"
+	for name, objects := range map[string][]item{
+		"an upgrade": {upgradingHC.is(short)},
+		"a change":   {runningHC.is(short), part("kube-apiserver", "4.19.3", up, "RolloutComplete=False/WaitingForRolloutComplete")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newMemoryHub(current, objects)
+			h.now = time.Date(2024, 1, 1, 0, 5, 0, 0, time.UTC)
+			fixture.Must(t, compare(memoryName, updating+"nextSteps= | message~1 unavailable", h.reconcile(t)))
+			h.now = h.until
+			fixture.Must(t, compare(memoryName, degraded+"nextSteps~get pods", h.reconcile(t)))
+		})
+	}
+}

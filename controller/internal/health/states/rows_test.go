@@ -74,7 +74,7 @@ func objectsFor(kind string, stage provider.Stage, meaning provider.Meaning, c s
 			return installing.is(c)
 		case stage == provider.Removal:
 			return running.beingDeleted().is(c)
-		case meaning == provider.Cause:
+		case meaning == provider.Cause || stage == provider.Rollout:
 			return waiting.is(c)
 		default:
 			return running.is(c)
@@ -90,7 +90,7 @@ func objectsFor(kind string, stage provider.Stage, meaning provider.Meaning, c s
 	case "hive.openshift.io/MachinePool":
 		return []item{runningCD, hivePool(3, 3, "").is(c)}
 	case "hypershift.openshift.io/HostedCluster":
-		return []item{inStage(installingHC, runningHC, behindHC), nodePool.with("status: null")}
+		return []item{inStage(installingHC, runningHC, behindHC), nodePool}
 	case "hypershift.openshift.io/ControlPlaneComponent":
 		return []item{runningHC, part("etcd", "4.19.3", up, c)}
 	case "hypershift.openshift.io/NodePool":

@@ -59,6 +59,25 @@ func TestAFailedReadHasANextStep(t *testing.T) {
 	}
 }
 
+func TestTheCommandThatDeletesAStoppedInstallSparesARunningCluster(t *testing.T) {
+	h := hub.Start(t, hub.SmallCRD(hive, "ClusterDeployment").Dir(t))
+	steps := newMemoryHub(current, []item{stoppedCD}).reconcile(t).NextSteps
+	flags := []string{"--kubeconfig", h.Kubeconfig(t), "--cache-dir", t.TempDir()}
+	kubectl := func(args ...string) string {
+		out, err := exec.Command(filepath.Join(os.Getenv("KUBEBUILDER_ASSETS"), "kubectl"), slices.Concat(flags, args)...).Output()
+		fixture.Must(t, err)
+		return string(out)
+	}
+	leftAfter := func(it item) string {
+		fixture.Must(t, h.Create(t, it.object(memoryName, current)))
+		kubectl(steps[len(steps)-1].Command[1:]...)
+		return kubectl("get", "clusterdeployments", "-A", "-o", "jsonpath={.items[*].metadata.name}")
+	}
+	fixture.Same(t, "what is left of another install", "other", leftAfter(stoppedCD.with("metadata: {name: other}")))
+	fixture.Same(t, "what is left of the stopped install", "other", leftAfter(stoppedCD))
+	fixture.Same(t, "what is left once it has been installed", memoryName+" other", leftAfter(runningCD))
+}
+
 // runSteps gives kubectl one command of each form, unless it is for a kind that this hub lacks.
 func runSteps(t *testing.T, h *hub.Hub) {
 	var list v1alpha1.FleetClusterList
