@@ -226,3 +226,22 @@ func TestAUsersMigrationIsForItsClustersOnly(t *testing.T) {
 	fixture.Same(t, "the scope", []string{"clusters/a clusters/h", "hosted/h"}, []string{params["clusters"], params["hosted-clusters"]})
 	fixture.Same(t, "Storage", v1alpha1.ReasonSkipped, meta.FindStatusCondition(w.await("some", "Planned").Status.Conditions, "Storage").Reason)
 }
+
+func TestARunThatGetsNoPodPointsToTheComponent(t *testing.T) {
+	w := newWorld(t)
+	w.RunController(t)
+	w.publish(migration.Source("a"))
+	w.sync()
+	w.awaitUse("a", "Declared")
+	w.patch(&v1alpha1.Fleet{}, "spec: {migration: Plan}")
+	run, _ := w.running("prod", "Inventory")
+	w.end(run, "migrate-hub", 3, "", "slipway-migration timed out")
+	run, _ = w.running("prod", "Inventory")
+	fixture.Same(t, "the message of a run that had a pod", "slipway-migration timed out", w.await("prod", "Running").Status.Run.PreviousMessage)
+	w.Applyf(t, `{apiVersion: tekton.dev/v1, kind: TaskRun, metadata: {name: %s, namespace: slipway}, spec: {},
+  status: {podName: "", conditions: [{type: Succeeded, status: "False", reason: PodCreationFailed, message: no account}]}}
+---
+{apiVersion: tekton.dev/v1, kind: PipelineRun, metadata: {name: %[1]s, namespace: slipway},
+  status: {conditions: [{type: Succeeded, status: "False", reason: Failed}], childReferences: [{name: %[1]s}]}}`, run)
+	w.await("prod", "no account; is the component migration installed?")
+}

@@ -101,7 +101,7 @@ func (r *reconciler) follow(ctx context.Context, m *v1alpha1.Migration, f *v1alp
 		return nil
 	case run.Result == v1alpha1.RunSucceeded:
 		run.Message = outcome.Last[step.ResultMessage]
-	case strings.Contains(run.Message, install.MigrationAccount):
+	case outcome.NoPod:
 		run.Message += "; is the component migration installed?"
 	}
 	status, reason := metav1.ConditionFalse, string(run.Result)

@@ -29,6 +29,8 @@ type Outcome struct {
 	Failed []string
 	// Reported is set if the report step has reported to the forge.
 	Reported bool
+	// NoPod is set if Tekton could not create the pod, as when its ServiceAccount is missing.
+	NoPod bool
 	// Last are the results of its last step.
 	Last step.Results
 }
@@ -97,6 +99,7 @@ func outcomeOf(run *tekton.PipelineRun, tasks []tekton.TaskRun) Outcome {
 		if c.IsFalse() && ended.Reason == tekton.PipelineRunReasonFailed.String() {
 			o.Message = c.Message
 		}
+		o.NoPod = c.GetReason() == tekton.TaskRunReasonPodCreationFailed.String() && task.Status.PodName == ""
 		evicted := c.GetReason() == tekton.TaskRunReasonPodEvicted.String()
 		for _, s := range task.Status.Steps {
 			o.read(s)
