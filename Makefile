@@ -30,7 +30,7 @@ TEST_PACKAGES = $(filter-out %/test/bench/controller,$(shell go list -e $(SLOW_P
 # All the tests of these skip under -short, so `make quick` does not link them.
 NEVER_QUICK := $(addprefix %/test/,capi controller doctor hub limits migration release ui)
 # Since many mostly wait, more packages run at once than there are cores.
-TEST_JOBS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 3)
+TEST_JOBS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 # Vet would read every dependency once more, for a part of what lint checks.
 # Collecting garbage less often saves CPU time in the linker, the tests and the servers that they start.
 GO_TEST := GOGC=400 GOMEMLIMIT=1500MiB go test -vet=off -timeout 25m
@@ -61,7 +61,7 @@ quick: bin/tools/kustomize ## Run the tests that need no API server, browser or 
 
 test: test-tools ## Run all the tests
 	@log=$$(mktemp); \
-	SLIPWAY_SKIP_LOG=$$log $(MAKE) --no-print-directory --keep-going -j2 test-plain test-race; status=$$?; \
+	SLIPWAY_SKIP_LOG=$$log $(MAKE) --no-print-directory --keep-going test-plain test-race; status=$$?; \
 	if [ -s $$log ]; then \
 	  echo "These tests were skipped because SLIPWAY_CORPUS is not set:"; sort -u $$log | sed 's/^/  /'; \
 	  echo "To run them: make test SLIPWAY_CORPUS=DIR, where DIR is the absolute path of the corpus (see docs/architecture.md)."; \

@@ -67,7 +67,7 @@ func (b Branches) Fetch(ctx context.Context) (*Fetched, error) {
 func (b Branches) place(ctx context.Context, f *Fetched, commit *gitstore.Commit) error {
 	branch := fleet.Trailer(f.Rendered.Tip.Message, fleet.TrailerBranch)
 	f.Commit.Branch = cmp.Or(commit.Branch, branch)
-	j, done := b.newJudge(commit, branch)
+	j, done := b.newAncestry(commit, branch)
 	defer done()
 	tips := []*gitstore.Commit{f.Rendered.Tip}
 	if f.Rendered.Diverged {

@@ -25,8 +25,8 @@ const (
 	undecided   // the history that it takes to tell is lacking
 )
 
-// judge orders a source commit and a published one. Dates play no part.
-type judge struct {
+// ancestry orders a source commit and a published one. Dates play no part.
+type ancestry struct {
 	Branches
 	commit *gitstore.Commit
 	// branch is the source branch of the last publish, if that is known.
@@ -36,9 +36,9 @@ type judge struct {
 	history   *gitstore.Ancestry
 }
 
-// newJudge returns a judge, and a function to call when it is no longer needed.
-func (b Branches) newJudge(commit *gitstore.Commit, branch string) (j *judge, done func()) {
-	j, done = &judge{Branches: b, commit: commit, branch: branch}, func() {}
+// newAncestry returns an ancestry, and a function to call when it is no longer needed.
+func (b Branches) newAncestry(commit *gitstore.Commit, branch string) (j *ancestry, done func()) {
+	j, done = &ancestry{Branches: b, commit: commit, branch: branch}, func() {}
 	if origin := b.Source.Upstream(cmp.Or(commit.Branch, branch)); origin != nil {
 		j.upstreams, done = append(j.upstreams, origin), func() { _ = origin.Close() } // it was only read
 	}
@@ -51,7 +51,7 @@ func (b Branches) newJudge(commit *gitstore.Commit, branch string) (j *judge, do
 	return j, done
 }
 
-func (j *judge) order(ctx context.Context, published plumbing.Hash) (order, error) {
+func (j *ancestry) order(ctx context.Context, published plumbing.Hash) (order, error) {
 	if yes, known, err := j.history.Descends(ctx, j.commit.Hash, published); yes || err != nil {
 		return descendant, err
 	} else if !known {
@@ -89,7 +89,7 @@ type copyOfBranch struct {
 
 // isRewritten reports whether the commit is the tip of the source branch, and no copy of that has the published commit.
 // confirmed is set if that does not rest on a copy which may be stale.
-func (j *judge) isRewritten(ctx context.Context, published plumbing.Hash) (yes, confirmed bool, err error) {
+func (j *ancestry) isRewritten(ctx context.Context, published plumbing.Hash) (yes, confirmed bool, err error) {
 	copies, err := j.copies(ctx)
 	if err != nil {
 		return false, false, err
@@ -112,7 +112,7 @@ func (j *judge) isRewritten(ctx context.Context, published plumbing.Hash) (yes, 
 }
 
 // copies returns the source branch here and upstream. If that is unknown or gone, any branch may be it.
-func (j *judge) copies(ctx context.Context) ([]copyOfBranch, error) {
+func (j *ancestry) copies(ctx context.Context) ([]copyOfBranch, error) {
 	var all, named []copyOfBranch
 	for i, repo := range append([]*gitstore.Repo{j.Source}, j.upstreams...) {
 		tips, err := repo.Branches(ctx)
@@ -133,7 +133,7 @@ func (j *judge) copies(ctx context.Context) ([]copyOfBranch, error) {
 }
 
 // refusal returns the error for an order that is neither published nor superseded, or nil.
-func (j *judge) refusal(o order, published plumbing.Hash) error {
+func (j *ancestry) refusal(o order, published plumbing.Hash) error {
 	switch o {
 	case diverged:
 		return exit.Usagef("source %.7s does not descend from %.7s, which %s holds, and would undo it: merge or rebase first, or "+

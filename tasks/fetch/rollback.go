@@ -21,7 +21,7 @@ type Rewind struct {
 }
 
 // rewind returns the zero value if the commit follows all that has been published. from is where an earlier rollback started.
-func (j *judge) rewind(ctx context.Context, o order, published plumbing.Hash, from string) (Rewind, error) {
+func (j *ancestry) rewind(ctx context.Context, o order, published plumbing.Hash, from string) (Rewind, error) {
 	if o == rewritten && !j.Rollback || o == descendant && from == "" {
 		return Rewind{}, nil
 	}

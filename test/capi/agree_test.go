@@ -130,35 +130,7 @@ func TestSlipwayAgreesWithClusterAPI(t *testing.T) {
 	machines := settle(t, h, append(object.Set{bases[0]}, clusters...))
 	random := rand.New(rand.NewPCG(16, 1))
 
-	t.Run("on what the webhooks refuse", func(t *testing.T) {
-		var before, after object.Set
-		answers := map[object.ID]error{}
-		for i := range 120 {
-			base := bases[i%len(bases)]
-			o, isUpdate := mutate(random, base, edits(base.Kind().Name)), random.IntN(2) == 0
-			trial := named(o, fmt.Sprint("trial", i))
-			// The hub reads the autoscaler's bounds only while it has no replicas. slipway always does.
-			if size, _ := o.Annotation(minSize); isUpdate && size != "few" {
-				before = append(before, named(base, trial.Name()))
-			} else {
-				o = trial
-			}
-			after, answers[trial.ID()] = append(after, trial), dryRun(t, h, o)
-		}
-		found, refused := reviewOf(t, shared, before, after).Findings, 0
-		for _, o := range after {
-			ours := slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool {
-				return f.Object != o.ID() || f.Severity != finding.Error || f.Rule == finding.ReferenceMissing
-			})
-			if theirs := answers[o.ID()]; (theirs != nil) != (len(ours) > 0) {
-				t.Errorf("the hub says %v, and slipway %v, of\n%s", theirs, ours, o.YAML())
-			}
-			refused += min(len(ours), 1)
-		}
-		if t.Logf("%d of %d refused", refused, len(after)); refused < len(after)/4 || refused > len(after)*3/4 {
-			t.Error("the trials are too one-sided")
-		}
-	})
+	t.Run("on what the webhooks refuse", func(t *testing.T) { compareRefusals(t, h, random, shared, bases) })
 
 	t.Run("on what the topology controller rolls", func(t *testing.T) {
 		var edited object.Set
@@ -240,4 +212,34 @@ func reconciled(t *testing.T, h *hub.Hub, o object.Object) (object.Object, error
 		return nil, fmt.Errorf("not reconciled yet: %v", cluster["status"])
 	}
 	return cluster, nil
+}
+
+func compareRefusals(t *testing.T, h *hub.Hub, random *rand.Rand, shared, bases object.Set) {
+	var before, after object.Set
+	answers := map[object.ID]error{}
+	for i := range 120 {
+		base := bases[i%len(bases)]
+		o, isUpdate := mutate(random, base, edits(base.Kind().Name)), random.IntN(2) == 0
+		trial := named(o, fmt.Sprint("trial", i))
+		// The hub reads the autoscaler's bounds only while it has no replicas. slipway always does.
+		if size, _ := o.Annotation(minSize); isUpdate && size != "few" {
+			before = append(before, named(base, trial.Name()))
+		} else {
+			o = trial
+		}
+		after, answers[trial.ID()] = append(after, trial), dryRun(t, h, o)
+	}
+	found, refused := reviewOf(t, shared, before, after).Findings, 0
+	for _, o := range after {
+		ours := slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool {
+			return f.Object != o.ID() || f.Severity != finding.Error || f.Rule == finding.ReferenceMissing
+		})
+		if theirs := answers[o.ID()]; (theirs != nil) != (len(ours) > 0) {
+			t.Errorf("the hub says %v, and slipway %v, of\n%s", theirs, ours, o.YAML())
+		}
+		refused += min(len(ours), 1)
+	}
+	if t.Logf("%d of %d refused", refused, len(after)); refused < len(after)/4 || refused > len(after)*3/4 {
+		t.Error("the trials are too one-sided")
+	}
 }

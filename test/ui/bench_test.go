@@ -35,7 +35,7 @@ func (w world) populate(clusters int) {
 		})
 	}
 	group.Wait()
-	w.put(upgrading("shop"))
+	w.put(upgrading())
 	w.fleet(fmt.Sprintf("lastPublishedRevision: %s, conditions: [%s]", commit, condition("Ready", "True", "Succeeded", "3 folders changed")))
 	w.run("prod-4c1e7-41", "slipway-render", "5b7e903", "True", "Succeeded", "")
 	w.run("prod-4c1e7-42", "slipway-render", commit, "True", "Succeeded", "")

@@ -31,7 +31,7 @@ func testNarrow(w world, b browser, _ string) {
 	for n := range 40 {
 		w.put(sample(n))
 	}
-	w.put(failedInstall(longName+"1"), upgrading("shop"))
+	w.put(failedInstall(longName+"1"), upgrading())
 	b.says("#count", "42 clusters")
 	b.says("#troubled", "5 clusters", "backoff limit")
 	b.has("#troubled .wide", fits, "true true true true true")

@@ -76,7 +76,8 @@ func quote(text string) string {
 }
 
 // upgrading is a hosted cluster in the middle of everything.
-func upgrading(name string) cluster {
+func upgrading() cluster {
+	const name = "shop"
 	return cluster{name: name, kind: "HostedCluster", labels: "tier: prod, ring: '1', region: eu-west",
 		spec: `components: [{name: certificates, version: a}, {name: storage, version: a, after: Cluster}, {name: database, version: a, after: Cluster},
     {name: ingress, version: a, after: Components}, {name: portal, version: a, after: Cluster}, {name: dashboards, version: a, after: Cluster}],

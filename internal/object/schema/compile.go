@@ -38,7 +38,7 @@ func newDefinition(crd object.Object, file string) *definition {
 		d.versions[version.String("name")] = sync.OnceValue(func() Validator {
 			v, err := compile(version)
 			if err != nil {
-				return verdict{finding.New(finding.SchemaInvalid, "the CRD of %s has no usable schema: %v", d.kind, err).At(file, 0)}
+				return fixedFindings{finding.New(finding.SchemaInvalid, "the CRD of %s has no usable schema: %v", d.kind, err).At(file, 0)}
 			}
 			v.namespaced = d.namespaced
 			return v
@@ -51,7 +51,7 @@ func (d *definition) validator(version string) Validator {
 	if compiled := d.versions[version]; compiled != nil {
 		return compiled()
 	}
-	return verdict{finding.New(finding.SchemaInvalid, "the hub does not serve %s at %s", d.kind, version).
+	return fixedFindings{finding.New(finding.SchemaInvalid, "the hub does not serve %s at %s", d.kind, version).
 		WithHint("it serves %s", strings.Join(slices.Sorted(maps.Keys(d.versions)), ", "))}
 }
 

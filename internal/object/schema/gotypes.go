@@ -73,7 +73,7 @@ func (g *goTypes) validator(o object.Object) Validator {
 	case g.scheme.Recognizes(gvkOf(o)):
 		return g
 	case !strings.Contains(group, "."): // no CRD can add to such a group
-		return verdict{finding.New(finding.SchemaInvalid, "there is no kind %s in the API version %q", o.Kind().Name, o.APIVersion())}
+		return fixedFindings{finding.New(finding.SchemaInvalid, "there is no kind %s in the API version %q", o.Kind().Name, o.APIVersion())}
 	default:
 		return nil
 	}

@@ -112,7 +112,7 @@ func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
 	case err != nil:
 		return nil, err
 	case faults != nil:
-		return verdict(faults), nil
+		return fixedFindings(faults), nil
 	case d != nil:
 		return d.validator(o.Version()), nil
 	default:
@@ -157,10 +157,10 @@ func (s *Set) inFiles(kind object.Kind) (*definition, []finding.Finding, error) 
 	return nil, nil, err
 }
 
-// verdict is a validator that has the same to say of every object.
-type verdict []finding.Finding
+// fixedFindings is a validator that reports the same findings for every object.
+type fixedFindings []finding.Finding
 
-func (v verdict) Create(o object.Object) []finding.Finding {
+func (v fixedFindings) Create(o object.Object) []finding.Finding {
 	findings := slices.Clone(v)
 	for i := range findings {
 		if findings[i].File == "" {
@@ -170,4 +170,4 @@ func (v verdict) Create(o object.Object) []finding.Finding {
 	return findings
 }
 
-func (verdict) Update(_, _ object.Object) []finding.Finding { return nil }
+func (fixedFindings) Update(_, _ object.Object) []finding.Finding { return nil }

@@ -19,24 +19,24 @@ import (
 	"slipway.dev/slipway/internal/run/review"
 )
 
-// verdict is what a change does to a group's machines. The greater of two prevails.
-type verdict int
+// impact is what a change does to a group's machines. The greater of two prevails.
+type impact int
 
 const (
-	stays verdict = iota
+	stays impact = iota
 	mayRoll
 	rolls
 )
 
-func rollsIf(differs bool) verdict {
+func rollsIf(differs bool) impact {
 	if differs {
 		return rolls
 	}
 	return stays
 }
 
-// effects describes a verdict on the machines of what. With onDelete, Cluster API replaces none by itself.
-func (v verdict) effects(c *provider.Change, what string, machines int64, onDelete bool) []review.Effect {
+// effects describes the impact on the machines of what. With onDelete, Cluster API replaces none by itself.
+func (v impact) effects(c *provider.Change, what string, machines int64, onDelete bool) []review.Effect {
 	switch {
 	case v == stays:
 		return nil
@@ -115,7 +115,7 @@ func machinesDiffer(old, spec clusterv1.MachineSpec) bool {
 func restarts(old, after metav1.Time) bool { return after.After(old.Time) }
 
 // compareKubeadm judges a control plane's kubeadm settings, without those that its controller leaves out.
-func compareKubeadm(old, spec bootstrapv1.KubeadmConfigSpec) verdict {
+func compareKubeadm(old, spec bootstrapv1.KubeadmConfigSpec) impact {
 	for _, s := range []*bootstrapv1.KubeadmConfigSpec{&old, &spec} {
 		bootstrap.ApplyPreviousKubeadmConfigDefaults(s)
 		s.ClusterConfiguration.DNS, s.ClusterConfiguration.ControlPlaneEndpoint = bootstrapv1.DNS{}, ""

@@ -43,9 +43,9 @@ func topologyEffects(c *provider.Change, p provider.Pair) []review.Effect {
 		if old.name == "" {
 			continue
 		}
-		verdict, count := t.judge(old, g), machinesOf(g.replicas, g.annotations)
-		rolled = append(rolled, verdict.effects(c, what, count, g.onDelete)...)
-		whole, machines = whole && verdict == rolls && !g.onDelete, machines+count
+		result, count := t.impactOn(old, g), machinesOf(g.replicas, g.annotations)
+		rolled = append(rolled, result.effects(c, what, count, g.onDelete)...)
+		whole, machines = whole && result == rolls && !g.onDelete, machines+count
 	}
 	if whole {
 		rolled = []review.Effect{c.Replaces(p.New).WithMachines(machines)}
@@ -96,8 +96,8 @@ func (t topologyChange) upgrades() bool {
 	return t.before.cluster.Spec.Topology.Version != t.after.cluster.Spec.Topology.Version
 }
 
-// judge returns what the change does to the machines of a group.
-func (t topologyChange) judge(old, g group) verdict {
+// impactOn returns what the change does to the machines of a group.
+func (t topologyChange) impactOn(old, g group) impact {
 	switch {
 	case t.upgrades() && g.deferred: // the controller leaves it alone altogether
 		return stays
@@ -132,7 +132,7 @@ func sameInput(old, t template) bool {
 
 // compareTemplates judges a machine or bootstrap template. The controller copies it for each group, and makes a new
 // copy, which replaces the machines, whenever the patched spec differs. Its name in the class does not count.
-func compareTemplates(old, t template) verdict {
+func compareTemplates(old, t template) impact {
 	switch {
 	case sameInput(old, t):
 		return stays
@@ -155,7 +155,7 @@ func compareTemplates(old, t template) verdict {
 }
 
 // comparePlanes judges a control plane's template, with which the controller updates the control plane in place.
-func comparePlanes(old, t template) verdict {
+func comparePlanes(old, t template) impact {
 	if sameInput(old, t) {
 		return stays
 	}

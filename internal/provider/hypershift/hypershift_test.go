@@ -43,11 +43,11 @@ func kubelet(pods string) string {
 
 // services returns the four services, of which the API server's is published as given.
 func services(api string) string {
-	text := "services: [{service: APIServer, servicePublishingStrategy: {" + api + "}}"
+	items := []string{"{service: APIServer, servicePublishingStrategy: {" + api + "}}"}
 	for _, name := range []string{"OAuthServer", "Konnectivity", "Ignition"} {
-		text += ", {service: " + name + ", servicePublishingStrategy: {type: Route, route: {hostname: " + name + ".example.com}}}"
+		items = append(items, "{service: "+name+", servicePublishingStrategy: {type: Route, route: {hostname: "+name+".example.com}}}")
 	}
-	return text + "]"
+	return "services: [" + strings.Join(items, ", ") + "]"
 }
 
 func expect(t *testing.T, r drive.Result, want string) {

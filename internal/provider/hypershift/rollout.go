@@ -17,8 +17,8 @@ import (
 // firstTLSProfile is the first minor version whose nodes take the API server's TLS profile.
 const firstTLSProfile = 23
 
-// verdict says whether the configuration of nodes changes. If Git does not show that, doubt says what it depends on.
-type verdict struct {
+// configChange is whether the configuration of nodes changes. If Git does not show that, doubt says what it depends on.
+type configChange struct {
 	changed bool
 	doubt   string
 }
@@ -38,12 +38,12 @@ func differs(p provider.Pair, fields ...string) bool {
 	})
 }
 
-func nodeConfig(c *provider.Change, pool, cluster provider.Pair) verdict {
+func nodeConfig(c *provider.Change, pool, cluster provider.Pair) configChange {
 	if pool.Differs(annotation("haproxy-image")...) || releaseTag(pool.Old) != releaseTag(pool.New) || osStream(pool.Old) != osStream(pool.New) {
-		return verdict{changed: true}
+		return configChange{changed: true}
 	}
-	all := verdict{changed: contentsDiffer(c, pool, "config", machineConfigs)}
-	for _, v := range []verdict{clusterConfig(c, cluster), tlsProfile(pool, cluster), tuning(c, pool, cluster)} {
+	all := configChange{changed: contentsDiffer(c, pool, "config", machineConfigs)}
+	for _, v := range []configChange{clusterConfig(c, cluster), tlsProfile(pool, cluster), tuning(c, pool, cluster)} {
 		all.changed, all.doubt = all.changed || v.changed, cmp.Or(all.doubt, v.doubt)
 	}
 	return all
@@ -58,12 +58,12 @@ func osStream(pool object.Object) string {
 	return name
 }
 
-func clusterConfig(c *provider.Change, cluster provider.Pair) verdict {
+func clusterConfig(c *provider.Change, cluster provider.Pair) configChange {
 	// The machine network is among the addresses that bypass a proxy.
 	proxy := cluster.New.Map("spec", "configuration", "proxy")
 	proxied := proxy.String("httpProxy") != "" || proxy.String("httpsProxy") != ""
 	if differs(cluster, nodeFields()...) || proxied && differs(cluster, "networking.machineNetwork") {
-		return verdict{changed: true}
+		return configChange{changed: true}
 	}
 	// Of the pull Secret and the trust bundle the name counts, and of the SSH key the text.
 	oldID, newID := sshKey(cluster.Old).To, sshKey(cluster.New).To
@@ -71,31 +71,31 @@ func clusterConfig(c *provider.Change, cluster provider.Pair) verdict {
 	after, isKnown := c.Pair(newID).New.Data(sshKeyName)
 	switch {
 	case wasKnown && isKnown:
-		return verdict{changed: string(before) != string(after)}
+		return configChange{changed: string(before) != string(after)}
 	case oldID.Name != newID.Name:
-		return verdict{changed: true}
+		return configChange{changed: true}
 	case wasKnown != isKnown || !reflect.DeepEqual(c.Old.Provider(oldID)["spec"], c.New.Provider(newID)["spec"]):
-		return verdict{doubt: "the text of the SSH key changes"}
+		return configChange{doubt: "the text of the SSH key changes"}
 	default:
-		return verdict{}
+		return configChange{}
 	}
 }
 
-func tlsProfile(pool, cluster provider.Pair) verdict {
+func tlsProfile(pool, cluster provider.Pair) configChange {
 	// The profiles' own fields are empty maps, so those count here.
 	if !cluster.SpecDiffers("configuration.apiServer.tlsSecurityProfile") {
-		return verdict{}
+		return configChange{}
 	}
 	if minorOf(pool.New) == 0 {
-		return verdict{doubt: "its release is 4.23 or later, whose nodes take the TLS profile"}
+		return configChange{doubt: "its release is 4.23 or later, whose nodes take the TLS profile"}
 	}
-	return verdict{changed: minorOf(pool.New) >= firstTLSProfile}
+	return configChange{changed: minorOf(pool.New) >= firstTLSProfile}
 }
 
 // tuning judges a pool's tuningConfig. Only what the Node Tuning Operator makes a MachineConfig of goes into the hash.
-func tuning(c *provider.Change, pool, cluster provider.Pair) verdict {
+func tuning(c *provider.Change, pool, cluster provider.Pair) configChange {
 	if slices.Contains(cluster.New.List("spec", "capabilities", "disabled"), any("NodeTuning")) {
-		return verdict{}
+		return configChange{}
 	}
 	all := func(configMap object.Object) []string {
 		manifests, _ := manifestsIn(configMap, tuningKey)
@@ -108,11 +108,11 @@ func tuning(c *provider.Change, pool, cluster provider.Pair) verdict {
 	}
 	switch {
 	case !contentsDiffer(c, pool, "tuningConfig", all):
-		return verdict{}
+		return configChange{}
 	case contentsDiffer(c, pool, "tuningConfig", booted):
-		return verdict{changed: true}
+		return configChange{changed: true}
 	default:
-		return verdict{doubt: "its Tuned profiles include one that sets kernel arguments"}
+		return configChange{doubt: "its Tuned profiles include one that sets kernel arguments"}
 	}
 }
 

@@ -10,9 +10,10 @@ var (
 		"ControlPlaneInitialized=True/Initialized", "ControlPlaneAvailable=True/Available", "RemoteConnectionProbe=True/ProbeSucceeded", "RollingOut=False/NotRollingOut")
 )
 
-func kcp(want, has string) item {
+// kcp returns a control plane that should be at v1.33.1.
+func kcp(has string) item {
 	return base("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "spec: {machineTemplate: {spec: {infrastructureRef: {apiGroup: example.com, kind: T, name: t}}}}").
-		with("spec: {version: %s}, status: {version: %s}", want, has)
+		with("spec: {version: v1.33.1}, status: {version: %s}", has)
 }
 
 func capiClusters() []state {
@@ -25,9 +26,9 @@ func capiClusters() []state {
 		given("CAPI initialized only with its API server", installing+"cluster.initialized=", starting.is("ControlPlaneInitialized=True/Initialized")).
 			then(running+"cluster.initialized=true", runningCluster).
 			then(degraded+"Available=False | cluster.initialized=true | message~no quorum", down),
-		given("CAPI running", running+"version=v1.33.1", runningCluster.declaring("version: v1.33.1"), kcp("v1.33.1", "v1.33.1")),
-		given("CAPI upgrading", updating+"version=v1.32.0", runningCluster.declaring("version: v1.33.1"), kcp("v1.33.1", "v1.32.0")),
-		given("CAPI rolling out at one version", updating, runningCluster.is("RollingOut=True/RollingOut"), kcp("v1.33.1", "v1.33.1")),
+		given("CAPI running", running+"version=v1.33.1", runningCluster.declaring("version: v1.33.1"), kcp("v1.33.1")),
+		given("CAPI upgrading", updating+"version=v1.32.0", runningCluster.declaring("version: v1.33.1"), kcp("v1.32.0")),
+		given("CAPI rolling out at one version", updating, runningCluster.is("RollingOut=True/RollingOut"), kcp("v1.33.1")),
 		given("CAPI without its workers", "Available=True | cluster.initialized=true | message~no workers",
 			runningCluster.is("Available=False/NotAvailable: no workers", "WorkersAvailable=False/NotAvailable: no workers")),
 		given("CAPI unreachable", "phase=Unreachable | Available=False", runningCluster.is("RemoteConnectionProbe=False/ProbeFailed", "Available=False/NotAvailable")),

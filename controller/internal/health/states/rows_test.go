@@ -99,7 +99,7 @@ func objectsFor(kind string, stage provider.Stage, meaning provider.Meaning, c s
 		return []item{inStage(newCluster, runningCluster, runningCluster.is("RollingOut=True/RollingOut"))}
 	case "controlplane.cluster.x-k8s.io/KubeadmControlPlane":
 		cluster := map[bool]item{true: newCluster, false: runningCluster}[stage == provider.Install]
-		return []item{cluster, kcp("v1.33.1", "v1.33.1").is(c)}
+		return []item{cluster, kcp("v1.33.1").is(c)}
 	case "cluster.x-k8s.io/MachineDeployment":
 		return []item{runningCluster, md("2,2,1").is(c), newSet("2/2/1")}
 	case "cluster.x-k8s.io/MachineSet":
