@@ -13,7 +13,7 @@ import (
 	"slipway.dev/slipway/test/manual"
 )
 
-// The test hub has no Argo CD, so it gets its kinds and its ConfigMap.
+// The test hub has no Argo CD, so it gets its kinds, its ConfigMap, and idle pods for its controllers.
 func standInForArgoCD(t *testing.T) {
 	t.Helper()
 	if _, err := tryKubectl(t, "", "get", "crd", "applications.argoproj.io"); err == nil {
@@ -25,6 +25,11 @@ func standInForArgoCD(t *testing.T) {
 	kubectl(t, "wait", "--for=condition=Established", "--filename", crds)
 	create(t, "{apiVersion: v1, kind: Namespace, metadata: {name: argocd}}")
 	kubectl(t, "--namespace", "argocd", "create", "configmap", "argocd-cm")
+	for _, name := range []string{"argocd-application-controller", "argocd-applicationset-controller"} {
+		kubectl(t, "--namespace", "argocd", "create", "deployment", name, "--image", setting(t, "E2E_BUSYBOX_IMAGE"), "--",
+			"/bin/busybox", "sh", "-c", "trap exit TERM; /bin/busybox sleep 3600 & wait")
+	}
+	kubectl(t, "--namespace", "argocd", "wait", "--for=condition=Available", "--timeout=2m", "deployment", "--all")
 }
 
 func TestGettingStartedOnAHub(t *testing.T) {

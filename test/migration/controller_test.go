@@ -128,11 +128,12 @@ func (w world) pass(name, mode string, steps ...string) (params map[string]strin
 	return params
 }
 
-func (w world) awaitUse(name, want string) {
+// awaitUse waits until the FleetCluster a has a reason for its UsesV1beta1 condition.
+func (w world) awaitUse(want string) {
 	w.t.Helper()
 	hub.Eventually(w.t, func() error {
 		var fc v1alpha1.FleetCluster
-		err := w.Client.Get(w.t.Context(), client.ObjectKey{Name: name}, &fc)
+		err := w.Client.Get(w.t.Context(), client.ObjectKey{Name: "a"}, &fc)
 		if c := meta.FindStatusCondition(fc.Status.Conditions, v1alpha1.ConditionUsesV1beta1); c == nil || c.Reason != want {
 			return fmt.Errorf("want %s, got %+v (%w)", want, c, err)
 		}
@@ -152,7 +153,7 @@ func TestAFleetIsTakenThroughTheSteps(t *testing.T) {
 	files := migration.Source("a")
 	w.publish(files)
 	w.sync()
-	w.awaitUse("a", "Declared")
+	w.awaitUse("Declared")
 	w.patch(&v1alpha1.Fleet{}, "spec: {migration: Plan, historyLimit: 2}")
 	w.pass("prod", "Plan", "Inventory", "Verify", "Propose", "Storage")
 	fixture.Same(t, "the conditions", 7, len(w.await("prod", "Planned nothing was written").Status.Conditions))
@@ -192,7 +193,7 @@ func TestAFleetIsTakenThroughTheSteps(t *testing.T) {
 	w.end(run, "migrate-propose", 0, "Waiting", "another migrator is at it")
 	w.pass("prod", "Apply", "Storage")
 	w.await("prod", "Done every step")
-	w.awaitUse("a", "AsExpected")
+	w.awaitUse("AsExpected")
 
 	w.patch(&v1alpha1.Fleet{}, "spec: {migration: null}")
 	hub.Eventually(t, func() error {
@@ -232,7 +233,7 @@ func TestARunThatGetsNoPodPointsToTheComponent(t *testing.T) {
 	w.RunController(t)
 	w.publish(migration.Source("a"))
 	w.sync()
-	w.awaitUse("a", "Declared")
+	w.awaitUse("Declared")
 	w.patch(&v1alpha1.Fleet{}, "spec: {migration: Plan}")
 	run, _ := w.running("prod", "Inventory")
 	w.end(run, "migrate-hub", 3, "", "slipway-migration timed out")

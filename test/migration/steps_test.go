@@ -55,7 +55,7 @@ func TestTheSteps(t *testing.T) {
 	t.Run("UsesV1beta1", func(t *testing.T) {
 		h.RunController(t)
 		h.Applyf(t, "{apiVersion: slipway.dev/v1alpha1, kind: FleetCluster, metadata: {name: a}, spec: {clusters: [{apiVersion: %s, kind: Cluster, namespace: a, name: a}]}}", capi.APIVersion)
-		world{t: t, Hub: h}.awaitUse("a", "Written")
+		world{t: t, Hub: h}.awaitUse("Written")
 	})
 	t.Run("VerifyAndPropose", func(t *testing.T) { verifyAndPropose(t, p, bare, files) })
 	t.Run("Storage", func(t *testing.T) { storage(t, p) })
