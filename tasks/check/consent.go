@@ -27,7 +27,7 @@ func (c *consent) releases(id object.ID) bool {
 }
 
 // listsAll reports whether destroy still has all the entries, spent or not.
-func (c *consent) listsAll(entries []string) bool {
+func (c *consent) listsAll(entries ...string) bool {
 	return !slices.ContainsFunc(entries, func(entry string) bool { return !slices.Contains(c.config.Destroy, entry) })
 }
 

@@ -66,16 +66,24 @@ func newGraph(run *fleet.Run, c *consent, outcome func(*fleet.Folder) *fleet.Rec
 	}
 	delete(g.stays, object.ID{})
 	delete(g.stays, application(""))
+	departed := slices.Concat(run.LedgerBefore.Released, run.LedgerBefore.Tombstones)
 	for _, f := range run.Folders {
 		if f.Plan != fleet.Reuse && outcome(f) == &f.After {
-			g.addRemoval(f, &run.LedgerBefore, c)
+			g.addRemoval(f, departed, c)
 		}
 	}
-	for i, d := range slices.Concat(run.LedgerBefore.Tombstones, run.LedgerBefore.Deleting) {
-		if c.listsAll(d.Entries) && (i >= len(run.LedgerBefore.Tombstones) || !g.takenOver(d)) {
-			g.teardowns = append(g.teardowns, d)
-			g.add(g.absent(d.Objects), d.Path, d.App, terminating)
+	for _, t := range run.LedgerBefore.Tombstones {
+		if g.continues(t, c) {
+			g.teardowns = append(g.teardowns, t)
 		}
+	}
+	for _, d := range run.LedgerBefore.Deleting {
+		if c.listsAll(d.Entries...) {
+			g.teardowns = append(g.teardowns, d)
+		}
+	}
+	for _, d := range g.teardowns {
+		g.add(g.absent(d.Objects), d.Path, d.App, terminating)
 	}
 	for _, d := range run.LedgerBefore.Released {
 		g.add(g.absent(d.Objects), d.Path, d.App, released)
@@ -93,11 +101,11 @@ func (g *graph) add(items []fleet.Item, folder, app string, fate fate) {
 	}
 }
 
-func (g *graph) addRemoval(f *fleet.Folder, ledger *fleet.Ledger, c *consent) {
+func (g *graph) addRemoval(f *fleet.Folder, departed []fleet.Departed, c *consent) {
 	before := &f.Before.Summary
 	var granted []string
 	// An Application that comes back under the name of a departed one tracks its objects again.
-	for _, d := range slices.Concat(ledger.Released, ledger.Tombstones) {
+	for _, d := range departed {
 		if before.App == "" && d.App == f.After.App {
 			before, granted = summaryOf(d), d.Entries
 		}
@@ -131,9 +139,11 @@ func (g *graph) removalOf(path string, before *fleet.Summary, c *consent) *remov
 	return r
 }
 
-// takenOver reports whether a folder has a tombstone's Application, or one of its vital objects.
-func (g *graph) takenOver(t fleet.Departed) bool {
-	return g.stays[application(t.App)] || slices.ContainsFunc(t.Objects, func(item fleet.Item) bool { return item.Vital && g.stays[item.ID] })
+// continues reports whether a tombstone stays: its entries are listed, and no folder has its Application or one of its
+// vital objects.
+func (g *graph) continues(t fleet.Departed, c *consent) bool {
+	returned := slices.ContainsFunc(t.Objects, func(item fleet.Item) bool { return item.Vital && g.stays[item.ID] })
+	return c.listsAll(t.Entries...) && !g.stays[application(t.App)] && !returned
 }
 
 // absent returns the items that no folder has.

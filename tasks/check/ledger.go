@@ -70,7 +70,7 @@ func (a *assessment) record(l *fleet.Ledger) (spent []string) {
 // continueTeardown keeps a tombstone unless a folder has taken it over, or one of its entries is gone.
 func (d *decider) continueTeardown(g *graph, c *consent, t fleet.Departed) {
 	l, left := &d.run.Ledger, g.absent(t.Objects)
-	if !g.takenOver(t) && c.listsAll(t.Entries) {
+	if g.continues(t, c) {
 		l.Tombstones = append(l.Tombstones, t)
 		return
 	}
@@ -96,7 +96,7 @@ func (d *decider) continueDeleting(g *graph, c *consent, deleting fleet.Departed
 		f := finding.New(finding.ClusterDestroyed, "%s is released, but its Application %s still prunes it", deleting.Objects[released].ID, deleting.App)
 		d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("release")).WithHint("to keep it, restore it in the source"))
 		fallthrough
-	case c.listsAll(deleting.Entries):
+	case c.listsAll(deleting.Entries...):
 		d.run.Ledger.Deleting = append(d.run.Ledger.Deleting, deleting)
 	default:
 		d.note(review.Unknown, deleting.Path, "drops the entry %s, which calls nothing off: to keep what is not yet deleted, restore it in the source",
@@ -126,13 +126,10 @@ func (d *decider) continueRelease(g *graph, c *consent, folder fleet.Departed) *
 			found.Cluster = folder.Path
 			d.run.Findings = append(d.run.Findings, found)
 		}
-		for _, loss := range a.losses {
-			text := cmp.Or(loss.Text, "destroys the released "+loss.Object.Kind.Name+" "+loss.Object.Name)
-			if len(a.findings) == 0 {
-				d.note(review.Destroy, folder.Path, "%s", text)
-			}
-		}
 		if len(a.findings) == 0 {
+			for _, loss := range a.losses {
+				d.note(review.Destroy, folder.Path, "%s", cmp.Or(loss.Text, "destroys the released "+loss.Object.Kind.Name+" "+loss.Object.Name))
+			}
 			return a
 		}
 	}

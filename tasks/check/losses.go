@@ -137,8 +137,9 @@ func (a *assessment) destroy(item fleet.Item) {
 	}
 	// The outermost entry counts, so that the teardown lasts as long as that one is listed.
 	for _, id := range slices.Backward(ids) {
-		if entry := id.String(); a.consent.destroys(entry) || slices.Contains(a.granted, entry) && a.consent.listsAll([]string{entry}) {
-			a.used = append(a.used, id.String())
+		entry := id.String()
+		if a.consent.destroys(entry) || slices.Contains(a.granted, entry) && a.consent.listsAll(entry) {
+			a.used = append(a.used, entry)
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,10 +39,11 @@ func (c *comparison) losses(f *fleet.Folder, cl *cluster) []review.Effect {
 }
 
 func deletion(o object.Object) string {
-	if describe := providers.Lookup(o.Kind()).Deletion; describe != nil && describe(o) != "" {
-		return describe(o)
+	var text string
+	if describe := providers.Lookup(o.Kind()).Deletion; describe != nil {
+		text = describe(o)
 	}
-	return "destroys the " + provider.Named(o)
+	return cmp.Or(text, "destroys the "+provider.Named(o))
 }
 
 // additions returns the effects of new clusters and pools. A new cluster's pools come with it.
