@@ -26,6 +26,8 @@ type FleetCluster struct {
 
 // FleetClusterSpec holds no path, so that moving a folder changes nothing on the hub.
 type FleetClusterSpec struct {
+	// Digest covers the folder's whole output, so that the hub shows which one it has been given.
+	Digest string `json:"digest,omitempty"`
 	// Clusters are the folder's cluster objects.
 	// +kubebuilder:validation:MinItems=1
 	Clusters []DeclaredCluster `json:"clusters"`

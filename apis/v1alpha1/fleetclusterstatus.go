@@ -15,6 +15,8 @@ const (
 	ConditionUpgradeable     = "Upgradeable"
 	ConditionRegistered      = "Registered"
 	ConditionComponentsReady = "ComponentsReady"
+	// ConditionApplied means that Argo CD has applied exactly the published output.
+	ConditionApplied = "Applied"
 )
 
 // Phase is one word on a cluster and its pools. Registration and components have conditions of their own.
@@ -64,6 +66,12 @@ type FleetClusterStatus struct {
 	Clusters   []ClusterStatus    `json:"clusters,omitempty"`
 	Pools      []PoolStatus       `json:"pools,omitempty"`
 	Components []ComponentSummary `json:"components,omitempty"`
+	// Source relates the cluster to the rendered branch, if that is a Fleet's.
+	Source *ClusterSource `json:"source,omitempty"`
+	// SettledDigest is the digest of the last output on which the cluster has settled.
+	SettledDigest string `json:"settledDigest,omitempty"`
+	// SettledSince is when the cluster settled on the published output. It is unset while it is not settled.
+	SettledSince *metav1.Time `json:"settledSince,omitempty"`
 	// SyncPending says that later sync waves of the folder may be still to come. Argo CD's health check then lets them through.
 	SyncPending bool `json:"syncPending,omitempty"`
 	// ChangedAt is when a folder with later waves last changed.
@@ -71,6 +79,19 @@ type FleetClusterStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// ClusterSource says which source commit a cluster runs. A commit that leaves its output as it is does not count.
+type ClusterSource struct {
+	// Applied is the source commit of the last output that the hub has applied.
+	Applied string `json:"applied,omitempty"`
+	// Published is the source commit of its output on the rendered branch, and Digest the digest of that output.
+	Published string `json:"published,omitempty"`
+	Digest    string `json:"digest,omitempty"`
+	// Behind is set if the source asks for a newer output than the published one.
+	Behind bool `json:"behind,omitempty"`
+	// Ring is its ring, if the config repo has rings.
+	Ring string `json:"ring,omitempty"`
 }
 
 // NextStep is one thing to do about a fault.

@@ -22,6 +22,8 @@ type FleetConfig struct {
 	InstallerSample string `json:"installerSample,omitempty"`
 	// Registration generates the objects that register clusters with Open Cluster Management. Absent, none are.
 	Registration *Registration `json:"registration,omitempty"`
+	// Rollout publishes a change ring by ring. Absent, every change is published at once.
+	Rollout *Rollout `json:"rollout,omitempty"`
 	// Destroy gives consent to delete vital objects, each as Kind/namespace/name.
 	Destroy []string `json:"destroy,omitempty"`
 	// Release gives consent to stop managing clusters and leave them running, each as Kind/namespace/name.

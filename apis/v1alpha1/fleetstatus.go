@@ -20,6 +20,8 @@ type FleetStatus struct {
 	LeftBehind []string `json:"leftBehind,omitempty"`
 	// Clusters sums up the Fleet's FleetClusters.
 	Clusters *ClusterCounts `json:"clusters,omitempty"`
+	// Rollout is set if the config repo has rings.
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 	// Run is the last run.
 	Run *FleetRun `json:"run,omitempty"`
 	// Previews are those of the open pull requests.
@@ -44,6 +46,7 @@ type RunCounts struct {
 	Removed  int32 `json:"removed"`
 	Failed   int32 `json:"failed"`
 	Held     int32 `json:"held"`
+	Waiting  int32 `json:"waiting,omitempty"`
 	Errors   int32 `json:"errors"`
 	Warnings int32 `json:"warnings"`
 }

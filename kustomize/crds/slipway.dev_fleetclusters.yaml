@@ -141,6 +141,10 @@ spec:
                   - version
                   type: object
                 type: array
+              digest:
+                description: Digest covers the folder's whole output, so that the
+                  hub shows which one it has been given.
+                type: string
               ownWaves:
                 description: OwnWaves is set where the user's own sync waves come
                   after this object's. It changes whenever the folder does.
@@ -488,6 +492,37 @@ spec:
                   - updated
                   type: object
                 type: array
+              settledDigest:
+                description: SettledDigest is the digest of the last output on which
+                  the cluster has settled.
+                type: string
+              settledSince:
+                description: SettledSince is when the cluster settled on the published
+                  output. It is unset while it is not settled.
+                format: date-time
+                type: string
+              source:
+                description: Source relates the cluster to the rendered branch, if
+                  that is a Fleet's.
+                properties:
+                  applied:
+                    description: Applied is the source commit of the last output that
+                      the hub has applied.
+                    type: string
+                  behind:
+                    description: Behind is set if the source asks for a newer output
+                      than the published one.
+                    type: boolean
+                  digest:
+                    type: string
+                  published:
+                    description: Published is the source commit of its output on the
+                      rendered branch, and Digest the digest of that output.
+                    type: string
+                  ring:
+                    description: Ring is its ring, if the config repo has rings.
+                    type: string
+                type: object
               syncPending:
                 description: SyncPending says that later sync waves of the folder
                   may be still to come. Argo CD's health check then lets them through.

@@ -352,6 +352,9 @@ spec:
                   removed:
                     format: int32
                     type: integer
+                  waiting:
+                    format: int32
+                    type: integer
                   warnings:
                     format: int32
                     type: integer
@@ -425,6 +428,94 @@ spec:
                 description: RenderedCommit is the rendered branch's commit, as last
                   seen.
                 type: string
+              rollout:
+                description: Rollout is set if the config repo has rings.
+                properties:
+                  phase:
+                    description: RolloutPhase is one word on a rollout.
+                    type: string
+                  rings:
+                    items:
+                      description: RingStatus counts a ring's clusters, each under
+                        one heading, and says what the ring waits for.
+                      properties:
+                        approval:
+                          description: Approval is set if some of its clusters need
+                            an approval, whatever else they wait for.
+                          type: boolean
+                        behind:
+                          description: Behind wait for their new output.
+                          format: int32
+                          type: integer
+                        changing:
+                          description: Changing have their new output, and are not
+                            known to have settled.
+                          format: int32
+                          type: integer
+                        failed:
+                          description: Failed have their new output and are unhealthy,
+                            or fail their checks.
+                          format: int32
+                          type: integer
+                        failedClusters:
+                          description: FailedClusters are the folders of the first
+                            failed clusters.
+                          items:
+                            type: string
+                          type: array
+                        name:
+                          type: string
+                        passedOver:
+                          description: PassedOver sleep or are held.
+                          format: int32
+                          type: integer
+                        soaking:
+                          description: Soaking have settled, for less than the ring's
+                            soak.
+                          format: int32
+                          type: integer
+                        stopped:
+                          description: Stopped is set if the ring's failed clusters
+                            stop the rollout.
+                          type: boolean
+                        total:
+                          format: int32
+                          type: integer
+                        upToDate:
+                          description: UpToDate are the rest.
+                          format: int32
+                          type: integer
+                        waiting:
+                          description: Waiting is what its next cluster waits for,
+                            if one waits.
+                          properties:
+                            message:
+                              type: string
+                            reason:
+                              description: WaitReason is the kind of a Wait.
+                              type: string
+                            until:
+                              description: Until is when the soak ends or the window
+                                opens.
+                              format: date-time
+                              type: string
+                          required:
+                          - message
+                          - reason
+                          type: object
+                      required:
+                      - name
+                      - total
+                      type: object
+                    type: array
+                  serial:
+                    description: Serial identifies the output that waits. An approval
+                      covers no output of a later serial.
+                    format: int64
+                    type: integer
+                required:
+                - phase
+                type: object
               run:
                 description: Run is the last run.
                 properties:

@@ -3,16 +3,20 @@
 package jsonpatch
 
 import (
+	"cmp"
+
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/argocd/component"
+	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Apply turns what kustomize gave into the folder's final objects, files and summary.
@@ -30,6 +34,7 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	if f.ForHub() {
 		components, f.OwnWaves = component.Of(f.Objects), argocd.HasWaves(f.Objects)
 		summary.App, summary.Labels = argocd.Application(f, names)
+		summary.OtherLabels = fleet.OtherLabels(f.Objects, summary.Labels)
 		providers.Complete(f.Objects)
 		generate(f, components)
 	}
@@ -42,17 +47,37 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	write(f)
 }
 
+// write sets the folder's files, and the digests of them.
 func write(f *fleet.Folder) {
 	f.Files = make(map[string][]byte, len(f.Objects))
+	hashes := make(map[string]plumbing.Hash, len(f.Objects))
+	put := func(i int, text []byte) {
+		file := f.After.Objects[i].File
+		f.Files[file], hashes[file] = text, tree.HashOf(text)
+	}
+	digest := func() string {
+		sum, _ := f.After.OutputDigest(func(file string) (plumbing.Hash, error) { return hashes[file], nil })
+		return sum
+	}
+	var fleetClusters []int
 	size, bound := int64(0), limit.Output(f.ForHub())
 	for i, o := range f.Objects {
+		if o.Kind() == object.FleetCluster && f.ForHub() { // its YAML will have the digest
+			fleetClusters = append(fleetClusters, i)
+			put(i, yamltext.ToJSON(o))
+			continue
+		}
 		text := o.YAML()
-		size += int64(len(text))
-		if size > bound {
+		if size += int64(len(text)); size > bound {
 			f.Fail(finding.New(finding.LimitExceeded, "the folder's output is over the limit of %d MB", bound/1e6))
 			return
 		}
-		f.Files[f.After.Objects[i].File] = text
+		put(i, text)
 	}
-	f.After.Output, _ = f.After.OutputDigest(func(file string) (plumbing.Hash, error) { return tree.HashOf(f.Files[file]), nil })
+	for _, i := range fleetClusters {
+		f.After.Digest = cmp.Or(f.After.Digest, digest())
+		f.Objects[i].Set(f.After.Digest, "spec", "digest")
+		put(i, f.Objects[i].YAML())
+	}
+	f.After.Output = digest()
 }

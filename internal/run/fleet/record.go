@@ -3,6 +3,7 @@ package fleet
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strconv"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -25,12 +26,26 @@ type Record struct {
 	Summary
 }
 
+// Pending is the output that a waiting folder is to get. The lock keeps it, so that the folder is rendered again only
+// when it goes.
+type Pending struct {
+	Record
+	// These are as in a Folder.
+	ChangeFindings []finding.Finding `json:"changeFindings,omitempty"`
+	Losses         []Loss            `json:"losses,omitempty"`
+	NewParts       []string          `json:"newParts,omitempty"`
+}
+
 // Summary is all that the fleet-wide checks know of a folder.
 type Summary struct {
 	// App names the folder's Application. It is empty for a folder that does not go to the hub.
 	App     string            `json:"app,omitempty"`
 	Labels  map[string]string `json:"labels,omitempty"`
 	Objects []Item            `json:"objects,omitempty"`
+	// OtherLabels are those of the folder's other clusters.
+	OtherLabels []map[string]string `json:"otherLabels,omitempty"`
+	// Digest is that in the spec of its FleetCluster.
+	Digest string `json:"digest,omitempty"`
 	// Provides lists what else a cross-check may name, such as the Secrets that the folder's ExternalSecrets create.
 	Provides    []object.ID          `json:"provides,omitempty"`
 	CrossChecks []finding.CrossCheck `json:"links,omitempty"`
@@ -75,6 +90,8 @@ type Item struct {
 	Makes object.ID `json:"makes,omitzero"`
 	// Defines has the kind that a CRD defines, and no name.
 	Defines object.ID `json:"defines,omitzero"`
+	// Retained is set if the source no longer has the object, which stays for a cluster that waits in a rollout.
+	Retained bool `json:"retained,omitempty"`
 	// Text is the YAML of a vital object in the ledger, whose file is gone. It is compared with the object if that returns.
 	Text string `json:"text,omitempty"`
 }
@@ -104,6 +121,11 @@ func (s *Summary) Kinds() []object.Kind {
 	return kinds
 }
 
+// HasCluster reports whether the folder has a FleetCluster, and so a place in a rollout.
+func (s *Summary) HasCluster() bool {
+	return slices.ContainsFunc(s.OnHub(), func(item Item) bool { return item.ID.Kind == object.FleetCluster })
+}
+
 // OnHub returns the objects that Argo CD syncs.
 func (s *Summary) OnHub() []Item {
 	if s.App == "" {
@@ -116,6 +138,9 @@ func (s *Summary) OnHub() []Item {
 func (s *Summary) OutputDigest(hashOf func(file string) (plumbing.Hash, error)) (string, error) {
 	sum := sha256.New()
 	for _, item := range s.Objects {
+		if item.Retained {
+			continue
+		}
 		hash, err := hashOf(item.File)
 		if err != nil {
 			return "", err

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -27,6 +28,18 @@ func Items(objects object.Set) []Item {
 		}
 	}
 	return items
+}
+
+// OtherLabels returns the labels of a folder's clusters, apart from those of the one that it is named after.
+func OtherLabels(objects object.Set, own map[string]string) []map[string]string {
+	var all []map[string]string
+	for _, o := range providers.Clusters(objects) {
+		labels := providers.ClusterLabels(objects, o)
+		if labels[v1alpha1.LabelName] != own[v1alpha1.LabelName] || labels[v1alpha1.LabelKind] != own[v1alpha1.LabelKind] {
+			all = append(all, labels)
+		}
+	}
+	return all
 }
 
 func digest(o object.Object) string {

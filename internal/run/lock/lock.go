@@ -13,6 +13,7 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/rollout"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -28,6 +29,8 @@ const maxSize = 1 << 30
 type Lock struct {
 	Header
 	Clusters []Entry `json:"clusters"`
+	// Sum is the file's checksum, which identifies this lock. Only Read sets it.
+	Sum string `json:"sum"`
 }
 
 // Header is all but the clusters.
@@ -39,13 +42,27 @@ type Header struct {
 	Globs    []string `json:"globs"`
 	Override bool     `json:"override,omitempty"`
 	fleet.Ledger
-	Intent fleet.Intent `json:"intent,omitzero"`
+	Intent  fleet.Intent  `json:"intent,omitzero"`
+	Rollout rollout.State `json:"rollout,omitzero"`
 }
 
 // Entry is one folder.
 type Entry struct {
 	Path string `json:"path"`
 	fleet.Record
+	Progress rollout.Progress `json:"progress,omitzero"`
+	Pending  *fleet.Pending   `json:"pending,omitempty"`
+}
+
+// Running returns the entries of the folders that have a cluster on the hub.
+func (l *Lock) Running() []*Entry {
+	var running []*Entry
+	for i := range l.Clusters {
+		if l.Clusters[i].HasCluster() {
+			running = append(running, &l.Clusters[i])
+		}
+	}
+	return running
 }
 
 // Read returns the lock of an output tree, in the current format. It checks the lock against the folders that have

@@ -32,7 +32,10 @@ func published(t testing.TB) (tree.Folder, *Lock) {
 	if err := dir.Apply(tree.Changes{Write: files}); err != nil {
 		t.Fatal(err)
 	}
-	return dir, &Lock{Header{Version: Version, Globs: []string{"c/*"}, Ledger: fleet.Ledger{Tombstones: []fleet.Departed{gone}}}, []Entry{{"c/a", fleet.Record{Fingerprint: "f", Summary: summary}}}}
+	return dir, &Lock{
+		Header:   Header{Version: Version, Globs: []string{"c/*"}, Ledger: fleet.Ledger{Tombstones: []fleet.Departed{gone}}},
+		Clusters: []Entry{{Path: "c/a", Record: fleet.Record{Fingerprint: "f", Summary: summary}}},
+	}
 }
 
 // Whatever the file holds, the lock that is read still guards the cluster, keeps the tombstone, and names no file outside a folder.

@@ -12,6 +12,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/rollout"
 )
 
 // migrate brings a lock of format 1 up to date. That format lacks the graph of objects, which their files have.
@@ -42,9 +43,12 @@ func (l *Lock) migrate(output tree.Tree) error {
 // is rendered again.
 func (l *Lock) reconcile(output tree.Tree, trusted bool) error {
 	entries := map[string]Entry{}
+	if !trusted {
+		l.Rollout = rollout.State{}
+	}
 	for _, e := range l.Clusters {
 		if !trusted {
-			e.Fingerprint = ""
+			e.Fingerprint, e.Progress, e.Pending = "", rollout.Progress{}, nil
 		}
 		entries[e.Path] = e
 	}
@@ -57,7 +61,7 @@ func (l *Lock) reconcile(output tree.Tree, trusted bool) error {
 		if len(found.Objects) == 0 {
 			l.addTombstone(dir, found)
 		} else if !matchesFiles(listed.Summary, found) {
-			entries[dir] = Entry{dir, fleet.Record{Summary: found}}
+			entries[dir] = Entry{Path: dir, Record: fleet.Record{Summary: found}}
 		}
 		return err
 	})
@@ -91,10 +95,10 @@ func listsAll(items []fleet.Item, files []tree.Entry) bool {
 func matchesFiles(listed, found fleet.Summary) bool {
 	byFile := map[string]fleet.Item{}
 	for _, item := range listed.Objects {
-		item.Digest = ""
+		item.Digest, item.Retained = "", false
 		byFile[item.File] = item
 	}
-	return listed.App == found.App && !slices.ContainsFunc(found.Objects, func(item fleet.Item) bool {
+	return listed.App == found.App && listed.Digest == found.Digest && !slices.ContainsFunc(found.Objects, func(item fleet.Item) bool {
 		known, isListed := byFile[item.File]
 		return !reflect.DeepEqual(known, item) && (isListed || item.Vital)
 	})
@@ -138,9 +142,13 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 	objects.Sort()
 	marker, err := fleet.ReadObject(output, tree.Join(dir, argocd.MarkerFile))
 	summary := fleet.Summary{App: marker.String("name"), Labels: marker.Strings("labels"), Objects: fleet.Items(objects)}
+	for _, o := range objects.OfKind(object.FleetCluster) {
+		summary.Digest = o.String("spec", "digest")
+	}
 	if summary.App == "" {
 		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Objects: objects}, nil)
 	}
+	summary.OtherLabels = fleet.OtherLabels(objects, summary.Labels)
 	for i, item := range summary.Objects {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}
