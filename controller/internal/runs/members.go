@@ -8,18 +8,16 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/git/gitstore"
-	"slipway.dev/slipway/internal/repo/tree"
-	"slipway.dev/slipway/internal/run/lock"
 )
 
 // Members finds the FleetClusters of a Fleet. They have no label for it, because a render does not know its Fleet.
 type Members struct {
 	*Runner
-	branches *Branches[map[string]bool]
+	branches *Branches[Published]
 }
 
 // NewMembers returns a Members that reads branches with r.
-func NewMembers(r *Runner) *Members { return &Members{r, NewBranches(r, applicationsIn)} }
+func NewMembers(r *Runner) *Members { return &Members{r, NewBranches(r, publishedIn)} }
 
 // MemberSet is the set of a Fleet's Applications. Their FleetClusters have the same names.
 type MemberSet struct {
@@ -37,25 +35,15 @@ func (m *Members) Of(ctx context.Context, f *v1alpha1.Fleet) (MemberSet, error) 
 	if err := m.List(ctx, &all, client.InNamespace(f.Namespace)); err != nil || len(all.Items) == 1 {
 		return MemberSet{All: true}, err
 	}
-	names, err := m.branches.Of(ctx, f)
-	if errors.Is(err, gitstore.ErrNoRef) {
-		return MemberSet{}, nil
-	}
-	return MemberSet{Names: names}, err
+	published, err := m.Published(ctx, f)
+	return MemberSet{Names: published.Applications}, err
 }
 
-func applicationsIn(output tree.Tree) (map[string]bool, error) {
-	l, err := lock.Read(output)
-	if err != nil {
-		return nil, err
+// Published returns what the lock on a Fleet's rendered branch says. It is read once for each status.renderedCommit.
+func (m *Members) Published(ctx context.Context, f *v1alpha1.Fleet) (Published, error) {
+	published, err := m.branches.Of(ctx, f)
+	if errors.Is(err, gitstore.ErrNoRef) {
+		return Published{}, nil
 	}
-	names := map[string]bool{}
-	for _, entry := range l.Clusters {
-		names[entry.App] = true
-	}
-	for _, t := range l.Tombstones {
-		names[t.App] = true
-	}
-	delete(names, "") // a folder that does not go to the hub
-	return names, nil
+	return published, err
 }
