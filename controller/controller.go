@@ -33,6 +33,7 @@ import (
 	"slipway.dev/slipway/controller/internal/migration"
 	"slipway.dev/slipway/controller/internal/preview"
 	"slipway.dev/slipway/controller/internal/pullsecret"
+	"slipway.dev/slipway/controller/internal/rollouts"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
 	"slipway.dev/slipway/controller/internal/summary"
@@ -79,9 +80,11 @@ func Run(ctx context.Context, access *rest.Config, o Options) error {
 	runner := &runs.Runner{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Events: mgr.GetEventRecorder(name), Getenv: o.Getenv}
 	runner.CRDs = hubcrds.New(mgr, o.Namespace)
 	members := runs.NewMembers(runner)
+	observer := rollouts.NewObserver(h, members)
 	if err := errors.Join(
 		mgr.Add(runner.CRDs),
-		fleet.Setup(mgr, kinds, runner),
+		fleet.Setup(mgr, kinds, runner, observer),
+		rollouts.Setup(mgr, observer, runner),
 		preview.Setup(mgr, kinds, runner),
 		fleetcluster.Setup(mgr, h, health.Handlers(), runner.Events),
 		component.Setup(mgr, h),

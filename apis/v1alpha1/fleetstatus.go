@@ -22,12 +22,22 @@ type FleetStatus struct {
 	Clusters *ClusterCounts `json:"clusters,omitempty"`
 	// Rollout is set if the config repo has rings.
 	Rollout *RolloutStatus `json:"rollout,omitempty"`
+	// RolloutReported is what the forge was last told of a rollout.
+	// +optional
+	RolloutReported CommitStatus `json:"rolloutReported,omitzero"`
 	// Run is the last run.
 	Run *FleetRun `json:"run,omitempty"`
 	// Previews are those of the open pull requests.
 	// +listType=map
 	// +listMapKey=pullRequest
 	Previews []Preview `json:"previews,omitempty"`
+}
+
+// CommitStatus is the status of a source commit on the forge.
+type CommitStatus struct {
+	Revision    string `json:"revision"`
+	State       string `json:"state"`
+	Description string `json:"description"`
 }
 
 // ClusterCounts are numbers of FleetClusters.
@@ -87,6 +97,10 @@ type FleetRun struct {
 	Sequence int64 `json:"sequence"`
 	// Inputs is a hash of the Fleet's settings, and of the request, that the run was started with.
 	Inputs string `json:"inputs"`
+	// Offer identifies the step of a rollout that the run was to take. The same step is tried again only after a pause.
+	Offer string `json:"offer,omitempty"`
+	// Promotion is the ID of the promotion that the run was given.
+	Promotion string `json:"promotion,omitempty"`
 }
 
 // Preview is a run of slipway-preview.

@@ -35,6 +35,9 @@ spec:
     - jsonPath: .status.clusters.troubled
       name: Troubled
       type: integer
+    - jsonPath: .status.rollout.phase
+      name: Rollout
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -516,6 +519,21 @@ spec:
                 required:
                 - phase
                 type: object
+              rolloutReported:
+                description: RolloutReported is what the forge was last told of a
+                  rollout.
+                properties:
+                  description:
+                    type: string
+                  revision:
+                    type: string
+                  state:
+                    type: string
+                required:
+                - description
+                - revision
+                - state
+                type: object
               run:
                 description: Run is the last run.
                 properties:
@@ -534,9 +552,17 @@ spec:
                     type: string
                   name:
                     type: string
+                  offer:
+                    description: Offer identifies the step of a rollout that the run
+                      was to take. The same step is tried again only after a pause.
+                    type: string
                   previousMessage:
                     description: PreviousMessage is the message of the attempt before
                       this one, for a run that renders or migrates.
+                    type: string
+                  promotion:
+                    description: Promotion is the ID of the promotion that the run
+                      was given.
                     type: string
                   result:
                     description: Result is empty while the run is under way.

@@ -20,7 +20,10 @@ func part() fleetstatus.Part {
 		Conditions: []string{
 			v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled, v1alpha1.ConditionCommitStatus,
 		},
-		Fields: func(s v1alpha1.FleetStatus) v1alpha1.FleetStatus { s.Previews, s.Clusters = nil, nil; return s },
+		Fields: func(s v1alpha1.FleetStatus) v1alpha1.FleetStatus {
+			s.Previews, s.Clusters, s.Rollout, s.RolloutReported = nil, nil, nil, v1alpha1.CommitStatus{}
+			return s
+		},
 	}
 }
 

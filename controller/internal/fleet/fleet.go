@@ -12,17 +12,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/controller/internal/rollouts"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/controller/internal/served"
 )
 
 const pipeline = "slipway-render"
 
-type reconciler struct{ *runs.Runner }
+type reconciler struct {
+	*runs.Runner
+	rollouts *rollouts.Observer
+}
 
 // Setup adds the reconciler to a manager.
-func Setup(mgr manager.Manager, kinds *served.Kinds, runner *runs.Runner) error {
-	return runs.Watch(mgr, kinds, pipeline, v1alpha1.AnnotationPushHint, reconciler{runner})
+func Setup(mgr manager.Manager, kinds *served.Kinds, runner *runs.Runner, o *rollouts.Observer) error {
+	return runs.Watch(mgr, kinds, pipeline, v1alpha1.AnnotationPushHint, reconciler{runner, o}, o.RunsDue())
 }
 
 // Reconcile records the end of the last run, starts the next if one is due, and writes the status once.
@@ -41,9 +45,6 @@ func (r reconciler) Reconcile(ctx context.Context, f *v1alpha1.Fleet) (reconcile
 	var blocker error
 	if !running(last) {
 		blocker = r.startIfDue(ctx, f)
-	}
-	if blocker == nil && !running(f.Status.Run) && !f.Spec.Suspend {
-		blocker = r.readOutput(ctx, f)
 	}
 	r.setCommitStatus(ctx, f, last, outcome) // after the start, so that a forge that hangs does not delay it
 	setConditions(f, blocker)

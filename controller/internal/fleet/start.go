@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/controller/internal/rollouts"
 	"slipway.dev/slipway/controller/internal/runs"
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/run/exit"
@@ -22,9 +23,11 @@ import (
 
 // These annotations let a new leader record a run that was started but not yet saved in the status.
 const (
-	annotationRevision = v1alpha1.Group + "/revision"
-	annotationInputs   = v1alpha1.Group + "/inputs"
-	annotationAttempt  = v1alpha1.Group + "/attempt"
+	annotationRevision  = v1alpha1.Group + "/revision"
+	annotationInputs    = v1alpha1.Group + "/inputs"
+	annotationAttempt   = v1alpha1.Group + "/attempt"
+	annotationOffer     = v1alpha1.Group + "/offer"
+	annotationPromotion = v1alpha1.Group + "/promotion"
 )
 
 // stalledError is an error that a retry will not fix.
@@ -46,18 +49,9 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 		if f.Spec.Suspend {
 			return nil
 		}
-		revision, err := r.resolveSource(ctx, f)
-		if err != nil {
+		if run, err = r.runDue(ctx, f, last, name); run == nil {
 			return err
 		}
-		attempt := attemptDue(last, revision, inputsOf(f), time.Now())
-		if attempt == 0 && r.mayPassNow(last) {
-			attempt = 1
-		}
-		if attempt == 0 {
-			return nil
-		}
-		run = newRun(f, name, revision, attempt)
 		if err := r.Start(ctx, run); err != nil {
 			return stallIfMisconfigured(err)
 		}
@@ -66,12 +60,37 @@ func (r reconciler) startIfDue(ctx context.Context, f *v1alpha1.Fleet) error {
 	f.Status.Run = &v1alpha1.FleetRun{
 		Run:      v1alpha1.Run{Name: name, Revision: run.Annotations[annotationRevision], Attempt: int32(attempt)},
 		Sequence: last.Sequence + 1, Inputs: run.Annotations[annotationInputs],
+		Offer: run.Annotations[annotationOffer], Promotion: run.Annotations[annotationPromotion],
 	}
 	if attempt > 1 {
 		f.Status.Run.PreviousMessage = last.Message
 	}
 	f.Status.LastAttemptedRevision = f.Status.Run.Revision
 	return nil
+}
+
+// runDue returns the run to start now, or nil.
+func (r reconciler) runDue(ctx context.Context, f *v1alpha1.Fleet, last *v1alpha1.FleetRun, name string) (*tekton.PipelineRun, error) {
+	revision, err := r.resolveSource(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	attempt := attemptDue(last, revision, inputsOf(f), time.Now())
+	if attempt == 0 && r.mayPassNow(last) {
+		attempt = 1
+	}
+	if attempt > 0 {
+		view, _ := r.rollouts.Look(ctx, f) // the run reports a branch that cannot be read, or repairs it
+		return newRun(f, name, revision, attempt, view), nil
+	}
+	if err := r.readOutput(ctx, f); err != nil {
+		return nil, err
+	}
+	view, err := r.rollouts.Look(ctx, f)
+	if attempt, at := view.NextRun(f); attempt > 0 && !time.Now().Before(at) {
+		return newRun(f, name, revision, attempt, view), nil
+	}
+	return nil, err
 }
 
 // attemptDue returns the number of the attempt to start now, or 0 for none.
@@ -103,14 +122,15 @@ func sourceRef(f *v1alpha1.Fleet) string {
 	return string(cmp.Or(f.Spec.Source.Revision, "refs/heads/"+f.Spec.Source.Branch))
 }
 
-func newRun(f *v1alpha1.Fleet, name, revision string, attempt int32) *tekton.PipelineRun {
+func newRun(f *v1alpha1.Fleet, name, revision string, attempt int32, view *rollouts.View) *tekton.PipelineRun {
 	run := runs.New(f, pipeline, name, map[string]string{
 		"revision": sourceRef(f), "rollback": strconv.FormatBool(f.Spec.Source.Revision != ""),
 		"output-url": string(f.Spec.Output.URL), "output-branch": string(f.Spec.Output.Branch),
-		"output-secret": runs.SecretName(f.Spec.Output.SecretRef), "status-name": statusName(f),
+		"output-secret": runs.SecretName(f.Spec.Output.SecretRef), "status-name": statusName(f), "rollout": view.Evidence(),
 	})
 	run.Annotations = map[string]string{
 		annotationRevision: revision, annotationInputs: inputsOf(f), annotationAttempt: strconv.Itoa(int(attempt)),
+		annotationOffer: view.Offer(), annotationPromotion: view.Promotion(),
 	}
 	return run
 }

@@ -39,6 +39,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	reads := r.tracker.Begin(req)
 	found, _ := r.hub.FleetClusters.Find(view.Key("", req.Name)) // after an error, all are queued again
 	if len(found) == 0 {
+		r.hub.Confirmed.Delete(req.Name)
 		return reconcile.Result{}, nil
 	}
 	fc, now := found[0], time.Now()
@@ -53,6 +54,8 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 			return reconcile.Result{}, err
 		}
 		r.recordEvent(fc, status)
+	} else { // also after a write, once the watch shows it
+		r.hub.Confirmed.Store(req.Name, nil)
 	}
 	return reconcile.Result{RequeueAfter: max(0, until.Sub(now))}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -27,6 +28,8 @@ type Hub struct {
 	Workloads     map[object.Kind]*watch.Kind[view.Workload]
 	// Platforms are the kinds that the providers ask for.
 	Platforms map[object.Kind]*watch.Kind[view.View]
+	// Confirmed has as its keys the names of the FleetClusters whose status this leader has found to be right.
+	Confirmed sync.Map
 
 	live      client.Reader
 	namespace string

@@ -86,4 +86,32 @@ func measureFleets(ctx context.Context, in *prometheus.Registry, mgr manager.Man
 			failed.WithLabelValues(f.Name).Set(float64(f.Status.Counts.Failed))
 		}
 	}
+	measureRollouts(in, fleets.Items)
+}
+
+func measureRollouts(in *prometheus.Registry, fleets []v1alpha1.Fleet) {
+	phases := gauge(in, "rollout_phase", "1 for the phase of a Fleet's rollout.", "fleet", "phase")
+	clusters := gauge(in, "rollout_clusters", "A ring's clusters by their state in the rollout.", "fleet", "ring", "state")
+	waiting := gauge(in, "rollout_waiting", "1 for what a ring waits for.", "fleet", "ring", "reason")
+	for _, f := range fleets {
+		status := f.Status.Rollout
+		if status == nil {
+			continue
+		}
+		for _, phase := range []v1alpha1.RolloutPhase{v1alpha1.RolloutComplete, v1alpha1.RolloutProgressing, v1alpha1.RolloutStopped} {
+			phases.WithLabelValues(f.Name, string(phase))
+		}
+		phases.WithLabelValues(f.Name, string(status.Phase)).Set(1)
+		for _, ring := range status.Rings {
+			for state, n := range map[string]int32{
+				"Behind": ring.Behind, "Changing": ring.Changing, "Soaking": ring.Soaking,
+				"Failed": ring.Failed, "PassedOver": ring.PassedOver, "UpToDate": ring.UpToDate,
+			} {
+				clusters.WithLabelValues(f.Name, ring.Name, state).Set(float64(n))
+			}
+			if ring.Waiting != nil {
+				waiting.WithLabelValues(f.Name, ring.Name, string(ring.Waiting.Reason)).Set(1)
+			}
+		}
+	}
 }

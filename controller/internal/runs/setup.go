@@ -19,19 +19,21 @@ import (
 	"slipway.dev/slipway/internal/hub/watch"
 )
 
-// workers is large, because each Fleet whose server hangs occupies a worker for a minute at a time.
-const workers = 32
+// Workers is large, because each Fleet whose server hangs occupies a worker for a minute at a time.
+const Workers = 32
 
-// Watch calls a reconciler when a Fleet's spec, request annotation or hint annotation changes, and when one of its runs
-// of a pipeline ends.
-func Watch(mgr manager.Manager, kinds *served.Kinds, pipeline, hint string, r reconcile.ObjectReconciler[*v1alpha1.Fleet]) error {
+// Watch calls a reconciler when a Fleet's spec, request annotation or hint annotation changes, when one of its runs
+// of a pipeline ends, and when another source asks.
+func Watch(
+	mgr manager.Manager, kinds *served.Kinds, pipeline, hint string, r reconcile.ObjectReconciler[*v1alpha1.Fleet], also ...source.Source,
+) error {
 	requested := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		was, is := e.ObjectOld.GetAnnotations(), e.ObjectNew.GetAnnotations()
 		return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID() ||
 			was[hint] != is[hint] || was[v1alpha1.AnnotationRequestedAt] != is[v1alpha1.AnnotationRequestedAt]
 	}}
 	c, err := builder.ControllerManagedBy(mgr).Named(pipeline).For(&v1alpha1.Fleet{}, builder.WithPredicates(requested)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: watch.Backoff()}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: Workers, RateLimiter: watch.Backoff()}).
 		Build(reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 			// The status is the record of what was started, so a stale one will not do.
 			var f v1alpha1.Fleet
@@ -42,6 +44,11 @@ func Watch(mgr manager.Manager, kinds *served.Kinds, pipeline, hint string, r re
 		}))
 	if err != nil {
 		return err
+	}
+	for _, s := range also {
+		if err := c.Watch(s); err != nil {
+			return err
+		}
 	}
 	ours := func(run *tekton.PipelineRun) bool { return run.Labels[labelPipeline] == pipeline }
 	ended := predicate.TypedFuncs[*tekton.PipelineRun]{

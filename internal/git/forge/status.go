@@ -17,8 +17,10 @@ import (
 // State is the result that a commit status reports.
 type State string
 
-// The states, all final: GitLab refuses some transitions, but none to these. It shows both Failure and Error as failed.
+// The states. GitLab shows both Failure and Error as failed.
 const (
+	// Pending is the one state that is not final. On GitLab, it keeps its first description until the state changes.
+	Pending State = "pending"
 	Success State = "success"
 	// Failure means that the input has errors.
 	Failure State = "failure"
@@ -65,6 +67,8 @@ func (c *Client) SetStatus(ctx context.Context, sha string, s Status) error {
 
 func translate(s State) (state scm.State, gitLabState string, err error) {
 	switch s {
+	case Pending:
+		return scm.StatePending, "pending", nil
 	case Success:
 		return scm.StateSuccess, "success", nil
 	case Failure:
@@ -106,6 +110,10 @@ func (c *Client) setGitLabStatus(ctx context.Context, sha string, s gitLabStatus
 		if s.Ref == "" && refused(err, http.StatusNotFound) && strings.Contains(err.Error(), "References for commit") {
 			s.Ref = sha
 			return c.setGitLabStatus(ctx, sha, s)
+		}
+		// GitLab refuses to go from pending to pending.
+		if s.State == string(Pending) && refused(err, http.StatusBadRequest) && strings.Contains(err.Error(), "Cannot transition status") {
+			return nil
 		}
 		// A conflict means that another status of this commit is being written.
 		if !refused(err, http.StatusConflict) || try == conflictTries {
