@@ -12,6 +12,10 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.status.version`
 // +kubebuilder:printcolumn:name="Available",type=string,JSONPath=`.status.conditions[?(@.type=="Available")].status`
 // +kubebuilder:printcolumn:name="Registered",type=string,JSONPath=`.status.conditions[?(@.type=="Registered")].status`
+// +kubebuilder:printcolumn:name="Applied",type=string,JSONPath=`.status.conditions[?(@.type=="Applied")].status`
+// +kubebuilder:printcolumn:name="Behind",type=boolean,JSONPath=`.status.source.behind`
+// +kubebuilder:printcolumn:name="Source",type=string,JSONPath=`.status.source.applied`,priority=1
+// +kubebuilder:printcolumn:name="Ring",type=string,JSONPath=`.status.source.ring`,priority=1
 // +kubebuilder:printcolumn:name="Declared",type=string,JSONPath=`.spec.clusters[0].version`,priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`

@@ -30,6 +30,10 @@ type RolloutStatus struct {
 type RingStatus struct {
 	Name  string `json:"name"`
 	Total int32  `json:"total"`
+	// MaxConcurrent is how many of them change at one time, if the ring limits that.
+	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
+	// Window is the ring's, if it has one.
+	Window *Window `json:"window,omitempty"`
 	// Behind wait for their new output.
 	Behind int32 `json:"behind,omitempty"`
 	// Changing have their new output, and are not known to have settled.

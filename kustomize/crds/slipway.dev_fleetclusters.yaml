@@ -34,6 +34,20 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Registered")].status
       name: Registered
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Applied")].status
+      name: Applied
+      type: string
+    - jsonPath: .status.source.behind
+      name: Behind
+      type: boolean
+    - jsonPath: .status.source.applied
+      name: Source
+      priority: 1
+      type: string
+    - jsonPath: .status.source.ring
+      name: Ring
+      priority: 1
+      type: string
     - jsonPath: .spec.clusters[0].version
       name: Declared
       priority: 1

@@ -466,6 +466,11 @@ spec:
                           items:
                             type: string
                           type: array
+                        maxConcurrent:
+                          description: MaxConcurrent is how many of them change at
+                            one time, if the ring limits that.
+                          format: int32
+                          type: integer
                         name:
                           type: string
                         passedOver:
@@ -505,6 +510,25 @@ spec:
                           required:
                           - message
                           - reason
+                          type: object
+                        window:
+                          description: Window is the ring's, if it has one.
+                          properties:
+                            duration:
+                              description: Duration is how long the window stays open,
+                                such as 4h.
+                              type: string
+                            schedule:
+                              description: Schedule is a cron expression for when
+                                the window opens, such as "0 2 * * 6".
+                              type: string
+                            timeZone:
+                              description: TimeZone is the schedule's, such as Europe/Berlin.
+                                The default is UTC.
+                              type: string
+                          required:
+                          - duration
+                          - schedule
                           type: object
                       required:
                       - name

@@ -39,6 +39,12 @@ func oldest(rings ...*ring) int64 {
 
 func (d *decider) statusOf(r *ring, later []*ring) v1alpha1.RingStatus {
 	s := v1alpha1.RingStatus{Name: r.Name, Total: int32(len(r.clusters))}
+	if r.MaxConcurrent != nil {
+		s.MaxConcurrent = int32(r.places())
+	}
+	if w := r.Window; w != (Window{}) {
+		s.Window = &v1alpha1.Window{Schedule: w.Schedule, Duration: v1alpha1.Duration(w.Duration.String()), TimeZone: w.TimeZone}
+	}
 	since := oldest(later...)
 	var failed []*Cluster
 	for _, c := range r.clusters {
