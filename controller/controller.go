@@ -86,7 +86,7 @@ func Run(ctx context.Context, access *rest.Config, o Options) error {
 		fleet.Setup(mgr, kinds, runner, observer),
 		rollouts.Setup(mgr, observer, runner),
 		preview.Setup(mgr, kinds, runner),
-		fleetcluster.Setup(mgr, h, health.Handlers(), runner.Events),
+		fleetcluster.Setup(mgr, h, health.Handlers(), members),
 		component.Setup(mgr, h),
 		summary.Setup(mgr, h, members),
 		migration.Setup(mgr, h, members),

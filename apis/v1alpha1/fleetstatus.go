@@ -14,6 +14,8 @@ type FleetStatus struct {
 	LastPublishedRevision string `json:"lastPublishedRevision,omitempty"`
 	// RenderedCommit is the rendered branch's commit, as last seen.
 	RenderedCommit string `json:"renderedCommit,omitempty"`
+	// Reflected says how far the FleetClusters' status has followed the rendered branch.
+	Reflected *Reflected `json:"reflected,omitempty"`
 	// Counts are those of the last run that reached its report.
 	Counts *RunCounts `json:"counts,omitempty"`
 	// LeftBehind are the first of the folders that keep their last output because of an error. counts.failed counts all.

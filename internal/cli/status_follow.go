@@ -4,12 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
+	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/cli/statusview"
+	"slipway.dev/slipway/internal/hub/settled"
 	"slipway.dev/slipway/internal/hub/status"
 	"slipway.dev/slipway/internal/run/exit"
+	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/internal/text/escape"
 )
 
@@ -40,7 +47,8 @@ func (c *statusCommand) follow(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if c.wait && selected.Settled() {
+		if c.wait && selected.Settled() && c.checkPublished(all) == nil && c.confirm(ctx, all) {
+			printBehind(c.env.Stderr, selected)
 			return c.finish(selected, nil)
 		}
 		if !announced {
@@ -59,6 +67,48 @@ func (c *statusCommand) follow(ctx context.Context) error {
 	}
 }
 
+// checkPublished returns why the selected clusters may not show all that is published.
+func (c *statusCommand) checkPublished(all status.Snapshot) error {
+	selector, err := labels.Parse(c.scope.Selector)
+	if c.scope.Cluster != "" {
+		selector = labels.Nothing() // the one cluster has to be on the hub anyway
+	}
+	for _, f := range all.Fleets {
+		if err == nil {
+			err = settled.CheckPublished(f, selector)
+		}
+	}
+	return err
+}
+
+// confirm reads the hub again, because the clusters of a snapshot may be older than its Fleets.
+func (c *statusCommand) confirm(ctx context.Context, all status.Snapshot) bool {
+	if !slices.ContainsFunc(all.Fleets, func(f *v1alpha1.Fleet) bool { return f.Status.Reflected != nil }) {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	hub, err := c.read(ctx)
+	if err != nil {
+		return false // the watch reports the outage
+	}
+	selected, err := c.narrow(hub.Snapshot())
+	return err == nil && selected.Settled()
+}
+
+// printBehind says how many of the settled clusters have yet to get their newest output.
+func printBehind(w io.Writer, s status.Snapshot) {
+	behind := 0
+	for _, c := range s.Clusters {
+		if c.Status.Source != nil && c.Status.Source.Behind {
+			behind++
+		}
+	}
+	if behind > 0 {
+		fmt.Fprintf(w, "Settled on what is published, with %s behind the source: see `slipway rollout`.\n", english.Count(behind, "cluster"))
+	}
+}
+
 // printWaiting prints what the command waits for, so that a misspelled name shows before the timeout.
 func (c *statusCommand) printWaiting(all, selected status.Snapshot) {
 	if !c.watch || c.scope.Cluster != "" && len(selected.Clusters) == 0 {
@@ -68,7 +118,9 @@ func (c *statusCommand) printWaiting(all, selected status.Snapshot) {
 }
 
 func (c *statusCommand) describeUnsettled(all, selected status.Snapshot) string {
-	switch {
+	switch err := c.checkPublished(all); {
+	case err != nil && selected.Settled():
+		return escape.Line(err.Error())
 	case len(selected.Clusters) > 0 || selected.Lost != nil:
 		return statusview.Unsettled(selected)
 	case c.scope.Cluster != "":

@@ -427,6 +427,35 @@ spec:
                 x-kubernetes-list-map-keys:
                 - pullRequest
                 x-kubernetes-list-type: map
+              reflected:
+                description: Reflected says how far the FleetClusters' status has
+                  followed the rendered branch.
+                properties:
+                  absent:
+                    items:
+                      description: AbsentCluster is a FleetCluster that is published,
+                        and is not on the hub.
+                      properties:
+                        labels:
+                          additionalProperties:
+                            type: string
+                          type: object
+                        name:
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  absentCount:
+                    description: AbsentCount counts the clusters of that commit that
+                      have no FleetCluster yet, and Absent lists the first of them.
+                    format: int32
+                    type: integer
+                  commit:
+                    description: Commit is the last rendered commit that the status
+                      of all its FleetClusters has taken into account.
+                    type: string
+                type: object
               renderedCommit:
                 description: RenderedCommit is the rendered branch's commit, as last
                   seen.

@@ -204,6 +204,35 @@ func TestAFleetIsTakenThroughTheSteps(t *testing.T) {
 	})
 }
 
+func TestWaitSeesTheSyncOfAHubFolderAndTheRollout(t *testing.T) {
+	w := newWorld(t)
+	w.AddCRDs(t, hub.ApplicationCRD(t))
+	w.RunController(t)
+	files := migration.Source("a").With(fixture.Files{
+		"slipway.yaml":                  "hub: [hub/*]\nrollout: {rings: [{name: all, approval: true}]}\n",
+		"hub/shared/kustomization.yaml": "resources: [template.yaml]\n",
+		"hub/shared/template.yaml":      fixture.Namespace("shared") + "\n---\n" + migration.BootstrapTemplate("shared"),
+	})
+	w.publish(files)
+	w.Applyf(t, "{apiVersion: slipway.dev/v1alpha1, kind: Migration, metadata: {name: prod, namespace: slipway}, spec: {fleet: prod, mode: Apply}}")
+	w.pass("prod", "Apply", "Inventory", "Verify", "Propose")
+	w.await("prod", "for the merge")
+	w.publish(migrated(t, files))
+	w.await("prod", "for the Fleet's rollout to reach a")
+	before := w.bare.Git("rev-parse", "rendered")
+	drive.Run(t, "publish", w.bare.Dir, "--ref", "main", "--promote", "all").Expect(t, 0)
+	rendered, shared := w.bare.Git("rev-parse", "rendered"), object.Parse([]byte(drive.Branch(t, w.bare.Dir, "rendered")["hub/shared/slipway.app"]))
+	w.Sync(t, shared.String("name"), before)
+	w.Applyf(t, "%s", hub.Application("a", hub.Syncing, rendered))
+	w.sync()
+	w.completePool()
+	w.await("prod", "for the sync of a and "+shared.String("name"))
+	w.Sync(t, "a", rendered)
+	w.await("prod", "for the sync of "+shared.String("name"))
+	w.Sync(t, shared.String("name"), rendered)
+	w.running("prod", "Storage")
+}
+
 func (w world) completePool() {
 	const spec = `replicas: 0, clusterName: a, template: {spec: {version: v1.33.0, bootstrap: {dataSecretName: user-data}, infrastructureRef: {name: small}}}},
  status: {observedGeneration: 1, replicas: 0, upToDateReplicas: 0, availableReplicas: 0}}`

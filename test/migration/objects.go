@@ -80,6 +80,22 @@ spec: {drain: {behavior: Skip}, pods: [{selector: {matchLabels: {app: app-%[2]d}
 	return strings.Join(all, "---\n")
 }
 
+// BootstrapTemplate returns a KubeadmConfigTemplate at v1beta1.
+func BootstrapTemplate(namespace string) string {
+	return fmt.Sprintf(`apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfigTemplate
+metadata: {name: workers, namespace: %s}
+spec:
+  template:
+    spec:
+      joinConfiguration:
+        nodeRegistration:
+          kubeletExtraArgs:
+            max-pods: "200"
+            cloud-provider: external
+`, namespace)
+}
+
 // Source returns a config repo with a folder for each cluster.
 func Source(names ...string) fixture.Files {
 	files := fixture.Files{}

@@ -22,6 +22,7 @@ func part() fleetstatus.Part {
 		},
 		Fields: func(s v1alpha1.FleetStatus) v1alpha1.FleetStatus {
 			s.Previews, s.Clusters, s.Rollout, s.RolloutReported = nil, nil, nil, v1alpha1.CommitStatus{}
+			s.Reflected = nil
 			return s
 		},
 	}

@@ -22,9 +22,10 @@ import (
 type Snapshot struct {
 	*view.Snapshot
 	Components view.Found[view.Component]
+	Delivery
 }
 
-// Collect returns a snapshot with the objects that the providers need. The caller adds the Components.
+// Collect returns a snapshot with the objects that the providers need. The caller adds the Components and the Delivery.
 func Collect(source view.Source, fc *view.FleetCluster, now time.Time) *Snapshot {
 	into := view.NewCollector(source, fc, now)
 	s := &Snapshot{Snapshot: into.Snapshot}
@@ -85,7 +86,9 @@ func Status(s *Snapshot, handlers []Handler) (status v1alpha1.FleetClusterStatus
 	if len(status.Clusters) > 0 {
 		status.Version = status.Clusters[0].Version
 	}
+	conditions = append(conditions, reportApplied(s, &status))
 	status.Conditions = stamp(merge(conditions), fc.Status.Conditions, fc.Metadata.Generation, s.Now)
+	recordSettled(s, &status)
 	return status, earlier(s.Now, until, letSyncThrough(s, &status))
 }
 

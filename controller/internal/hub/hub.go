@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"slipway.dev/slipway/apis/v1alpha1"
+	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
@@ -25,7 +26,9 @@ type Hub struct {
 
 	FleetClusters *watch.Kind[view.FleetCluster]
 	Components    *watch.Kind[view.Component]
-	Workloads     map[object.Kind]*watch.Kind[view.Workload]
+	// Applications are those of slipway's project.
+	Applications *watch.Kind[application.View]
+	Workloads    map[object.Kind]*watch.Kind[view.Workload]
 	// Platforms are the kinds that the providers ask for.
 	Platforms map[object.Kind]*watch.Kind[view.View]
 	// Confirmed has as its keys the names of the FleetClusters whose status this leader has found to be right.
@@ -47,6 +50,9 @@ func New(mgr manager.Manager, namespace string) (*Hub, error) {
 	}
 	h.FleetClusters = add[view.FleetCluster](h, v1alpha1.Group, "fleetclusters", v1alpha1.Version)
 	h.Components = add[view.Component](h, v1alpha1.Group, "components", v1alpha1.Version)
+	applications := watch.Resource{Group: "argoproj.io", Plural: "applications", Versions: []string{"v1alpha1"}}
+	h.Applications = watch.NewDecoded(access, applications, application.Decode)
+	h.Watched = append(h.Watched, h.Applications)
 	for _, r := range providers.Watches() {
 		resource := watch.Resource{Group: r.Kind.Group, Plural: r.Plural, Versions: r.Versions}
 		h.Platforms[r.Kind] = watch.NewDecoded(access, resource, watch.Views(r.Decode))

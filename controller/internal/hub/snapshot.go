@@ -7,6 +7,7 @@ import (
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/health"
+	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
@@ -23,6 +24,19 @@ func (h *Hub) Snapshot(r *watch.Reads, fc *view.FleetCluster, now time.Time) *he
 		watch.Read(r, h.Components, &s.Components, view.Key(fc.Spec.Clusters[0].Namespace, name))
 	}
 	return s
+}
+
+// Delivery looks up the Application of a folder.
+func (h *Hub) Delivery(r *watch.Reads, name string) (d health.Delivery) {
+	watch.Read(r, h.Applications, &d.Applications, application.Named(name))
+	d.ArgoCD = h.HasArgoCD()
+	return d
+}
+
+// HasArgoCD reports whether the hub serves Applications, or may.
+func (h *Hub) HasArgoCD() bool {
+	version, err := h.Applications.State()
+	return version != "" || err != nil
 }
 
 // ComponentSnapshot looks up the objects that a Component's status depends on.

@@ -9,11 +9,14 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
+	"slipway.dev/slipway/internal/run/rollout"
 )
 
 // folder describes one Application on a rendered branch.
 type folder struct {
-	path, app string
+	path, app, digest string
+	// behind is set if a rollout holds back a newer output.
+	behind bool
 	// hosted are NAMESPACE/NAME of its HostedClusters.
 	hosted []string
 	// clusterAPI is set if it has a Cluster API object, and old if one is at v1beta1.
@@ -27,7 +30,7 @@ func foldersIn(output tree.Tree) (folders []folder, err error) {
 	}
 	kinds := capi.Kinds()
 	for _, entry := range l.Clusters {
-		f := folder{path: entry.Path, app: entry.App}
+		f := folder{path: entry.Path, app: entry.App, digest: entry.Digest, behind: entry.Progress.Standing == rollout.Behind}
 		for _, item := range entry.OnHub() {
 			f.hasCluster = f.hasCluster || item.ID.Kind == object.FleetCluster
 			if item.ID.Kind == hypershift.HostedCluster {

@@ -24,6 +24,7 @@ type PublishedCluster struct {
 	Path, App string
 	// Digest is that of its published output, or "" if that has none.
 	Digest string
+	Labels map[string]string
 	rollout.Progress
 }
 
@@ -34,7 +35,7 @@ func publishedIn(output tree.Tree) (Published, error) {
 	}
 	p := Published{Sum: l.Sum, Rollout: l.Rollout, Applications: map[string]bool{}}
 	for _, entry := range l.Running() {
-		p.Running = append(p.Running, PublishedCluster{entry.Path, entry.App, entry.Digest, entry.Progress})
+		p.Running = append(p.Running, PublishedCluster{entry.Path, entry.App, entry.Digest, entry.Labels, entry.Progress})
 	}
 	for _, entry := range l.Clusters {
 		p.Applications[entry.App] = true

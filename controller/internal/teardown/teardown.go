@@ -4,7 +4,6 @@ package teardown
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -20,70 +19,51 @@ import (
 
 	"slipway.dev/slipway/controller/internal/hub"
 	"slipway.dev/slipway/internal/hub/application"
-	"slipway.dev/slipway/internal/hub/view"
 	"slipway.dev/slipway/internal/hub/watch"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// change is what one version of an Application needs.
-type change struct {
-	namespace, name, resourceVersion string
-	end, spent                       bool
-}
-
 type reconciler struct {
-	client  *watch.Client
-	changes *watch.Kind[change]
+	client       *watch.Client
+	applications *watch.Kind[application.View]
 }
 
-// Setup adds the reconciler to a manager, and the Applications to what the hub watches.
+// Setup adds the reconciler to a manager.
 func Setup(mgr manager.Manager, h *hub.Hub) error {
-	applications := watch.Resource{Group: "argoproj.io", Plural: "applications", Versions: []string{"v1alpha1"}}
-	r := reconciler{h.Client, watch.NewDecoded(h.Client, applications, decode)}
-	h.Watched = append(h.Watched, r.changes)
-	return errors.Join(mgr.Add(r.changes), builder.ControllerManagedBy(mgr).Named("teardown").
-		WatchesRawSource(watch.Changes(r.changes)).WithOptions(controller.Options{RateLimiter: watch.Backoff()}).Complete(r))
-}
-
-// decode keeps only the Applications that need a change.
-func decode(data []byte) (*change, []string) {
-	var a application.Application
-	_ = json.Unmarshal(data, &a) // the API server has checked the types
-	keys := []string{view.Key(a.Namespace, a.Name)}
-	if a.Spec.Project != application.Project || !a.MustEnd() && !a.Spent() {
-		return nil, keys
-	}
-	return &change{a.Namespace, a.Name, a.ResourceVersion, a.MustEnd(), a.Spent()}, keys
+	return builder.ControllerManagedBy(mgr).Named("teardown").WatchesRawSource(watch.Changes(h.Applications)).
+		WithOptions(controller.Options{RateLimiter: watch.Backoff()}).Complete(reconciler{h.Client, h.Applications})
 }
 
 func (r reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	changes, _ := r.changes.All() // the request is repeated once they can be read
+	all, _ := r.applications.All() // the request is repeated once they can be read
 	var err error
-	for _, c := range changes {
-		err = errors.Join(err, r.apply(ctx, c))
+	for _, a := range all {
+		if a.End || a.Spent {
+			err = errors.Join(err, r.apply(ctx, a))
+		}
 	}
 	return reconcile.Result{}, err
 }
 
-func (r reconciler) apply(ctx context.Context, c *change) error {
+func (r reconciler) apply(ctx context.Context, a *application.View) error {
 	patch := object.Object{}
-	patch.Set(c.resourceVersion, "metadata", "resourceVersion")
-	if c.end {
+	patch.Set(a.ResourceVersion, "metadata", "resourceVersion")
+	if a.End {
 		patch.Set("Terminating", "status", "operationState", "phase")
 	}
-	if c.spent {
+	if a.Spent {
 		patch.Set(map[string]any{application.Approved: nil}, "metadata", "annotations")
 	}
-	resource := schema.GroupVersionResource{Group: r.changes.Group, Version: r.changes.Versions[0], Resource: r.changes.Plural}
-	_, err := r.client.Resource(resource).Namespace(c.namespace).
-		Patch(ctx, c.name, types.MergePatchType, yamltext.ToJSON(patch), metav1.PatchOptions{})
+	resource := schema.GroupVersionResource{Group: r.applications.Group, Version: r.applications.Versions[0], Resource: r.applications.Plural}
+	_, err := r.client.Resource(resource).Namespace(a.Namespace).
+		Patch(ctx, a.Name, types.MergePatchType, yamltext.ToJSON(patch), metav1.PatchOptions{})
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return nil // the newer version causes another reconcile
 	} else if err != nil {
-		return fmt.Errorf("patching the Application %s/%s: %w", c.namespace, c.name, err)
+		return fmt.Errorf("patching the Application %s/%s: %w", a.Namespace, a.Name, err)
 	}
 	log.FromContext(ctx).Info("Patched an Application",
-		"application", c.namespace+"/"+c.name, "syncEnded", c.end, "confirmationRemoved", c.spent)
+		"application", a.Namespace+"/"+a.Name, "syncEnded", a.End, "confirmationRemoved", a.Spent)
 	return nil
 }

@@ -23,8 +23,10 @@ const (
 type Application struct {
 	metav1.ObjectMeta `json:"metadata"`
 
-	Spec   struct{ Project string }
-	Status struct {
+	Spec struct{ Project string }
+	// Operation is set from the request of a sync to its end.
+	Operation *struct{}
+	Status    struct {
 		ReconciledAt   metav1.Time
 		Sync           struct{ Status, Revision string }
 		Resources      []Resource
@@ -36,6 +38,8 @@ type Application struct {
 type Resource struct {
 	Group, Version, Kind, Namespace, Name               string
 	Hook, RequiresPruning, RequiresDeletionConfirmation bool
+	Status                                              string
+	SyncWave                                            int
 }
 
 // Sync is the current or last sync.

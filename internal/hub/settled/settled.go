@@ -3,6 +3,7 @@
 package settled
 
 import (
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,7 +21,7 @@ func Phase(p v1alpha1.Phase) bool {
 }
 
 // Cluster reports whether a FleetCluster is settled: its rollouts have ended, its phase is Running or Hibernating,
-// and its components are ready. Registration does not count.
+// its components are ready, and the published output is applied. Registration does not count.
 func Cluster(generation int64, status v1alpha1.FleetClusterStatus) bool {
 	return Check(generation, status) == nil
 }
@@ -37,7 +38,16 @@ func Check(generation int64, status v1alpha1.FleetClusterStatus) error {
 	if components != nil && components.Status != metav1.ConditionTrue {
 		return fmt.Errorf("%s is %s: %s", components.Type, components.Status, components.Message)
 	}
-	return nil
+	return CheckApplied(status)
+}
+
+// CheckApplied is the part of Check that is about the sync. It passes where no sync is tracked.
+func CheckApplied(status v1alpha1.FleetClusterStatus) error {
+	applied := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionApplied)
+	if applied == nil || applied.Status == metav1.ConditionTrue || applied.Reason == v1alpha1.ReasonNotTracked {
+		return nil
+	}
+	return errors.New(applied.Message)
 }
 
 // CheckRollouts is the part of Check that ignores health. It returns nil if the status is current and shows that

@@ -32,6 +32,9 @@ func Of(namespace, name string) string { return "of " + Key(namespace, name) }
 // Key returns the object's own key.
 func (m Meta) Key() string { return Key(m.Namespace, m.Name) }
 
+// Newer reports whether the spec is newer than an observed generation, which is 0 where a controller reports none.
+func (m Meta) Newer(observed int64) bool { return observed != 0 && observed < m.Generation }
+
 // Object is embedded in views that need no more metadata than Meta.
 type Object struct {
 	Metadata Meta `json:"metadata"`

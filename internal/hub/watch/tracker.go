@@ -60,6 +60,9 @@ func (t *Tracker) Start(_ context.Context, queue Queue) error {
 	return nil
 }
 
+// RequestAll queues a request for each object.
+func (t *Tracker) RequestAll() { t.request(t.first()) }
+
 func (t *Tracker) String() string { return "what each reconcile read" }
 
 func (t *Tracker) request(keys []string) {
@@ -99,6 +102,7 @@ type Reads struct {
 	request reconcile.Request
 	// Pending is set if a kind has not been read yet. The request is repeated once it has.
 	Pending bool
+	found   []foundObject
 }
 
 // Begin forgets what the request's last reconcile read.
@@ -129,5 +133,10 @@ func Read[T view.View](r *Reads, kind *Kind[T], found *view.Found[T], key string
 	t.mutex.Unlock()
 	items, err := kind.Find(key)
 	found.Add(items, err)
+	for i := 0; i < len(items) && !strings.HasSuffix(key, "/"); i++ {
+		own := (*items[i]).Keys()[0]
+		unchanged := func(ctx context.Context) (bool, error) { return kind.matches(ctx, own, items[i]) }
+		r.found = append(r.found, foundObject{lookup{l.kind, own}, unchanged})
+	}
 	r.Pending = r.Pending || errors.Is(err, ErrPending)
 }

@@ -96,9 +96,18 @@ func installedState(s *view.Snapshot, cluster *clusterView, v provider.ClusterSt
 			Explained(r)
 	case len(r.Waits) > 0:
 		return v.Because(v1alpha1.PhaseUpdating, r.Waits[0].Condition).Explained(r)
+	case unseen(s, cluster):
+		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "Cluster API has yet to take up the change").Explained(r)
 	default:
 		return v.With(v1alpha1.PhaseRunning, "", "")
 	}
+}
+
+// unseen reports whether the controller of a cluster, of its topology or of its control plane is behind the spec.
+func unseen(s *view.Snapshot, cluster *clusterView) bool {
+	m, kcp := cluster.Metadata, watchedControlPlanes.In(s).Get(cluster.Metadata.Namespace, cluster.Spec.ControlPlane.Name)
+	return m.Newer(cluster.Status.ObservedGeneration) || m.Newer(cluster.Status.all().Get("TopologyReconciled").ObservedGeneration) ||
+		kcp != nil && kcp.Metadata.Newer(kcp.Status.ObservedGeneration)
 }
 
 // read reads the conditions of a cluster and of its control plane. A v1beta1 failure is a fault too.

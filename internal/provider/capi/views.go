@@ -81,10 +81,11 @@ type clusterView struct {
 		} `json:"topology"`
 	} `json:"spec"`
 	Status struct {
-		conditionsView    `json:",inline"`
-		Phase             string `json:"phase"`
-		FailureMessage    string `json:"failureMessage"`
-		ControlPlaneReady bool   `json:"controlPlaneReady"`
+		conditionsView     `json:",inline"`
+		ObservedGeneration int64  `json:"observedGeneration"`
+		Phase              string `json:"phase"`
+		FailureMessage     string `json:"failureMessage"`
+		ControlPlaneReady  bool   `json:"controlPlaneReady"`
 	} `json:"status"`
 }
 
@@ -95,7 +96,8 @@ type controlPlaneView struct {
 		Version string `json:"version"`
 	} `json:"spec"`
 	Status struct {
-		conditionsView `json:",inline"`
+		conditionsView     `json:",inline"`
+		ObservedGeneration int64 `json:"observedGeneration"`
 		// Version is the lowest of its machines'.
 		Version string `json:"version"`
 	} `json:"status"`

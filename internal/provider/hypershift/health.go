@@ -70,9 +70,17 @@ func clusterState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluster
 		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "%s", message).Explained(r)
 	case waiting != "":
 		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "%s", waiting).Explained(r)
+	case unseen(hc):
+		return v.With(v1alpha1.PhaseUpdating, v1alpha1.ReasonRollingOut, "HyperShift has yet to take up the change").Explained(r)
 	default:
 		return v.With(v1alpha1.PhaseRunning, "", "")
 	}
+}
+
+// unseen reports whether the status is of an earlier spec. HyperShift sets ReconciliationSucceeded after it has passed the
+// spec on to the HostedControlPlane. The observedGeneration beside the versions is not the HostedCluster's.
+func unseen(hc *clusterView) bool {
+	return hc.Metadata.Newer(hc.Status.Conditions.Get("ReconciliationSucceeded").ObservedGeneration)
 }
 
 func stageOf(s *view.Snapshot, c v1alpha1.DeclaredCluster, hc *clusterView, partsWait bool) provider.Stage {

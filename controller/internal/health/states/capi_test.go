@@ -19,6 +19,7 @@ func kcp(has string) item {
 func capiClusters() []state {
 	down := runningCluster.is("Available=False/NotAvailable: no quorum", "ControlPlaneAvailable=False/NotAvailable: no quorum")
 	starting := down.is("ControlPlaneInitialized=False/NotInitialized", "RemoteConnectionProbe=False/ProbeFailed")
+	edited := runningCluster.editedFrom("spec: {paused: true}")
 	return slices.Concat(inBothEras(
 		given("CAPI with no status", installing, newCluster),
 		given("CAPI waits for infrastructure", installing+"message~no VPC", starting.with("status: {phase: Provisioning}").
@@ -35,7 +36,13 @@ func capiClusters() []state {
 		given("CAPI topology failed", degraded+"message~no such class", runningCluster.is("TopologyReconciled=False/ReconcileFailed: no such class")),
 		given("CAPI topology upgrading", updating, runningCluster.is("TopologyReconciled=False/ClusterUpgrading")),
 		given("CAPI being deleted", removing+"Degraded=False", down.with("status: {phase: Deleting}").beingDeleted()),
-	), v1beta1Clusters())
+		given("CAPI change not yet noticed", updating+"message~yet to take up", edited.with("status: {observedGeneration: 1}")),
+		given("CAPI change noticed", running, edited.with("status: {observedGeneration: 2}")),
+		given("CAPI topology change not yet noticed", updating, edited.with("status: {observedGeneration: 2}").is("TopologyReconciled=True@1")),
+	), v1beta1Clusters(), []state{
+		given("CAPI control plane change not yet noticed", updating, runningCluster,
+			kcp("v1.33.1").editedFrom("spec: {replicas: 3}").with("status: {observedGeneration: 1}")),
+	})
 }
 
 // Before Cluster API 1.9 there is no status.v1beta2.

@@ -61,6 +61,9 @@ func hostedClusters() []state {
 			// With no workers its cluster version never completes.
 			given("hosted control plane complete, with no workers", "Available=True | Degraded=False", noWorkers.with("%s", history("controlPlaneVersion", "4.19.3=Completed"))),
 			given("hosted running", running+"version=4.19.3 | cluster.initialized=true", runningHC, hcp),
+			given("hosted change not yet noticed", updating+"message~yet to take up",
+				runningHC.editedFrom("spec: {pullSecret: {name: old}}").is("ReconciliationSucceeded=True@1")),
+			given("hosted change noticed", running, runningHC.editedFrom("spec: {pullSecret: {name: old}}").is("ReconciliationSucceeded=True@2")),
 			given("hosted upgrading", updating+"version=4.18.1 | message~4.19.3", upgradingHC),
 			given("hosted upgrade not yet noticed", updating+"version=4.18.1", behindHC),
 			given("hosted upgrade not yet noticed, with no declared version", updating, behindHC.declaring("")),
