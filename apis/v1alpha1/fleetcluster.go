@@ -78,8 +78,12 @@ type DeclaredCluster struct {
 	ObjectReference `json:",inline"`
 
 	// Version is the OpenShift or Kubernetes version, where the source spells it out.
-	// For a Hive cluster it is the version to install, and says nothing of later upgrades.
+	// For a Hive cluster it is the version to install, unless UpgradedBy is set.
 	Version string `json:"version,omitempty"`
+	// UpgradedBy is the kind and name of the object that asks a Hive cluster to run Version, such as "SyncSet upgrade".
+	UpgradedBy string `json:"upgradedBy,omitempty"`
+	// Image is the release that it asks for, where the source does not spell out the version.
+	Image string `json:"image,omitempty"`
 	// CredentialsMode is the mode that a Hive cluster's cloud credential operator is installed with:
 	// Mint, Passthrough, Manual, or empty where the operator decides.
 	CredentialsMode string `json:"credentialsMode,omitempty"`

@@ -85,6 +85,8 @@ type Kind struct {
 
 	// RunningVersion returns the field whose change upgrades a running cluster or pool, and the version in it.
 	RunningVersion func(object.Object) (path []string, version string)
+	// Requests returns the release that the object asks a cluster to run or, if cluster is nil, whichever it applies to.
+	Requests func(o, cluster object.Object) Request
 	// Version returns the declared version, where that is not the running one.
 	Version func(objects object.Set, o object.Object) string
 	// DeclareCluster and DeclarePool fill in the platform's own fields of a FleetCluster's spec.

@@ -36,3 +36,27 @@ func Older(a, b string) bool {
 	vb, errB := version.Parse(b)
 	return errA == nil && errB == nil && va.LessThan(vb)
 }
+
+// MinorOf5 is the minor version of OpenShift 4 that 5.0 stands for.
+const MinorOf5 = 23
+
+// Minor returns the minor version of a release as OpenShift 4 would count it, or 0 if that is unknown.
+func Minor(text string) int {
+	v, err := version.ParseGeneric(text)
+	switch {
+	case err == nil && v.Major() == 4:
+		return int(v.Minor())
+	case err == nil && v.Major() == 5:
+		return int(v.Minor()) + MinorOf5
+	default:
+		return 0
+	}
+}
+
+// MinorsBetween returns the number of minor versions by which to is ahead, or 0 if either is unknown.
+func MinorsBetween(from, to string) int {
+	if Minor(from) == 0 || Minor(to) == 0 {
+		return 0
+	}
+	return Minor(to) - Minor(from)
+}

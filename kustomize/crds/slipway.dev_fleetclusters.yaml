@@ -104,6 +104,10 @@ spec:
                         CredentialsSource says what decided the mode: Default, InstallConfig, OverrideAnnotation, CloudCredential
                         or LegacyConfigMap. It is empty where the source does not show it.
                       type: string
+                    image:
+                      description: Image is the release that it asks for, where the
+                        source does not spell out the version.
+                      type: string
                     kind:
                       type: string
                     managedCluster:
@@ -114,10 +118,14 @@ spec:
                       type: string
                     namespace:
                       type: string
+                    upgradedBy:
+                      description: UpgradedBy is the kind and name of the object that
+                        asks a Hive cluster to run Version, such as "SyncSet upgrade".
+                      type: string
                     version:
                       description: |-
                         Version is the OpenShift or Kubernetes version, where the source spells it out.
-                        For a Hive cluster it is the version to install, and says nothing of later upgrades.
+                        For a Hive cluster it is the version to install, unless UpgradedBy is set.
                       type: string
                   required:
                   - apiVersion

@@ -180,6 +180,13 @@ func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
 			}
 		}
 	}
+	if providers.AsksForUpgrade(f.Objects) {
+		before, err := c.previous.objects(slices.Concat(f.Before.OnHub(), f.After.Objects), providers.BearsOnUpgrades)
+		if err != nil {
+			return err
+		}
+		f.ChangeFindings = append(f.ChangeFindings, rules.Upgrades(s, before)...)
+	}
 	for i, found := range f.ChangeFindings {
 		if found.IsError() {
 			f.ChangeFindings[i].Hint = strings.TrimLeft(found.Hint+"\nif the hub never took the old value, add to the waivers in slipway.yaml:\n  - "+

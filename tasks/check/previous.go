@@ -51,6 +51,25 @@ func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err e
 	if !known || was.item.Digest == item.Digest {
 		return nil, !known, nil
 	}
+	old, err = p.load(was)
+	return old, true, err
+}
+
+// objects returns the hub's versions of the items of some kinds.
+func (p *Previous) objects(items []fleet.Item, wanted func(object.Kind) bool) (all object.Set, err error) {
+	for _, item := range items {
+		if was, known := p.places()[item.ID]; known && !was.destroyed && wanted(item.ID.Kind) && all.Find(item.ID) == nil {
+			old, err := p.load(was)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, old)
+		}
+	}
+	return all, nil
+}
+
+func (p *Previous) load(was place) (old object.Object, err error) {
 	if was.item.File == "" {
 		old = object.Parse([]byte(was.item.Text))
 	} else {
@@ -59,5 +78,5 @@ func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err e
 	if old == nil {
 		old = object.Object{}
 	}
-	return old, true, err
+	return old, err
 }

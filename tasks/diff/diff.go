@@ -227,7 +227,8 @@ func (c *comparison) describe(u update) (review.Diff, error) {
 	known.AddFrom(slices.Concat(cl.Old, cl.New))
 	d := review.Diff{Changes: changes(cl, known)}
 	if (u.from.App != "" || u.to.App != "") && !c.neverPublished(f) {
-		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(&cl.Change), c.unjudged(&cl.Change))
+		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(&cl.Change),
+			c.requestedUpgrades(&cl.Change), c.unjudged(&cl.Change))
 	}
 	for i := range d.Effects {
 		d.Effects[i].Text = known.Cut(d.Effects[i].Text)

@@ -14,12 +14,14 @@ func SmallCRDs(t testing.TB) string {
 	t.Helper()
 	files := fixture.Files{}
 	for api, kinds := range map[string]string{
-		"hive.openshift.io/v1":                   "ClusterDeployment ClusterPool ClusterDeploymentCustomization MachinePool",
-		"hypershift.openshift.io/v1beta1":        "HostedCluster HostedControlPlane ControlPlaneComponent NodePool",
-		"cluster.x-k8s.io/v1beta2":               "Cluster MachineDeployment MachineSet MachinePool",
-		"controlplane.cluster.x-k8s.io/v1beta2":  "KubeadmControlPlane",
-		"cluster.open-cluster-management.io/v1":  "ManagedCluster",
-		"operator.open-cluster-management.io/v1": "Klusterlet",
+		"hive.openshift.io/v1":                       "ClusterDeployment ClusterPool ClusterDeploymentCustomization MachinePool SyncSet SelectorSyncSet",
+		"hiveinternal.openshift.io/v1alpha1":         "ClusterSync",
+		"cluster.open-cluster-management.io/v1beta1": "ClusterCurator",
+		"hypershift.openshift.io/v1beta1":            "HostedCluster HostedControlPlane ControlPlaneComponent NodePool",
+		"cluster.x-k8s.io/v1beta2":                   "Cluster MachineDeployment MachineSet MachinePool",
+		"controlplane.cluster.x-k8s.io/v1beta2":      "KubeadmControlPlane",
+		"cluster.open-cluster-management.io/v1":      "ManagedCluster",
+		"operator.open-cluster-management.io/v1":     "Klusterlet",
 	} {
 		for kind := range strings.FieldsSeq(kinds) {
 			files = files.With(SmallCRD(api, kind))
@@ -32,7 +34,7 @@ func SmallCRDs(t testing.TB) string {
 func SmallCRD(apiVersion, kind string) fixture.Files {
 	group, version, _ := strings.Cut(apiVersion, "/")
 	plural, scope := strings.ToLower(kind)+"s", "Namespaced"
-	if strings.HasSuffix(group, "open-cluster-management.io") && kind != "ClusterInstance" {
+	if strings.HasSuffix(group, "open-cluster-management.io") && kind != "ClusterInstance" && kind != "ClusterCurator" || kind == "SelectorSyncSet" {
 		scope = "Cluster"
 	}
 	return fixture.Files{group + "_" + plural + ".yaml": fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1

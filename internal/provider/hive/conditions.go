@@ -62,6 +62,14 @@ var (
 		// Hive copies the first to ProvisionStopped. The second only says which of two URLs it uses.
 		provider.Ignored("ClusterInstallStopped ActiveAPIURLOverride"),
 	)
+	// These are of the ClusterVersion. Each also shows for a while in an upgrade that ends well.
+	versionTable = provider.NewTable(ClusterDeployment,
+		provider.Faults(provider.Upgrade, "True", "Invalid", "Ask for a version that the cluster's channel offers, or give its image.").
+			After(provider.Grace),
+		provider.Faults(provider.Upgrade, "False", "ReleaseAccepted", "Clear what the message names, or ask for another release.").
+			After(provider.Grace),
+		provider.Faults(provider.Upgrade, "True", "Failing", "Check the cluster operators that the message names.").After(provider.Grace),
+	)
 	clusterPoolTable = provider.NewTable(ClusterPool,
 		provider.Faults(provider.Life, "True", "MissingDependencies", "Create the image set or Secret that the message names.").
 			As(v1alpha1.PhaseBlocked),

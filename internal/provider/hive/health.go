@@ -19,6 +19,7 @@ func (Provider) Health() provider.Health {
 	return provider.Health{
 		Watches: []view.Resource{
 			watchedDeployments.Resource, watchedClusterPools.Resource, watchedCustomizations.Resource, watchedMachinePools.Resource,
+			watchedSyncSets.Resource, watchedSelectorSyncSets.Resource, watchedSyncs.Resource,
 		},
 		Clusters: []provider.ClusterHealth{
 			{
@@ -30,8 +31,11 @@ func (Provider) Health() provider.Health {
 				PullSecret: func(v view.View) string { return v.(clusterPoolView).Spec.PullSecret.Name },
 			},
 		},
-		Pools:   []provider.PoolHealth{{Kind: MachinePool, Collect: collectMachinePool, Progress: machinePoolProgress}},
-		Tables:  []provider.Table{deploymentTable, clusterPoolTable, customizationTable, machinePoolTable},
+		Pools: []provider.PoolHealth{{Kind: MachinePool, Collect: collectMachinePool, Progress: machinePoolProgress}},
+		Tables: []provider.Table{
+			deploymentTable, clusterPoolTable, customizationTable, machinePoolTable,
+			provider.NewTable(watchedSyncs.Kind, provider.Ignored("Failed")), // Hive copies it to SyncSetFailed
+		},
 		Reports: reportManualCredentials,
 	}
 }
@@ -52,9 +56,9 @@ func reportManualCredentials(s *view.Snapshot, _ provider.StateFunc) (reports []
 func collectDeployment(into view.Collector, c v1alpha1.DeclaredCluster) {
 	watchedDeployments.Collect(into, view.Key(c.Namespace, c.Name))
 	watchedMachinePools.Collect(into, view.Of(c.Namespace, c.Name))
+	collectSyncs(into, c)
 }
 
-// deploymentStatus ignores the declared version, which is only the one that the cluster was installed with.
 func deploymentStatus(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.ClusterState {
 	cd := watchedDeployments.In(s).Get(c.Namespace, c.Name)
 	if watchedDeployments.In(s).Err != nil {
@@ -63,9 +67,16 @@ func deploymentStatus(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Clu
 		return provider.Missing()
 	}
 	v := deploymentState(cd, s.Now)
+	if v.Phase == v1alpha1.PhaseRunning {
+		v = upgradeState(s, c, cd, v)
+	}
+	if v.Phase == v1alpha1.PhaseRunning {
+		v = syncState(s, c, cd, v)
+	}
 	v.Details.UID = cd.Metadata.UID
 	if cd.Spec.Installed {
-		v.Details.Initialized, v.Details.Version = true, cmp.Or(cd.Metadata.Labels.Version, cd.Status.InstallVersion)
+		completed := cmp.Or(cd.Status.Version, &versionView{}).Completed
+		v.Details.Initialized, v.Details.Version = true, cmp.Or(completed, cd.Metadata.Labels.Version, cd.Status.InstallVersion)
 	}
 	return v
 }

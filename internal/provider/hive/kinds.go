@@ -21,6 +21,8 @@ var (
 	ClusterClaim      = object.Kind{Group: Group, Name: "ClusterClaim"}
 	ClusterImageSet   = object.Kind{Group: Group, Name: "ClusterImageSet"}
 	MachinePool       = object.Kind{Group: Group, Name: "MachinePool"}
+	SyncSet           = object.Kind{Group: Group, Name: "SyncSet"}
+	SelectorSyncSet   = object.Kind{Group: Group, Name: "SelectorSyncSet"}
 	CustomizationKind = object.Kind{Group: Group, Name: "ClusterDeploymentCustomization"}
 )
 
@@ -57,7 +59,10 @@ func (Provider) Kinds() []provider.Kind {
 		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},
-		{Kind: object.Kind{Group: Group, Name: "*SyncSet"}, Embeds: synced, Destroys: unsynced, Owner: onlyTarget, Validate: webhook(admission.SyncSet)},
+		{
+			Kind: object.Kind{Group: Group, Name: "*SyncSet"}, Embeds: synced, Destroys: unsynced, Owner: onlyTarget,
+			Validate: webhook(admission.SyncSet), Requests: requestedBySyncSet,
+		},
 		{Kind: object.Kind{Group: Group, Name: "ClusterRelocate"}, Destroys: relocated},
 	}, provider.HarmlessKinds(Group, "*SyncIdentityProvider")...)
 }
@@ -67,9 +72,13 @@ func clusterRefs(o object.Object) []object.Reference {
 	return slices.Concat(configMaps, o.SecretRefs(), []object.Reference{CustomizationRef(o)})
 }
 
-// installVersion returns the version that a cluster is installed with. It says nothing of a running cluster.
+// InstallVersion returns the version that a cluster is installed with. It says nothing of a running cluster.
+func InstallVersion(find func(object.ID) object.Object, o object.Object) string {
+	return releaseOf(find, o).Version
+}
+
 func installVersion(objects object.Set, o object.Object) string {
-	return releaseOf(objects.Find, o).Version
+	return InstallVersion(objects.Find, o)
 }
 
 func declareCredentials(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster) {

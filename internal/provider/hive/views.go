@@ -1,6 +1,9 @@
 package hive
 
-import "slipway.dev/slipway/internal/hub/view"
+import (
+	"slipway.dev/slipway/internal/hub/view"
+	"slipway.dev/slipway/internal/object"
+)
 
 // The kinds that the controller watches. Nothing assigns to these.
 var (
@@ -8,6 +11,10 @@ var (
 	watchedClusterPools   = view.NewKind[clusterPoolView](ClusterPool, "v1")
 	watchedCustomizations = view.NewKind[customizationView](CustomizationKind, "v1")
 	watchedMachinePools   = view.NewKind[machinePoolView](MachinePool, "v1")
+
+	watchedSyncSets         = view.NewKind[syncSetView](SyncSet, "v1")
+	watchedSelectorSyncSets = view.NewKind[syncSetView](SelectorSyncSet, "v1")
+	watchedSyncs            = view.NewKind[clusterSyncView](object.Kind{Group: "hiveinternal.openshift.io", Name: "ClusterSync"}, "v1alpha1")
 )
 
 // deploymentView is a ClusterDeployment.
@@ -27,6 +34,7 @@ type deploymentView struct {
 		PowerState      string          `json:"powerState"`
 		InstallRestarts int32           `json:"installRestarts"`
 		InstallVersion  string          `json:"installVersion"`
+		Version         *versionView    `json:"clusterVersionStatus"`
 	} `json:"status"`
 }
 

@@ -5,19 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/run/finding"
 )
 
-const (
-	// minorOf5 is the minor version of OpenShift 4 that 5.0 stands for.
-	minorOf5 = 23
-	// maxLag is the number of minor versions by which a pool may be older than its cluster.
-	maxLag = 3
-)
+// maxLag is the number of minor versions by which a pool may be older than its cluster.
+const maxLag = 3
 
 func release(o object.Object) ([]string, string) {
 	path := []string{"spec", "release", "image"}
@@ -32,31 +26,10 @@ func controlPlaneRelease(cluster object.Object) ([]string, string) {
 	return release(cluster)
 }
 
-// minor returns the minor version of a release as OpenShift 4 would count it, or 0 if that is unknown.
-func minor(text string) int {
-	v, err := version.ParseGeneric(text)
-	switch {
-	case err == nil && v.Major() == 4:
-		return int(v.Minor())
-	case err == nil && v.Major() == 5:
-		return int(v.Minor()) + minorOf5
-	default:
-		return 0
-	}
-}
-
 // minorOf returns the minor version of a cluster's or pool's release, or 0.
 func minorOf(o object.Object) int {
 	_, text := release(o)
-	return minor(text)
-}
-
-// minorsBetween returns the number of minor versions by which to is ahead, or 0 if either is unknown.
-func minorsBetween(from, to string) int {
-	if minor(from) == 0 || minor(to) == 0 {
-		return 0
-	}
-	return minor(to) - minor(from)
+	return provider.Minor(text)
 }
 
 // releaseTag returns the tag of a release image if that names a version, and otherwise the whole image.
@@ -91,7 +64,7 @@ func checkUpgrade(old, o object.Object) []finding.Finding {
 	}
 	for _, releaseOf := range []func(object.Object) ([]string, string){controlPlaneRelease, release} {
 		_, from := releaseOf(old)
-		if path, to := releaseOf(o); minorsBetween(from, to) > 1 {
+		if path, to := releaseOf(o); provider.MinorsBetween(from, to) > 1 {
 			f := finding.New(finding.VersionSkew, "the upgrade of a HostedCluster from %s to %s skips a minor version", from, to)
 			return append(findings, f.On(o.ID(), path...).WithHint("upgrade by one minor version, and let that finish before the next"))
 		}
@@ -108,7 +81,7 @@ func poolSkew(pool, cluster object.Object) []finding.Finding {
 	_, plane := controlPlaneRelease(cluster)
 	_, rest := release(cluster)
 	for _, other := range []string{plane, rest} {
-		switch ahead := minorsBetween(other, own); {
+		switch ahead := provider.MinorsBetween(other, own); {
 		case ahead > 0 && !skipsReleaseChecks(cluster):
 			return []finding.Finding{report("a NodePool at %s is newer than its HostedCluster at %s", own, other).
 				WithHint("upgrade the HostedCluster first")}
@@ -117,7 +90,7 @@ func poolSkew(pool, cluster object.Object) []finding.Finding {
 				WithHint("upgrade the NodePool first; it may skip minor versions")}
 		}
 	}
-	if provider.Older(rest, own) && minor(rest) <= minor(own) {
+	if provider.Older(rest, own) && provider.Minor(rest) <= provider.Minor(own) {
 		return []finding.Finding{report("a NodePool at %s is newer than its HostedCluster at %s, which HyperShift does not support", own, rest).
 			AsWarning()}
 	}

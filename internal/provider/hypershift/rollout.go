@@ -52,7 +52,7 @@ func nodeConfig(c *provider.Change, pool, cluster provider.Pair) configChange {
 // osStream returns a pool's operating system, or "" for the default of its release.
 func osStream(pool object.Object) string {
 	name, n := pool.String("spec", "osImageStream", "name"), minorOf(pool)
-	if name == "rhel-9" && n > 0 && n < minorOf5 || name == "rhel-10" && n >= minorOf5 {
+	if name == "rhel-9" && n > 0 && n < provider.MinorOf5 || name == "rhel-10" && n >= provider.MinorOf5 {
 		return ""
 	}
 	return name

@@ -17,6 +17,7 @@ import (
 var (
 	watchedClusters    = view.NewKind[clusterView](ManagedCluster, "v1")
 	watchedKlusterlets = view.NewKind[clusterView](Klusterlet, "v1")
+	watchedCurators    = view.NewKind[curatorView](ClusterCurator, "v1beta1")
 )
 
 // clusterView is a ManagedCluster or a Klusterlet.
@@ -33,9 +34,15 @@ type clusterView struct {
 // Health implements provider.Provider.
 func (Provider) Health() provider.Health {
 	return provider.Health{
-		Watches: []view.Resource{watchedClusters.Resource, watchedKlusterlets.Resource},
-		Tables:  []provider.Table{clusterTable, klusterletTable},
-		Collect: collectRegistrations, Reports: reportRegistrations,
+		Watches: []view.Resource{watchedClusters.Resource, watchedKlusterlets.Resource, watchedCurators.Resource},
+		Tables:  []provider.Table{clusterTable, klusterletTable, curatorTable},
+		Collect: func(into view.Collector) {
+			collectRegistrations(into)
+			collectCurators(into)
+		},
+		Reports: func(s *view.Snapshot, stateOf provider.StateFunc) []provider.Report {
+			return append(reportRegistrations(s, stateOf), reportCurators(s, stateOf)...)
+		},
 	}
 }
 

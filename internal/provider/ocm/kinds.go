@@ -19,6 +19,7 @@ const groupWork = "work.open-cluster-management.io"
 // Open Cluster Management's kinds. Nothing assigns to these.
 var (
 	ManagedCluster        = object.Kind{Group: Group, Name: "ManagedCluster"}
+	ClusterCurator        = object.Kind{Group: Group, Name: "ClusterCurator"}
 	Klusterlet            = object.Kind{Group: "operator.open-cluster-management.io", Name: "Klusterlet"}
 	KlusterletAddonConfig = object.Kind{Group: "agent.open-cluster-management.io", Name: "KlusterletAddonConfig"}
 )
@@ -34,7 +35,7 @@ func (Provider) Kinds() []provider.Kind {
 			Judged:   []string{"leaseDurationSeconds", "managedClusterClientConfigs", "taints"}, // Argo CD does not sync these
 			Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
 		},
-		{Kind: object.Kind{Group: Group, Name: "ClusterCurator"}, Destroys: destroyCuration, Validate: repeatedCuration},
+		{Kind: ClusterCurator, Destroys: destroyCuration, Validate: repeatedCuration, Requests: requestedByCurator},
 		{Kind: object.Kind{Group: groupWork, Name: "ManifestWork"}, Embeds: delivered, Destroys: undelivered, Owner: recipient},
 		{Kind: object.Kind{Group: groupWork, Name: "ManifestWorkReplicaSet"}, Embeds: delivered, Destroys: undelivered},
 	},

@@ -5,6 +5,7 @@ import (
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/hive"
 )
 
 // Destroys returns what is deleted because an object is created or edited. The arguments are those of provider.Kind's Destroys.
@@ -35,11 +36,15 @@ func embedsMachines(o object.Object) bool {
 	return embeds != nil && slices.ContainsFunc(embeds(o), func(manifest object.Object) bool { return provider.HasMachines(manifest.Kind()) })
 }
 
-// Complete adds to the objects what their controllers would add to a list that Git sets.
+// Complete adds to the objects what their controllers would add to a list that Git sets, and what has Hive report
+// on an upgrade.
 func Complete(objects object.Set) {
 	for _, o := range objects {
 		if complete := Lookup(o.Kind()).Complete; complete != nil {
 			complete(o)
+		}
+		if requested(objects, o).Release() != "" {
+			hive.FollowUpgrades(o)
 		}
 	}
 }

@@ -162,6 +162,9 @@ func Declare(objects object.Set) (spec v1alpha1.FleetClusterSpec) {
 			ObjectReference: o.Reference(), Version: Version(objects, o),
 			ManagedCluster: ocm.ManagedClusterOf(objects, clusters, o).Name(),
 		}
+		if r := requested(objects, o); r.Release() != "" {
+			declared.Version, declared.Image, declared.UpgradedBy = r.Version, r.Image, r.By.Kind.Name+" "+r.By.Name
+		}
 		if declare := Lookup(o.Kind()).DeclareCluster; declare != nil {
 			declare(objects, o, &declared)
 		}

@@ -30,7 +30,7 @@ func resumingCD(reason string) item {
 }
 
 func clusterDeployments() []state {
-	return slices.Concat(hiveInstalls(), hivePowerStates(), hiveRemovals())
+	return slices.Concat(hiveInstalls(), hivePowerStates(), hiveRemovals(), hiveUpgrades())
 }
 
 func hiveInstalls() []state {

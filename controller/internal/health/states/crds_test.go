@@ -40,6 +40,9 @@ func realCRDs(t *testing.T, e era) string {
 	corpus := fixture.Corpus(t, "crds")
 	capiDir, ocmDir := hub.Module(t, "sigs.k8s.io/cluster-api", ""), hub.Module(t, "open-cluster-management.io/api", "")
 	files, optional := fixture.Files{}, corpus+"/siteconfig.*"
+	// The corpus has no CRDs of these kinds.
+	files = files.With(hub.SmallCRD(hive, "SyncSet"), hub.SmallCRD(hive, "SelectorSyncSet"),
+		hub.SmallCRD("hiveinternal.openshift.io/v1alpha1", "ClusterSync"), hub.SmallCRD("cluster.open-cluster-management.io/v1beta1", "ClusterCurator"))
 	for _, pattern := range []string{
 		optional, corpus + "/hive.*", corpus + "/hypershift.*",
 		capiDir + "/core/config/crd/bases/*_clusters.yaml", capiDir + "/core/config/crd/bases/*_machinesets.yaml", capiDir + "/core/config/crd/bases/*_machinepools.yaml",

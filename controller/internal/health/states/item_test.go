@@ -111,7 +111,7 @@ func withConditions(all, short []any) []any {
 	return all
 }
 
-var conditionForm = regexp.MustCompile(`^([\w./]+)=(\w+)(?:\((\w+)\))?(?:/([\w,]+))?(?:@(\d+))?(?:: (.*))?$`)
+var conditionForm = regexp.MustCompile(`^([\w./-]+)=(\w+)(?:\((\w+)\))?(?:/([\w,]+))?(?:@(\d+))?(?:: (.*))?$`)
 
 func condition(text string) map[string]any {
 	m := conditionForm.FindStringSubmatch(text)

@@ -110,6 +110,8 @@ func objectsFor(kind string, stage provider.Stage, meaning provider.Meaning, c s
 		return []item{inStage(newInstance, newInstance, newInstance)}
 	case "cluster.open-cluster-management.io/ManagedCluster":
 		return []item{runningCD.declaring(registers), inStage(acceptedMC, availableMC, availableMC.is(leaseOut))}
+	case "cluster.open-cluster-management.io/ClusterCurator":
+		return []item{runningCD.declaring(byCurator), curator.is(c)}
 	case "operator.open-cluster-management.io/Klusterlet":
 		return []item{runningHC.declaring(registers), acceptedMC, klusterlet.is(c)}
 	default:

@@ -29,7 +29,10 @@ var listedTypes = map[string]string{
 		AuthenticationFailure AWSPrivateLinkReady AWSPrivateLinkFailed PrivateLinkReady PrivateLinkFailed
 		ClusterInstallFailed ClusterInstallCompleted ClusterInstallStopped ClusterInstallRequirementsMet
 		ClusterImageSetNotFound`,
-	"hive.openshift.io/ClusterPool": `MissingDependencies CapacityAvailable AllClustersCurrent InventoryValid DeletionPossible`,
+	"hiveinternal.openshift.io/ClusterSync": `Failed`,
+	// Each step of the job also has a condition, of the step's name.
+	"cluster.open-cluster-management.io/ClusterCurator": `clustercurator-job`,
+	"hive.openshift.io/ClusterPool":                     `MissingDependencies CapacityAvailable AllClustersCurrent InventoryValid DeletionPossible`,
 	"hive.openshift.io/MachinePool": `NotEnoughReplicas NoMachinePoolNameLeasesAvailable InvalidSubnets UnsupportedConfiguration
 		MachineSetsGenerated Synced`,
 	"hive.openshift.io/ClusterDeploymentCustomization": `ApplySucceeded Available`,
@@ -117,6 +120,9 @@ func TestTheTablesAccountForEveryConditionType(t *testing.T) {
 	upstream, all := upstreamTypes(t), tables()
 	for _, r := range providers.Watches() {
 		kind := r.Kind.Group + "/" + r.Kind.Name
+		if strings.HasSuffix(kind, "SyncSet") { // its status is empty
+			continue
+		}
 		i := slices.IndexFunc(all, func(table provider.Table) bool { return table.Kind == r.Kind })
 		if i < 0 || len(upstream[kind]) == 0 {
 			t.Errorf("%s is watched, and lacks a table or a list of upstream's types", kind)

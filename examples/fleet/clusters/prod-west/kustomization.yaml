@@ -6,6 +6,7 @@ namespace: prod-west
 resources:
 - namespace.yaml
 - ../../bases/hive-aws
+- upgrade.yaml
 
 components:
 - ../../components/hive-names
