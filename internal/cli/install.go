@@ -14,10 +14,11 @@ import (
 
 	"slipway.dev/slipway/internal/git/gitstore"
 	"slipway.dev/slipway/internal/hub/install"
+	"slipway.dev/slipway/internal/hub/status"
 	"slipway.dev/slipway/internal/run/exit"
 )
 
-const defaultNamespace = "slipway"
+const defaultNamespace = status.DefaultNamespace
 
 func newInstall(env Env) *cobra.Command {
 	var kube kubeFlags

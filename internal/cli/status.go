@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +18,7 @@ type statusCommand struct {
 	env         Env
 	kube        kubeFlags
 	scope       status.Scope
+	ring        string
 	format      *choice
 	watch, wait bool
 	timeout     time.Duration
@@ -43,6 +46,7 @@ at the timeout.`,
 	cmd.Flags().StringVarP(&c.scope.Namespace, "namespace", "n", defaultNamespace, "slipway's namespace")
 	cmd.Flags().StringVar(&c.scope.ArgoNamespace, "argocd-namespace", "", "the namespace of Argo CD's Applications (default: any)")
 	cmd.Flags().StringVarP(&c.scope.Selector, "selector", "l", "", "show only the clusters that match this label `SELECTOR`")
+	cmd.Flags().StringVar(&c.ring, "ring", "", "show only the clusters of this `RING` of the rollout")
 	cmd.Flags().BoolVarP(&c.watch, "watch", "w", false, "go on showing changes")
 	cmd.Flags().BoolVar(&c.wait, "wait", false, "end once the selected clusters are settled")
 	cmd.Flags().DurationVar(&c.timeout, "timeout", 0, "how long to --wait (default: for ever)")
@@ -70,6 +74,8 @@ func (c *statusCommand) validate(hasTimeout bool) error {
 		return exit.Usagef("--selector: %w", err)
 	case c.scope.Selector != "" && c.scope.Cluster != "":
 		return exit.Usagef("give CLUSTER or --selector, not both")
+	case c.ring != "" && c.scope.Cluster != "":
+		return exit.Usagef("give CLUSTER or --ring, not both")
 	case hasTimeout && !c.wait:
 		return exit.Usagef("--timeout needs --wait")
 	case c.timeout < 0:
@@ -113,17 +119,31 @@ func (c *statusCommand) once(ctx context.Context) error {
 }
 
 func (c *statusCommand) narrow(all status.Snapshot) (status.Snapshot, error) {
-	if c.scope.Cluster == "" {
+	switch rings := status.RingNames(all.Fleets...); {
+	case c.scope.Cluster != "":
+		return all.Only(c.scope.Cluster)
+	case c.ring == "":
 		return all, nil
+	case len(rings) > 0 && !slices.Contains(rings, c.ring):
+		return all, exit.Usagef("there is no ring %q, but %s", c.ring, strings.Join(rings, ", "))
+	default:
+		return all.InRing(c.ring), nil
 	}
-	return all.Only(c.scope.Cluster)
+}
+
+// filter describes --selector and --ring, or returns "" without them.
+func (c *statusCommand) filter() string {
+	if c.ring == "" {
+		return c.scope.Selector
+	}
+	return strings.TrimSpace(c.scope.Selector + " --ring " + c.ring)
 }
 
 func (c *statusCommand) view() statusview.View {
 	width, _ := terminalSize(c.env)
 	return statusview.View{
 		Style: c.env.style(), Width: width,
-		Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Selector: c.scope.Selector, Kubectl: c.kube.kubectl(),
+		Namespace: c.scope.Namespace, Cluster: c.scope.Cluster, Filter: c.filter(), Kubectl: c.kube.kubectl(),
 	}
 }
 

@@ -125,8 +125,8 @@ func (c *statusCommand) describeUnsettled(all, selected status.Snapshot) string 
 		return statusview.Unsettled(selected)
 	case c.scope.Cluster != "":
 		return all.Absent(c.scope.Cluster)
-	case c.scope.Selector != "":
-		return "no cluster matches " + c.scope.Selector
+	case c.filter() != "":
+		return "no cluster matches " + c.filter()
 	default:
 		return "there is no cluster on the hub"
 	}

@@ -6,4 +6,5 @@ resources:
 - rbac-status.yaml
 - applications.yaml
 - confirmation.yaml
+- viewer.yaml
 - deployment.yaml

@@ -75,11 +75,13 @@ type running struct {
 	out   bytes.Buffer
 }
 
-func (w world) background(args ...string) *running {
+func (w world) background(args ...string) *running { return w.inBackground(w.args(args)...) }
+
+func (w world) inBackground(args ...string) *running {
 	ctx, cancel := context.WithCancel(w.t.Context())
 	r := &running{t: w.t, stop: cancel, code: make(chan int, 1)}
 	go func() {
-		r.code <- cli.Run(ctx, cli.Env{Stdout: r, Stderr: r, Getenv: func(string) string { return "" }}, w.args(args))
+		r.code <- cli.Run(ctx, cli.Env{Stdout: r, Stderr: r, Getenv: func(string) string { return "" }}, args)
 	}()
 	return r
 }

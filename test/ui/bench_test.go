@@ -30,7 +30,10 @@ func (w world) populate(clusters int) {
 	for writer := range writers {
 		group.Go(func() {
 			for n := writer; n < clusters; n += writers {
-				w.put(sample(n))
+				c := sample(n)
+				c.status += fmt.Sprintf(", source: {ring: ring-%d, applied: %s, behind: %t}, conditions: [%s]",
+					n%3, earlierCommit, n%3 > 0, condition("Applied", "True", "Applied", ""))
+				w.put(c)
 			}
 		})
 	}

@@ -38,6 +38,7 @@ func TestThePage(t *testing.T) {
 	onPage("live changes", testLiveChanges, few...)
 	onPage("one cluster", testOneCluster, upgrading())
 	onPage("Fleets and runs", testFleetsAndRuns)
+	onPage("a rollout", testRollout)
 	onPage("text stays text", testText)
 	onPage("next steps", testNextSteps, failedInstall("west"))
 	onPage("a narrow screen", testNarrow)

@@ -3,6 +3,7 @@ package scaffold_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -150,4 +151,18 @@ func TestAdoptsARealRepo(t *testing.T) {
 	result := initRepo(t, copyWithoutConfig(t, fixture.Corpus(t, "hub-repo")))
 	equal(t, "globs", []string{"clusters/*"}, result.Clusters)
 	equal(t, "folders", []string{"clusters/eks-01", "clusters/eks-03", "clusters/hcp-02", "clusters/ocp-01"}, result.Folders)
+}
+
+func TestTheExampleOfARolloutIsValid(t *testing.T) {
+	dir := t.TempDir()
+	initRepo(t, dir)
+	written, err := os.ReadFile(filepath.Join(dir, config.File))
+	must(t, err)
+	uncommented := regexp.MustCompile(`(?m)^# (rollout:|  )`).ReplaceAll(written, []byte("$1"))
+	must(t, os.WriteFile(filepath.Join(dir, config.File), uncommented, 0o644))
+	cfg, findings, err := config.Load(source.New(tree.Folder(dir)))
+	must(t, err)
+	if len(findings) > 0 || cfg.Rollout == nil || len(cfg.Rollout.Rings) != 2 || cfg.Rollout.Rings[1].Window == nil {
+		t.Fatalf("got the rollout %+v, and the findings %+v", cfg.Rollout, findings)
+	}
 }

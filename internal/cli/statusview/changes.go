@@ -119,6 +119,7 @@ func (v View) clusterLine(c *v1alpha1.FleetCluster) string {
 		return text(label + value.text)
 	}
 	return v.join(text("FleetCluster "+c.Name), named("", phase(c)), text(c.Status.Version),
+		named("ring ", ring(c)), named("source ", source(c)),
 		named("pools ", pools(c)), named("registered ", registered(c)), named("components ", components(c)),
 		message(c), text(v.stepsLine(c)))
 }

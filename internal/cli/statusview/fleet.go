@@ -59,6 +59,9 @@ func fleetNotes(f *v1alpha1.Fleet) []cell {
 	if pause := status.FleetPause(f); pause != "" {
 		notes = append(notes, cell{pause, busy})
 	}
+	if r := f.Status.Rollout; r != nil && r.Phase != v1alpha1.RolloutComplete {
+		notes = append(notes, cell{"rollout " + string(r.Phase) + ": see slipway rollout", rolloutColor(r.Phase)})
+	}
 	for _, fault := range status.FleetProblems(f) {
 		notes = append(notes, cell{fault, bad})
 	}

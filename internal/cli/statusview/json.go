@@ -38,6 +38,7 @@ type Cluster struct {
 	Stale     bool                        `json:"stale"`
 	Settled   bool                        `json:"settled"`
 	Troubled  bool                        `json:"troubled"`
+	Source    status.Source               `json:"source,omitzero"`
 	Reasons   []string                    `json:"reasons,omitempty"`
 	NextSteps []status.Step               `json:"nextSteps,omitempty"`
 	Spec      v1alpha1.FleetClusterSpec   `json:"spec"`
@@ -69,7 +70,7 @@ func migrationJSON(m *v1alpha1.Migration) Migration {
 func (v View) clusterJSON(c *v1alpha1.FleetCluster) Cluster {
 	return Cluster{
 		Name: c.Name, Labels: c.Labels, Stale: status.Stale(c) != "", Settled: status.Settled(c), Troubled: status.Troubled(c),
-		Reasons: status.Reasons(c), NextSteps: status.Steps(c, v.Kubectl), Spec: c.Spec, Status: c.Status,
+		Source: status.SourceOf(c), Reasons: status.Reasons(c), NextSteps: status.Steps(c, v.Kubectl), Spec: c.Spec, Status: c.Status,
 	}
 }
 

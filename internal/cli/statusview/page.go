@@ -41,19 +41,29 @@ func (v View) lines(s status.Snapshot, shown int) []string {
 	}
 }
 
-func lostText(err error) string { return "Out of touch with the hub, trying again: " + err.Error() }
+const lostPrefix = "Out of touch with the hub, trying again: "
+
+func lostText(err error) string { return lostPrefix + err.Error() }
 
 // Frame returns the text that redraws a terminal of a given height. The table shrinks to make room for what is below
 // it.
 func (v View) Frame(s status.Snapshot, height int) string {
 	const fewest = 5
-	room := max(height-1, 2) // the last row is the cursor's
+	room := roomOn(height)
 	shown := min(len(s.Clusters), room)
 	lines := v.lines(s, shown)
 	if over := v.rows(lines...) - room; over > 0 {
 		lines = v.lines(s, max(shown-over-1, min(shown, fewest)))
 	}
-	if v.rows(lines...) > room {
+	return v.screen(lines, height)
+}
+
+// roomOn returns the rows that a terminal has for text. The last one is the cursor's.
+func roomOn(height int) int { return max(height-1, 2) }
+
+// screen returns the text that replaces a terminal's content with as many of the lines as fit.
+func (v View) screen(lines []string, height int) string {
+	if room := roomOn(height); v.rows(lines...) > room {
 		fit := 0
 		for used := 1; used+v.rows(lines[fit]) <= room; fit++ {
 			used += v.rows(lines[fit])

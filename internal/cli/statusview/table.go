@@ -21,17 +21,37 @@ func (v View) table(clusters []*v1alpha1.FleetCluster) []string {
 	if len(clusters) == 0 {
 		return nil
 	}
-	rows := [][]cell{nil}
-	for _, title := range []string{"NAME", "KIND", "PHASE", "VERSION", "POOLS", "REGISTERED", "COMPONENTS", "MESSAGE"} {
-		rows[0] = append(rows[0], cell{title, heading})
-	}
+	rows := [][]cell{titles("NAME", "KIND", "PHASE", "VERSION", "RING", "SOURCE", "POOLS", "REGISTERED", "COMPONENTS", "MESSAGE")}
 	for _, c := range clusters {
 		rows = append(rows, []cell{
 			text(c.Name), text(kind(c)), phase(c), text(cmp.Or(c.Status.Version, none)),
-			pools(c), registered(c), components(c), message(c),
+			ring(c), source(c), pools(c), registered(c), components(c), message(c),
 		})
 	}
-	return v.align(rows)
+	return v.align(withoutUnused(withoutUnused(rows, "RING"), "SOURCE"))
+}
+
+func titles(names ...string) []cell {
+	return each(names, func(name string) cell { return cell{name, heading} })
+}
+
+// withoutUnused removes a column if it has no value in any row.
+func withoutUnused(rows [][]cell, title string) [][]cell {
+	i := slices.Index(rows[0], cell{title, heading})
+	if slices.ContainsFunc(rows[1:], func(row []cell) bool { return row[i].text != none }) {
+		return rows
+	}
+	return each(rows, func(row []cell) []cell { return slices.Delete(row, i, i+1) })
+}
+
+func ring(c *v1alpha1.FleetCluster) cell { return text(cmp.Or(status.SourceOf(c).Ring, none)) }
+
+func source(c *v1alpha1.FleetCluster) cell {
+	s := status.SourceOf(c)
+	if s.Note != "" {
+		return cell{s.String(), busy}
+	}
+	return text(cmp.Or(s.String(), none))
 }
 
 func kind(c *v1alpha1.FleetCluster) string {
@@ -151,8 +171,8 @@ func countPhases(clusters []*v1alpha1.FleetCluster) map[v1alpha1.Phase]int {
 }
 
 func (v View) totals(clusters []*v1alpha1.FleetCluster) string {
-	if len(clusters) == 0 && v.Selector != "" {
-		return v.join(text("No clusters match " + v.Selector + "."))
+	if len(clusters) == 0 && v.Filter != "" {
+		return v.join(text("No clusters match " + v.Filter + "."))
 	} else if len(clusters) == 0 {
 		doctor := "slipway doctor -n " + v.Namespace + strings.TrimPrefix(v.Kubectl, "kubectl")
 		return v.join(text("No clusters. They appear once Argo CD has synced the rendered branch. If none does, run: " + doctor))

@@ -23,6 +23,9 @@ func leaf(cells ...cell) node { return node{cells: cells} }
 
 func (v View) tree(c *v1alpha1.FleetCluster) []string {
 	var top []node
+	if s := status.SourceOf(c); s != (status.Source{}) {
+		top = append(top, leaf(text("Source"), source(c), cell{labeled("in ring ", s.Ring), faint}))
+	}
 	poolsLeft := status.Pools(c)
 	for _, declared := range c.Spec.Clusters {
 		n := clusterNode(c, declared)

@@ -15,8 +15,8 @@ type View struct {
 	Namespace string
 	// Cluster is the name that was asked for, if any.
 	Cluster string
-	// Selector is the one that the clusters were selected by, if any.
-	Selector string
+	// Filter is what the clusters were selected by, if anything.
+	Filter string
 	// Kubectl is kubectl with the flags for this hub.
 	Kubectl string
 }

@@ -16,6 +16,8 @@ type tile struct {
 	Kinds    []string          `json:"kinds"`
 	Phase    v1alpha1.Phase    `json:"phase"`
 	Version  string            `json:"version"`
+	Ring     string            `json:"ring,omitempty"`
+	Source   string            `json:"source,omitempty"`
 	Labels   map[string]string `json:"labels,omitempty"`
 	Stale    bool              `json:"stale,omitempty"`
 	Troubled bool              `json:"troubled,omitempty"`
@@ -23,8 +25,9 @@ type tile struct {
 }
 
 func tileOf(c *v1alpha1.FleetCluster) tile {
+	source := status.SourceOf(c)
 	t := tile{
-		Name: c.Name, Phase: c.Status.Phase, Version: c.Status.Version, Labels: c.Labels,
+		Name: c.Name, Phase: c.Status.Phase, Version: c.Status.Version, Labels: c.Labels, Ring: source.Ring, Source: source.String(),
 		Stale: status.Stale(c) != "", Troubled: status.Troubled(c), Why: strings.Join(status.Reasons(c), "; "),
 	}
 	if t.Phase.Rank() < 0 { // none yet, or one of a newer controller

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -27,11 +29,12 @@ func (s server) hubOf(snapshot status.Snapshot) hubState {
 
 // overview is everything on the main page but the grid.
 type overview struct {
-	Clusters   int          `json:"clusters"`
-	Fleets     []fleet      `json:"fleets,omitempty"`
-	Runs       []status.Run `json:"runs,omitempty"`
-	Migrations []migration  `json:"migrations,omitempty"`
-	Deletions  []deletion   `json:"deletions,omitempty"`
+	Clusters   int              `json:"clusters"`
+	Fleets     []fleet          `json:"fleets,omitempty"`
+	Rollouts   []status.Rollout `json:"rollouts,omitempty"`
+	Runs       []status.Run     `json:"runs,omitempty"`
+	Migrations []migration      `json:"migrations,omitempty"`
+	Deletions  []deletion       `json:"deletions,omitempty"`
 }
 
 // fleet omits the spec, because its URLs may hold a token as the user name.
@@ -51,6 +54,7 @@ type deletion struct {
 
 func (s server) overviewOf(snapshot status.Snapshot) overview {
 	o := overview{Clusters: len(snapshot.Clusters), Runs: snapshot.LastRuns(shownRuns), Deletions: s.deletionsOf(snapshot)}
+	o.Rollouts = slices.DeleteFunc(snapshot.Rollouts(s.Kubectl), func(r status.Rollout) bool { return len(r.Rings) == 0 })
 	for _, f := range snapshot.Fleets {
 		ready := meta.FindStatusCondition(f.Status.Conditions, v1alpha1.ConditionReady)
 		o.Fleets = append(o.Fleets, fleet{f.Name, ready, f.Status.LastPublishedRevision, status.FleetStale(f), status.FleetProblems(f)})

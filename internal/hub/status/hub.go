@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
@@ -22,6 +23,9 @@ import (
 	"slipway.dev/slipway/internal/hub/application"
 	"slipway.dev/slipway/internal/hub/watch"
 )
+
+// DefaultNamespace is where slipway is installed, unless the user says otherwise.
+const DefaultNamespace = "slipway"
 
 // Scope selects what to read.
 type Scope struct {
@@ -61,7 +65,7 @@ func Read(ctx context.Context, config *rest.Config, scope Scope) (*Hub, error) {
 		byName := "metadata.name=" + scope.Cluster
 		found, err := newHub(ctx, client, scope, byName).listClusters(ctx)
 		if err != nil {
-			return nil, explain(err)
+			return nil, explain("FleetClusters", err)
 		}
 		if len(found) > 0 {
 			fields = byName
@@ -74,9 +78,33 @@ func Read(ctx context.Context, config *rest.Config, scope Scope) (*Hub, error) {
 	}
 	group.Wait()
 	if _, err := h.clusters.LastSeen(); err != nil {
-		return nil, explain(err)
+		return nil, explain("FleetClusters", err)
 	}
 	return h, nil
+}
+
+// ReadFleets reads only the Fleets of a namespace, once.
+func ReadFleets(ctx context.Context, config *rest.Config, namespace string) (*Hub, error) {
+	client, err := watch.NewClient(config)
+	if err != nil {
+		return nil, err
+	}
+	h := newHub(ctx, client, Scope{Namespace: namespace}, "")
+	h.inScope = []watch.Watched{h.fleets}
+	h.fleets.Load(ctx)
+	if _, err := h.fleets.LastSeen(); err != nil {
+		return nil, explain("Fleets", err)
+	}
+	return h, nil
+}
+
+// Annotate sets an annotation of a Fleet. It returns a conflict if the Fleet has changed since it was read.
+func (h *Hub) Annotate(ctx context.Context, f *v1alpha1.Fleet, key, value string) error {
+	metadata := map[string]any{"resourceVersion": f.ResourceVersion, "annotations": map[string]string{key: value}}
+	patch, _ := json.Marshal(map[string]any{"metadata": metadata}) // it always encodes
+	fleets := schema.GroupVersionResource{Group: v1alpha1.Group, Version: v1alpha1.Version, Resource: "fleets"}
+	_, err := h.client.Resource(fleets).Namespace(f.Namespace).Patch(ctx, f.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	return err
 }
 
 // Names returns the names of the FleetClusters that have a prefix, for shell completion. It returns nil on any error.
@@ -144,11 +172,15 @@ func newKind[T, V any](client *watch.Client, r watch.Resource, reduce func(*T) *
 
 func whole[T any](item *T) *T { return item }
 
-func explain(err error) error {
-	if apierrors.IsNotFound(err) {
-		return errors.New("the hub serves no FleetClusters: check the kubeconfig's context, or see `slipway install --help`")
+func explain(kinds string, err error) error {
+	switch {
+	case apierrors.IsNotFound(err):
+		return fmt.Errorf("the hub serves no %s: check the kubeconfig's context, or see `slipway install --help`", kinds)
+	case apierrors.IsForbidden(err):
+		return fmt.Errorf("reading the %s: %w\nThe ClusterRole slipway-viewer allows it", kinds, err)
+	default:
+		return fmt.Errorf("reading the %s: %w", kinds, err)
 	}
-	return fmt.Errorf("reading the FleetClusters: %w", err)
 }
 
 // Snapshot returns the current content of the cache.

@@ -57,6 +57,25 @@ func (s Snapshot) Only(name string) (Snapshot, error) {
 	return s, nil
 }
 
+// Fleet returns the Fleet with a name. With no name, it returns the only one.
+func (s Snapshot) Fleet(name string) (*v1alpha1.Fleet, error) {
+	var names []string
+	for _, f := range s.Fleets {
+		if f.Name == name || name == "" && len(s.Fleets) == 1 {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	switch {
+	case len(names) == 0:
+		return nil, exit.Usagef("there is no Fleet in the namespace: check --namespace and the kubeconfig's context")
+	case name == "":
+		return nil, exit.Usagef("there are the Fleets %s: name one with --fleet", english.List(names))
+	default:
+		return nil, exit.Usagef("there is no Fleet %q, but %s", name, english.List(names))
+	}
+}
+
 // Absent returns a message that no cluster has this name, with a suggestion if one is similar.
 func (s Snapshot) Absent(name string) string {
 	var names []string

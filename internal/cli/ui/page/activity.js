@@ -3,7 +3,7 @@ import { clusterAddress } from './address.js';
 import { el, fill, section } from './dom.js';
 import { conditionBadge } from './phases.js';
 
-const commit = (id) => id && el('code', { title: id }, /^[0-9a-f]{40,}$/.test(id) ? id.slice(0, 7) : id);
+export const commit = (id) => id && el('code', { title: id }, /^[0-9a-f]{40,}$/.test(id) ? id.slice(0, 7) : id);
 
 function span(milliseconds) {
   const seconds = Math.max(0, Math.round(milliseconds / 1000));
@@ -15,8 +15,12 @@ const age = (time) => `${span(Date.now() - new Date(time))} ago`;
 
 export const ago = (time) => el('time', { datetime: time, title: time }, age(time));
 
+const timeLeft = (time) => (new Date(time) > Date.now() ? `in ${span(new Date(time) - Date.now())}` : 'due now');
+
+export const due = (time) => el('time', { class: 'due', datetime: time }, timeLeft(time));
+
 export function updateAges() {
-  for (const time of document.querySelectorAll('time')) fill(time, age(time.dateTime));
+  for (const time of document.querySelectorAll('time')) fill(time, (time.matches('.due') ? timeLeft : age)(time.dateTime));
 }
 
 const ready = (condition) => conditionBadge(condition?.status, condition?.reason ?? 'No status yet');

@@ -8,6 +8,8 @@ function heading({ tile }) {
   const labels = Object.entries(tile.labels ?? {}).map((pair) => pair.join('='));
   return el('div', { id: 'heading' },
     el('h1', {}, tile.name, badge(tile.phase), el('span', { class: 'faint' }, tile.version)),
+    (tile.source || tile.ring) && el('p', { id: 'source' }, tile.source && `Source: ${tile.source} `,
+      tile.ring && el('a', { href: addressOf({ ring: tile.ring }) }, `in ring ${tile.ring}`)),
     el('p', {}, labels.map((label) => el('a', { class: 'label', 'data-key': label, href: addressOf({ labels: label }) }, label))));
 }
 

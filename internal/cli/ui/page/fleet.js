@@ -3,10 +3,11 @@ import { clusterAddress, setFilter, toggleFilter, view } from './address.js';
 import { bar, byId, count, el, fill, section } from './dom.js';
 import { Grid } from './grid.js';
 import { badge, mark, phases } from './phases.js';
+import { rollouts } from './rollout.js';
 
 const noVersion = 'none yet';
 const noClusters = 'No cluster yet: they appear once Argo CD has synced the rendered branch. If none does, run slipway doctor.';
-const controls = ['text', 'labels', 'kind', 'version'];
+const controls = ['text', 'labels', 'kind', 'version', 'ring'];
 const mostTroubled = 10;
 const mostVersions = 10;
 const mostLabels = 200;
@@ -22,10 +23,10 @@ function tally(values) {
 }
 
 // The labels are the server's to match, with Kubernetes' own selectors.
-function matching(tiles, { text = '', kind, version, phase }) {
+function matching(tiles, { text = '', kind, version, phase, ring }) {
   const words = text.toLowerCase().split(/\s+/);
   return tiles.filter((tile) => (!kind || tile.kinds.includes(kind)) && (!version || versionOf(tile) === version)
-    && (!phase || tile.phase === phase) && words.every((word) => tile.text.includes(word)));
+    && (!phase || tile.phase === phase) && (!ring || tile.ring === ring) && words.every((word) => tile.text.includes(word)));
 }
 
 const toggle = (name, value, chosen, ...children) =>
@@ -104,6 +105,7 @@ export class Fleet {
     this.#returning ??= from;
     this.#showControls(filters);
     for (const [id, draw] of Object.entries({ deletions, fleets, runs, migrations })) fill(byId(id), draw(this.#overview[id]));
+    fill(byId('rollouts'), rollouts(this.#overview.rollouts, filters.ring));
     if (!this.#tiles) return;
     this.#showClusters(filters);
     if (this.#returning) this.#linkTo(this.#returning)?.focus();
@@ -119,6 +121,9 @@ export class Fleet {
     const tiles = this.#tiles ?? [];
     offer(byId('kind'), 'All kinds', [...new Set(tiles.flatMap((tile) => tile.kinds))].sort(), filters.kind);
     offer(byId('version'), 'All versions', [...new Set(tiles.map(versionOf))].sort(newestFirst), filters.version);
+    const inOrder = (this.#overview.rollouts ?? []).flatMap((r) => r.rings.map((ring) => ring.name));
+    offer(byId('ring'), 'All rings', [...inOrder, ...tiles.map((tile) => tile.ring)], filters.ring);
+    byId('ring').hidden = byId('ring').length === 1;
     const labels = [...tally(tiles.flatMap((tile) => tile.pairs))].filter(([pair]) => !pair.startsWith('slipway.dev/'));
     const commonest = labels.sort((a, b) => b[1] - a[1]).slice(0, mostLabels).map(([pair]) => pair);
     fill(byId('known-labels'), commonest.sort().map((value) => el('option', { value })));

@@ -8,11 +8,12 @@ const mostNamed = 150;
 const order = (a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1);
 
 function draw(tile, filters) {
-  const label = [tile.name, tile.phase, tile.kinds.join(', '), tile.version, tile.why].filter(Boolean).join(' · ');
+  const label = [tile.name, tile.phase, tile.kinds.join(', '), tile.version, tile.ring, tile.source, tile.why].filter(Boolean).join(' · ');
   const classes = ['tile', tile.phase, tile.troubled && 'troubled', tile.stale && 'stale'].filter(Boolean).join(' ');
   const href = clusterAddress(tile.name, filters);
   return el('a', { class: classes, href, title: label, 'aria-label': label, 'data-name': tile.name },
-    mark(tile.phase), el('span', { class: 'name' }, tile.name), el('small', {}, tile.version || tile.phase));
+    mark(tile.phase), el('span', { class: 'name' }, tile.name), el('small', {}, tile.version || tile.phase),
+    tile.source && el('small', { class: 'source' }, tile.source));
 }
 
 // Grid keeps an element for each cluster, and touches only those that change.
@@ -30,7 +31,7 @@ export class Grid {
     for (const name of removed) this.#tiles.delete(name);
     for (const tile of changed) {
       tile.pairs = Object.entries(tile.labels ?? {}).map((pair) => pair.join('='));
-      tile.text = [tile.name, tile.phase, tile.version, tile.why, ...tile.kinds, ...tile.pairs].join(' ').toLowerCase();
+      tile.text = [tile.name, tile.phase, tile.version, tile.source, tile.why, ...tile.kinds, ...tile.pairs].join(' ').toLowerCase();
       tile.rank = phases.indexOf(tile.phase) + (tile.troubled ? 0 : phases.length);
       const kept = before.get(tile.name)?.element, drawn = draw(tile, filters);
       tile.element = kept ? update(kept, drawn) : drawn;
