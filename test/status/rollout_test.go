@@ -64,8 +64,9 @@ func (w world) takePromotion(name string) (p rollout.Promotion) {
 	f := w.readFleet(name)
 	if value, has := f.Annotations[v1alpha1.AnnotationPromote]; has {
 		fixture.Must(w.t, json.Unmarshal([]byte(value), &p))
+		patch := client.MergeFrom(f.DeepCopy())
 		delete(f.Annotations, v1alpha1.AnnotationPromote)
-		fixture.Must(w.t, w.Client.Update(w.t.Context(), f))
+		fixture.Must(w.t, w.Client.Patch(w.t.Context(), f, patch))
 	}
 	return p
 }
@@ -149,7 +150,9 @@ It overrides: the window of ring prod is closed
 
 	w.fleet("main", awaitsApproval)
 	var plan status.Promotion
-	fixture.Must(t, json.Unmarshal([]byte(w.rollout("promote", "prod", "-o", "json").Stdout), &plan))
+	out := w.rollout("promote", "prod", "-o", "json")
+	out.Expect(t, 0)
+	fixture.Must(t, json.Unmarshal([]byte(out.Stdout), &plan))
 	fixture.Same(t, "the plan", status.Promotion{Fleet: "main", Ring: "prod", Revision: newCommit, Serial: 8, Going: 20, Behind: 20, Approves: true}, plan)
 	if second := w.takePromotion("main"); first.ID == "" || second.ID == first.ID || second.Serial != 8 {
 		t.Fatalf("got %+v after %+v", second, first)
