@@ -20,3 +20,21 @@ registration:
       tier: prod
   clusterSet: prod
   syncLabels: true
+
+# A change to several clusters reaches one ring at a time. A cluster is in the first ring that selects it.
+rollout:
+  rings:
+  - name: dev
+    clusterSelector:
+      matchLabels:
+        tier: dev
+    soak: 30m
+  - name: canary
+    clusterSelector:
+      matchLabels:
+        ring: canary
+    soak: 2h
+  - name: prod
+    # maxConcurrent: 25%
+    # approval: true
+    # window: {schedule: "0 2 * * 6", duration: 4h, timeZone: Europe/Berlin}

@@ -14,6 +14,7 @@ components:
 labels:
 - pairs:
     tier: prod
+    ring: canary
 
 # The name is fixed: Hive refuses any change to spec.provisioning, which a hash in the name would cause.
 secretGenerator:
