@@ -33,7 +33,7 @@ func newStatus(env Env) *cobra.Command {
 With CLUSTER, the name of a FleetCluster or of a cluster object, it shows that one as a tree.
 
 The exit code is 0 whatever the phases. With --wait it is 0 once every selected cluster is Running or
-Hibernating at its current generation, with its pools complete and its components ready, and 1
+Hibernating on its published output, with its pools complete and its components ready, and 1
 at the timeout.`,
 		Example: `  slipway status
   slipway status -l tier=prod --watch

@@ -40,7 +40,7 @@ func (d *delivery) publishFiles(files fixture.Files) string {
 // output returns a folder's FleetCluster, and a running ClusterDeployment.
 func (d *delivery) output(name string) []string {
 	objects := []string{fmt.Sprintf("{apiVersion: hive.openshift.io/v1, kind: ClusterDeployment, metadata: {name: %s, namespace: %[1]s}, %s}",
-		name, strings.TrimSuffix(strings.TrimPrefix(running, "{"), "}\n"))}
+		name, strings.TrimSuffix(strings.TrimPrefix(running, "{"), "}"))}
 	for file, text := range drive.Branch(d.t, d.bare, "rendered") {
 		if path.Dir(file) == "clusters/"+name && strings.HasPrefix(path.Base(file), "fleetcluster-") {
 			objects = append(objects, text)

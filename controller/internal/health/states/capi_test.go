@@ -19,7 +19,7 @@ func kcp(has string) item {
 func capiClusters() []state {
 	down := runningCluster.is("Available=False/NotAvailable: no quorum", "ControlPlaneAvailable=False/NotAvailable: no quorum")
 	starting := down.is("ControlPlaneInitialized=False/NotInitialized", "RemoteConnectionProbe=False/ProbeFailed")
-	edited := runningCluster.editedFrom("spec: {paused: true}")
+	edited := runningCluster.editedFrom("spec: {controlPlaneRef: {name: old}}")
 	return slices.Concat(inBothEras(
 		given("CAPI with no status", installing, newCluster),
 		given("CAPI waits for infrastructure", installing+"message~no VPC", starting.with("status: {phase: Provisioning}").
@@ -41,7 +41,7 @@ func capiClusters() []state {
 		given("CAPI topology change not yet noticed", updating, edited.with("status: {observedGeneration: 2}").is("TopologyReconciled=True@1")),
 	), v1beta1Clusters(), []state{
 		given("CAPI control plane change not yet noticed", updating, runningCluster,
-			kcp("v1.33.1").editedFrom("spec: {replicas: 3}").with("status: {observedGeneration: 1}")),
+			kcp("v1.33.1").editedFrom("spec: {version: v1.32.0}").with("status: {observedGeneration: 1}")),
 	})
 }
 
