@@ -209,7 +209,7 @@ func TestWaitSeesTheSyncOfAHubFolderAndTheRollout(t *testing.T) {
 	w.AddCRDs(t, hub.ApplicationCRD(t))
 	w.RunController(t)
 	files := migration.Source("a").With(fixture.Files{
-		"slipway.yaml":                  "hub: [hub/*]\nrollout: {rings: [{name: all, approval: true}]}\n",
+		"slipway.yaml":                  "apiVersion: slipway.dev/v1alpha1\nkind: FleetConfig\nhub: [hub/*]\nrollout: {rings: [{name: all, approval: true}]}\n",
 		"hub/shared/kustomization.yaml": "resources: [template.yaml]\n",
 		"hub/shared/template.yaml":      fixture.Namespace("shared") + "\n---\n" + migration.BootstrapTemplate("shared"),
 	})
