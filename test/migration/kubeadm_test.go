@@ -15,6 +15,7 @@ import (
 	bootstrap "sigs.k8s.io/cluster-api/bootstrap/kubeadm/webhooks/admission"
 	controlplane "sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/admission"
 	"sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/conversion"
+	"sigs.k8s.io/cluster-api/feature"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
@@ -71,6 +72,7 @@ func startKubeadm(t *testing.T, h *hub.Hub) {
 	_, err := envtest.InstallCRDs(h.Config, envtest.CRDInstallOptions{Paths: crds, ErrorIfPathMissing: true, WebhookOptions: hooks})
 	fixture.Must(t, err)
 
+	fixture.Must(t, feature.MutableGates.Set("ClusterTopology=true")) // or a control plane's template is refused
 	scheme := runtime.NewScheme()
 	fixture.Must(t, errors.Join(bootstrapv1beta1.AddToScheme(scheme), bootstrapv1beta2.AddToScheme(scheme),
 		controlplanev1beta1.AddToScheme(scheme), controlplanev1beta2.AddToScheme(scheme)))
