@@ -41,6 +41,14 @@ spec:
     type: string
     description: Allow a tag or commit that is older than the published source (true or false).
     default: "false"
+  - name: promote
+    type: string
+    description: A ring whose next clusters go, whatever they wait for.
+    default: ""
+  - name: rollout
+    type: string
+    description: The status of the clusters. Only the controller sets it.
+    default: ""
   - name: dry-run
     type: string
     description: Push nothing (true or false).
@@ -139,6 +147,8 @@ spec:
     - {name: output-branch, value: $(params.output-branch)}
     - {name: full, value: $(params.full)}
     - {name: rollback, value: $(params.rollback)}
+    - {name: promote, value: $(params.promote)}
+    - {name: rollout, value: $(params.rollout)}
     - {name: credentials, value: git}
     - {name: output-credentials, value: output}
     - {name: more-credentials, value: "$(workspaces.basic-auth.path):$(workspaces.ssh-directory.path):$(workspaces.ssl-ca-directory.path)"}

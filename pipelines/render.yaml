@@ -42,6 +42,14 @@ spec:
     type: string
     description: Allow a tag or commit that is older than the published source (true or false).
     default: "false"
+  - name: promote
+    type: string
+    description: A ring whose next clusters go, whatever they wait for.
+    default: ""
+  - name: rollout
+    type: string
+    description: The status of the clusters. Only the controller sets it.
+    default: ""
   - name: dry-run
     type: string
     description: Push nothing (true or false).
@@ -96,6 +104,8 @@ spec:
     - {name: output-branch, value: $(params.output-branch)}
     - {name: full, value: $(params.full)}
     - {name: rollback, value: $(params.rollback)}
+    - {name: promote, value: $(params.promote)}
+    - {name: rollout, value: $(params.rollout)}
     - {name: dry-run, value: $(params.dry-run)}
     - {name: git-secret, value: $(params.git-secret)}
     - {name: output-secret, value: $(params.output-secret)}

@@ -57,6 +57,7 @@ func compare(ctx context.Context, headIn, baseIn *fetch.Input, published tree.Tr
 		base, head, err = planBoth(ctx, baseIn, headIn, nil, opts)
 	}
 	if err == nil {
+		renderWaiting(base.run, head.run)
 		err = base.render(ctx, base.run.Planned(fleet.Render))
 	}
 	if err == nil {
@@ -65,19 +66,50 @@ func compare(ctx context.Context, headIn, baseIn *fetch.Input, published tree.Tr
 	if err != nil {
 		return nil, err
 	}
+	head.run.Base = baseIn.Commit.SHA
+	var pacedBase *fleet.Run
 	var both sync.WaitGroup
-	both.Go(func() { check.Fleet(base.cfg, base.run) })
-	check.Fleet(head.cfg, head.run)
+	both.Go(func() { pacedBase = base.decide() })
+	paced := head.decide()
 	both.Wait()
 
-	head.run.Base = baseIn.Commit.SHA
 	markPreexisting(base.run, head.run)
+	markPreexisting(pacedBase, paced)
+	// The effects are those of the whole rollout, and include the waiting output that the change lets go or takes back.
+	for _, twin := range pacedBase.Folders {
+		if f := paced.Folder(twin.Path); twin.State == fleet.Waiting && f != nil && !f.Kept() {
+			base.run.Folder(twin.Path).Delay(twin.Reason)
+		}
+	}
 	d, err := diff.Compare(ctx, base.run, head.run, head.in.Output)
+	d.Rollout = diff.Rollout(pacedBase, paced)
 	if head.run.Assumed {
 		d.Effects = append(d.Effects, diff.Unforeseen(base.cfg, head.cfg, head.run)...)
 	}
-	finishReview(base.run, head.run, r.Whole)
-	return &Reviewed{Run: head.run, Diff: d.Grouped()}, err
+	finishReview(pacedBase, paced, r.Whole)
+	return &Reviewed{Run: paced, Diff: d.Grouped()}, err
+}
+
+// decide checks the rendered fleet. It leaves the job's run as if there were no rings, and returns a paced copy.
+func (j *job) decide() *fleet.Run {
+	check.Fleet(j.cfg, j.run)
+	paced := j.run.Clone()
+	check.Pace(j.cfg, paced)
+	return paced
+}
+
+// renderWaiting plans to render the waiting folders that the change may reach, since the lock lacks their files.
+func renderWaiting(base, head *fleet.Run) {
+	for _, twin := range base.Planned(fleet.Wait) {
+		if f := head.Folder(twin.Path); f == nil || f.Plan != fleet.Wait {
+			twin.PlanRender()
+		}
+	}
+	for _, f := range head.Planned(fleet.Wait) {
+		if twin := base.Folder(f.Path); twin == nil || twin.Plan != fleet.Wait {
+			f.PlanRender()
+		}
+	}
 }
 
 // planBoth plans a publish of the base and one of the head, on the published output or else on the base's render.
@@ -171,6 +203,9 @@ func finishReview(base, head *fleet.Run, whole bool) {
 			continue
 		}
 		was, is := twin.Final(), f.Final()
+		if twin.State == fleet.Waiting && f.State == fleet.Waiting {
+			was, is = &twin.After, &f.After
+		}
 		same := was.Output == is.Output && was.App == is.App
 		f.Finish(!same)
 		untouched := same && !hasNews[f.Path] && f.State != fleet.Failed && f.Kept() == twin.Kept() && was.Fingerprint == is.Fingerprint

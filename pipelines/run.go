@@ -33,6 +33,7 @@ func run(ctx context.Context, in *fetch.Input, opts Options) (*fleet.Run, tree.C
 		return nil, tree.Changes{}, err
 	}
 	check.Fleet(j.cfg, j.run)
+	check.Pace(j.cfg, j.run)
 	changes, err := publish.Changes(j.run, in.Output)
 	if opts.Checked != nil {
 		opts.Checked()

@@ -126,6 +126,7 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	}
 	if run.SupersededBy == "" {
 		check.Fleet(cfg, run)
+		check.Pace(cfg, run)
 	}
 	for _, f := range run.Planned(fleet.Render) {
 		if !f.Kept() {

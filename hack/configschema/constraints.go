@@ -18,10 +18,14 @@ func constraints() map[string]schema {
 	severities, waivable := ruleSettings()
 	nonEmpty := schema{"minLength": 1}
 	consent := schema{"items": schema{"type": "string", "pattern": `^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+$`}}
+	withPart := schema{"items": schema{"type": "string", "pattern": `^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+(/[^/\s]+)?$`}}
 	operations := schema{"maxItems": limit.PatchOperations}
 	withValues := []metav1.LabelSelectorOperator{metav1.LabelSelectorOpIn, metav1.LabelSelectorOpNotIn}
 	return map[string]schema{
-		"FleetConfig.Destroy":                    consent,
+		"FleetConfig.Destroy":                    withPart,
+		"Rollout.Rings":                          {"minItems": 1},
+		"Ring.Name":                              {"pattern": "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"},
+		"Ring.MaxConcurrent":                     {"minimum": 1},
 		"FleetConfig.Release":                    consent,
 		"FleetConfig.Rules":                      {"properties": severities, "additionalProperties": false},
 		"Registration.Import":                    {"enum": []any{v1alpha1.ImportAuto, v1alpha1.ImportHosted, nil}},

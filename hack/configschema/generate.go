@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 )
@@ -35,8 +36,13 @@ func (g generator) document(t reflect.Type) schema {
 }
 
 func (g generator) of(t reflect.Type) schema {
-	if t == reflect.TypeFor[json.RawMessage]() {
+	switch t {
+	case reflect.TypeFor[json.RawMessage]():
 		return schema{}
+	case reflect.TypeFor[intstr.IntOrString]():
+		return schema{"type": []string{"integer", "string", "null"}, "minimum": 0, "pattern": "^[0-9]+ ?%?$"}
+	case reflect.TypeFor[v1alpha1.Duration]():
+		return schema{"type": []string{"integer", "string", "null"}, "minimum": 0, "maximum": 0, "pattern": `^(0|([0-9.]+(h|ms?|s))*)$`}
 	}
 	switch t.Kind() {
 	case reflect.Pointer:

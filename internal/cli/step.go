@@ -16,6 +16,7 @@ import (
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
+	"slipway.dev/slipway/internal/run/rollout"
 	"slipway.dev/slipway/internal/run/step"
 	"slipway.dev/slipway/internal/text/english"
 	"slipway.dev/slipway/pipelines"
@@ -136,15 +137,20 @@ func destinationFlags(env Env, cmd *cobra.Command, url *string, to *pipelines.De
 func stepFetch(env Env) *cobra.Command {
 	at := fetch.Location{Credentials: gitstore.CredentialsFromEnv(env.Getenv)}
 	var to pipelines.Destination
-	var base, crds string
+	var base, crds, evidence, promote string
 	var full bool
 	cmd := stepCommand(env, "fetch [GLOB...]", "Read the source and the rendered branch, and plan the run",
 		func(ctx context.Context, c *stepCall) error {
 			var run *fleet.Run
 			var err error
-			c.options.Full = full
+			c.options.Full, c.options.Promote = full, promote
 			if c.options.HubCRDs, err = schema.ReadHub(crds); err != nil {
 				fmt.Fprintf(env.Stdout, "Going on without some of the hub's CRDs: %v\n", err)
+			}
+			if evidence != "" {
+				if c.options.Evidence, err = rollout.ParseEvidence(evidence); err != nil {
+					return exit.Usagef("the param rollout: %w", err)
+				}
 			}
 			if base == "" {
 				run, err = c.Fetch(ctx, at, to, c.options)
@@ -162,6 +168,8 @@ func stepFetch(env Env) *cobra.Command {
 	cmd.Flags().StringVar(&at.Ref, "ref", "", "the branch, tag or commit (default: HEAD)")
 	cmd.Flags().StringVar(&base, "base", "", "for a preview: also read the merge base with this ref")
 	cmd.Flags().StringVar(&crds, "hub-crds", "", "the `FOLDER` on which the ConfigMap slipway-hub-crds is mounted, if it exists")
+	cmd.Flags().StringVar(&evidence, "rollout", "", "the status of the clusters, as the controller encodes it")
+	cmd.Flags().StringVar(&promote, "promote", "", "let the next clusters of this `RING` go, whatever they wait for")
 	cmd.Flags().BoolVar(&full, "full", false, "render every cluster")
 	cmd.Flags().BoolVar(&to.Rollback, "rollback", false, "allow a commit or tag that is older than the published source")
 	return cmd

@@ -19,7 +19,7 @@ type moves struct {
 func blockedMoves(folders []*fleet.Folder) *moves {
 	m := &moves{leaving: map[object.ID]*fleet.Folder{}, arriving: map[object.ID]*fleet.Folder{}}
 	for _, f := range folders {
-		if !f.Kept() {
+		if !f.Kept() || f.State == fleet.Waiting { // a rollout delays both ends of a move
 			continue
 		}
 		for _, id := range missingFrom(f.Desired(), &f.Before) {
@@ -85,4 +85,42 @@ func (m *moves) mayHaveMovedTo(f *fleet.Folder, r *removal) *fleet.Folder {
 		return to
 	}
 	return nil
+}
+
+// links is a union-find of the folders between which objects move.
+type links map[*fleet.Folder]*fleet.Folder
+
+// linkMoves links the accepted folders that hand over an object, or an Application, which no other folder has.
+func linkMoves(folders []*fleet.Folder) links {
+	leaves, arrives := map[object.ID][]*fleet.Folder{}, map[object.ID][]*fleet.Folder{}
+	for _, f := range folders {
+		if f.Kept() || f.Plan == fleet.Reuse {
+			continue
+		}
+		for _, id := range missingFrom(&f.After, &f.Before) {
+			leaves[id] = append(leaves[id], f)
+		}
+		for _, id := range missingFrom(&f.Before, &f.After) {
+			arrives[id] = append(arrives[id], f)
+		}
+	}
+	l := links{}
+	for id, from := range leaves {
+		if to := arrives[id]; len(from) == 1 && len(to) == 1 {
+			a, b := l.first(from[0]), l.first(to[0])
+			if b.Path < a.Path {
+				a, b = b, a
+			}
+			l[a], l[b] = a, a
+		}
+	}
+	return l
+}
+
+// first returns the first, by path, of a folder and all that are linked to it.
+func (l links) first(f *fleet.Folder) *fleet.Folder {
+	for l[f] != nil && l[f] != f {
+		f = l[f]
+	}
+	return f
 }

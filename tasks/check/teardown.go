@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"sync"
 
 	"slipway.dev/slipway/internal/repo/config"
@@ -25,8 +24,8 @@ func (d *decider) guardTeardown(cfg *config.Config) {
 // assessRejected reports the losses of the folders that have other errors, so that one run shows all of them.
 func (d *decider) assessRejected(c *consent) {
 	desired := sync.OnceValue(func() *graph { return newGraph(d.run, c, (*fleet.Folder).Desired) })
-	for _, f := range d.run.Planned(fleet.Render) {
-		if f.Kept() && len(f.After.Objects) > 0 {
+	for _, f := range d.run.Folders {
+		if f.State == fleet.Failed && f.Plan != fleet.Reuse && len(f.After.Objects) > 0 {
 			d.assess(f, desired(), c, &moves{})
 		}
 	}
@@ -54,8 +53,7 @@ func (d *decider) guardOnce(g *graph, c *consent) (accepted []*assessment, stabl
 }
 
 func (d *decider) assess(f *fleet.Folder, g *graph, c *consent, m *moves) *assessment {
-	edits := slices.DeleteFunc(slices.Clone(f.Losses), func(l fleet.Loss) bool { return !l.Edit })
-	a := assess(g, c, g.removals[f], edits)
+	a := assess(g, c, g.removals[f], f.EditLosses())
 	for i, found := range a.findings {
 		if _, lost := g.leaving[found.Object]; lost && m.unbuilt != nil {
 			a.findings[i].Hint = "if it moved to " + m.unbuilt.Path + ", let that folder be published first\n" + found.Hint

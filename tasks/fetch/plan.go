@@ -8,20 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"slipway.dev/slipway/internal/argocd"
-	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
-	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/advice"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/lock"
+	"slipway.dev/slipway/internal/run/rollout"
 	"slipway.dev/slipway/internal/text/suggest"
 )
 
@@ -40,6 +37,10 @@ type Options struct {
 	Review bool
 	// HubCRDs check the kinds for which the repo has no schema.
 	HubCRDs schema.Hub
+	// Evidence is what the hub shows of the clusters, in a run that a controller has started.
+	Evidence *rollout.Evidence
+	// Promote names a ring whose next clusters go, whatever they wait for.
+	Promote string
 }
 
 // ErrOtherGlobs is the error for a rendered branch that serves another part of the repo.
@@ -66,7 +67,10 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 	}
 	run.Halted, run.LedgerBefore = finding.HasError(run.Findings), before.Ledger
 	carryOver(run, cfg, in.Rewind, before.Intent)
-	if err := assign(run, cfg, selected, before, opts.Only); err != nil || run.Halted {
+	if err := assign(run, cfg, selected, before, opts.Only); err != nil {
+		return nil, nil, err
+	}
+	if err := resumeRollout(run, cfg, before, opts); err != nil || run.Halted {
 		return cfg, run, err
 	}
 	if len(selected) == 0 && !allConsented(run, cfg) {
@@ -75,9 +79,10 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 		return cfg, run, err
 	}
 	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err == nil && !opts.Full {
-		err = fleet.Each(ctx, withSameHubCRDs(in.Repo, cfg, run, opts), func(f *fleet.Folder) error { return reuse(in, run.Settings, f) })
+		err = reuseAll(ctx, in, cfg, run, opts)
 	}
 	renderUsers(run)
+	renderNext(run, cfg)
 	if run.Guarded {
 		run.Names = argocd.Names(run)
 	}
@@ -115,9 +120,9 @@ func assign(run *fleet.Run, cfg *config.Config, selected []string, before *lock.
 	}
 	for _, e := range before.Clusters {
 		if f := byPath[e.Path]; f != nil {
-			f.Before = e.Record
+			f.Before, f.Progress = e.Record, e.Progress
 		} else if len(e.Objects) > 0 {
-			byPath[e.Path] = &fleet.Folder{Path: e.Path, Plan: fleet.Gone, Before: e.Record}
+			byPath[e.Path] = &fleet.Folder{Path: e.Path, Plan: fleet.Gone, Before: e.Record, Progress: e.Progress}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
@@ -171,52 +176,4 @@ func allConsented(run *fleet.Run, cfg *config.Config) bool {
 		}
 	}
 	return len(consent) > 0
-}
-
-// renderUsers plans to render the unchanged folders whose checks read an object that a changing hub folder has or may gain.
-func renderUsers(run *fleet.Run) {
-	changing, stable := false, map[object.ID]bool{}
-	for _, f := range run.Folders {
-		switch {
-		case f.Hub && f.Plan == fleet.Render, f.Plan == fleet.Gone && len(f.Before.Labels) == 0:
-			changing = true
-		case f.Hub:
-			for _, item := range f.Before.Objects {
-				stable[item.ID] = true
-			}
-		}
-	}
-	for _, f := range run.Planned(fleet.Reuse) {
-		if changing && slices.ContainsFunc(f.Before.Uses, func(id object.ID) bool { return !stable[id] }) {
-			f.PlanRender()
-		}
-	}
-}
-
-// withSameHubCRDs returns the planned folders whose last check used the hub's CRDs as this run would.
-// A review that has none accepts what a run on the hub has found.
-func withSameHubCRDs(repo *source.Repo, cfg *config.Config, run *fleet.Run, opts Options) []*fleet.Folder {
-	if opts.Review && len(opts.HubCRDs) == 0 {
-		return run.Planned(fleet.Render)
-	}
-	schemas := schema.NewSet(repo, cfg.SchemaFiles, opts.HubCRDs)
-	return slices.DeleteFunc(run.Planned(fleet.Render), func(f *fleet.Folder) bool {
-		return f.Before.HubCRDs != schemas.HubDigest(f.Before.Kinds())
-	})
-}
-
-// reuse lets a folder be skipped if neither its inputs nor its output have changed.
-func reuse(in *Input, settings string, f *fleet.Folder) error {
-	if f.Before.Fingerprint == "" {
-		return nil
-	}
-	fingerprint, err := in.Repo.Fingerprint(settings, f.Before.Inputs)
-	if err != nil || fingerprint != f.Before.Fingerprint {
-		return err
-	}
-	output, err := f.Before.OutputDigest(func(file string) (plumbing.Hash, error) { return tree.FileHash(in.Output, f.Path+"/"+file) })
-	if err == nil && output == f.Before.Output {
-		f.PlanReuse(f.Before)
-	}
-	return err
 }

@@ -49,6 +49,14 @@ spec:
     type: string
     description: Allow a tag or commit that is older than the published source (true or false).
     default: "false"
+  - name: promote
+    type: string
+    description: A ring whose next clusters go, whatever they wait for.
+    default: ""
+  - name: rollout
+    type: string
+    description: The status of the clusters. Only the controller sets it.
+    default: ""
   - name: credentials
     type: string
     description: The volume with the Git credentials.
@@ -75,6 +83,8 @@ spec:
   - --base=$(params.base)
   - --full=$(params.full)
   - --rollback=$(params.rollback)
+  - --promote=$(params.promote)
+  - --rollout=$(params.rollout)
   - --hub-crds=/var/hub-crds
   - --result=$(step.results.source.path)
   - --result=$(step.results.message.path)

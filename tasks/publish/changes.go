@@ -149,6 +149,7 @@ func (d *delta) remove(name string) {
 func lockOf(run *fleet.Run) *lock.Lock {
 	l := &lock.Lock{Header: lock.Header{
 		Version: lock.Version, Slipway: run.Version, Globs: run.Globs, Override: run.Override, Ledger: run.Ledger, Intent: run.Intent,
+		Rollout: run.Rollout,
 	}}
 	failures := map[string][]finding.Finding{}
 	for _, f := range run.Findings {
@@ -163,7 +164,7 @@ func lockOf(run *fleet.Run) *lock.Lock {
 			record.Inputs, record.Fingerprint, record.Findings = nil, "", failures[f.Path]
 		}
 		if len(record.Objects)+len(record.Findings) > 0 {
-			l.Clusters = append(l.Clusters, lock.Entry{Path: f.Path, Record: record})
+			l.Clusters = append(l.Clusters, lock.Entry{Path: f.Path, Record: record, Progress: f.Progress, Pending: f.Pending()})
 		}
 	}
 	return l

@@ -54,7 +54,10 @@ func message(run *fleet.Run) string {
 	for _, section := range []struct {
 		state fleet.State
 		title string
-	}{{fleet.Changed, "Changed"}, {fleet.Removed, "Removed"}, {fleet.Failed, "Failed, last output kept"}, {fleet.Held, "Held"}} {
+	}{
+		{fleet.Changed, "Changed"}, {fleet.Removed, "Removed"}, {fleet.Failed, "Failed, last output kept"},
+		{fleet.Held, "Held"}, {fleet.Waiting, "Waiting"},
+	} {
 		paths := run.Paths(section.state)
 		if len(paths) > 0 {
 			fmt.Fprintf(&out, "\n%s:\n", section.title)

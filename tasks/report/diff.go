@@ -38,11 +38,33 @@ func Diff(r Reviewed, style style.Style) string {
 		}
 		out.WriteByte('\n')
 	}
+	if steps := planSteps(r.Rollout); len(steps) > 0 {
+		out.WriteString(style.Bold("Rollout") + "\n")
+		for _, s := range steps {
+			fmt.Fprintf(&out, "  %s\n      %s\n", escape.Line(s.Text), style.Dim(escape.Line("in "+scope(s.Clusters))))
+		}
+		out.WriteByte('\n')
+	}
 	for _, c := range r.Changes {
 		title, where := escape.Line(changeTitle(c)), escape.Line(scope(c.Clusters))
 		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(title), style.Dim("in "+where), Unified(changeBody(c), style))
 	}
 	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) + diffSummary(r) + "\n"
+}
+
+// planSteps returns the steps in the order in which they happen, each with its whole text.
+func planSteps(p *review.Plan) []review.Step {
+	if p == nil {
+		return nil
+	}
+	steps := slices.Concat(p.Unpaced, p.Rings)
+	for i, s := range steps {
+		steps[i].Text = "at once, paced by no ring: " + s.Text
+		if s.Ring != "" {
+			steps[i].Text = "ring " + s.Ring + " " + s.Text
+		}
+	}
+	return steps
 }
 
 func effectScope(e review.Effect) string {
@@ -116,7 +138,7 @@ func diffSummary(r Reviewed) string {
 		summary = "Objects change in " + english.Count(len(changed), "folder")
 	case r.Assumed && slices.ContainsFunc(r.Effects, func(e review.Effect) bool { return e.Kind == review.Unknown }):
 		summary = "What changes is not known"
-	case len(r.Effects) > 0:
+	case len(r.Effects)+len(planSteps(r.Rollout)) > 0:
 		summary = "Only the configuration changes"
 	default:
 		summary = "No object changes"

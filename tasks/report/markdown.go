@@ -19,9 +19,12 @@ func Markdown(r Reviewed, limit int) string {
 	const reserved = 1000
 	m := &comment{room: limit - reserved}
 	fmt.Fprintf(&m.text, "### slipway\n\n%s\n", diffSummary(r))
-	var effects, groups, changes []string
+	var effects, steps, groups, changes []string
 	for _, e := range r.Effects {
 		effects = append(effects, fmt.Sprintf("- **%s** %s, %s\n", e.Kind, code(e.Text), code(effectScope(e))))
+	}
+	for _, s := range planSteps(r.Rollout) {
+		steps = append(steps, fmt.Sprintf("- %s, in %s\n", code(s.Text), code(scope(s.Clusters))))
 	}
 	for _, f := range groupFindings(r.Findings) {
 		groups = append(groups, markdownGroup(f))
@@ -32,6 +35,7 @@ func Markdown(r Reviewed, limit int) string {
 	}
 	// Effects may not crowd out the errors.
 	m.section("Effects", "effect", effects, m.room/3)
+	m.section("Rollout", "step", steps, m.room/4)
 	m.section("Findings", "finding", groups, m.room/2)
 	m.section("Changes", "change", changes, m.room)
 	if len(r.NotChecked) > 0 {

@@ -33,6 +33,7 @@ func OutcomeOf(r Result, text string) Outcome {
 	o := Outcome{Text: text, Source: r.Source, Published: r.Published, Counts: v1alpha1.RunCounts{
 		Folders: int32(len(r.Clusters)) - count(fleet.Removed),
 		Changed: count(fleet.Changed), Removed: count(fleet.Removed), Failed: count(fleet.Failed), Held: count(fleet.Held),
+		Waiting: count(fleet.Waiting),
 	}}
 	for _, f := range r.Findings {
 		if f.IsError() {

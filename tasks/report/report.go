@@ -22,8 +22,11 @@ type Result struct {
 	Findings     []finding.Finding `json:"findings"`
 	// NotChecked is what no rule could check, such as the kinds with no schema.
 	NotChecked []string `json:"notChecked,omitempty"`
-	// Notes say what happens to folders that left the source earlier, and which published folders begin to sync.
+	// Notes say what happens to folders that left the source earlier, which published folders begin to sync, and which
+	// removed objects stay for now.
 	Notes []string `json:"notes,omitempty"`
+	// NextRing is the first ring that has a waiting cluster, in a run that no controller follows.
+	NextRing string `json:"nextRing,omitempty"`
 }
 
 // Count returns the number of folders in a state.
@@ -43,6 +46,7 @@ type Cluster struct {
 	State fleet.State `json:"state"`
 	// Rendered is false if the lock showed the folder to be unchanged.
 	Rendered bool   `json:"rendered"`
+	Ring     string `json:"ring,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 }
 
@@ -52,7 +56,14 @@ func ResultOf(run *fleet.Run) Result {
 		Clusters: []Cluster{}, Findings: append([]finding.Finding{}, run.Findings...)}
 	for _, f := range run.Folders {
 		if f.Plan != fleet.Ignore {
-			r.Clusters = append(r.Clusters, Cluster{Path: f.Path, State: f.State, Rendered: f.Plan == fleet.Render, Reason: f.Reason})
+			r.Clusters = append(r.Clusters, Cluster{
+				Path: f.Path, State: f.State, Rendered: f.Plan == fleet.Render, Ring: f.Progress.Ring, Reason: f.Reason,
+			})
+		}
+		for _, item := range f.After.Objects {
+			if item.Retained && !f.Kept() {
+				r.Notes = append(r.Notes, f.Path+": keeps "+item.ID.String()+" while a waiting cluster refers to it")
+			}
 		}
 		if !f.Kept() && len(f.Before.Objects) > 0 && f.Before.App == "" && f.After.App != "" {
 			r.Notes = append(r.Notes, f.Path+": begins to sync to the hub, as the Application "+f.After.App)
@@ -60,6 +71,11 @@ func ResultOf(run *fleet.Run) Result {
 		r.NotChecked = append(r.NotChecked, f.After.Unchecked...)
 	}
 	r.Assumed = run.Assumed
+	for _, ring := range slices.Backward(run.Rollout.Rings) {
+		if !run.Observed && slices.ContainsFunc(r.Clusters, func(c Cluster) bool { return c.State == fleet.Waiting && c.Ring == ring.Name }) {
+			r.NextRing = ring.Name
+		}
+	}
 	for _, e := range run.Effects {
 		r.Notes = append(r.Notes, e.Clusters[0]+": "+e.Text)
 	}

@@ -43,11 +43,15 @@ func Published(r Result, branch string, dryRun bool) string {
 	default:
 		summary = fmt.Sprintf("Published %.7s to %s from source %.7s", r.Published, branch, r.Source)
 	}
-	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r)+notes(r), summary, counts(r))
+	var next string
+	if r.NextRing != "" {
+		next = "To let the next clusters go, once those before them are healthy: slipway publish --promote " + r.NextRing + "\n"
+	}
+	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r)+notes(r)+next, summary, counts(r))
 }
 
 func allStates() []fleet.State {
-	return []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed, fleet.Held, fleet.Skipped, fleet.Unchanged}
+	return []fleet.State{fleet.Changed, fleet.Removed, fleet.Failed, fleet.Waiting, fleet.Held, fleet.Skipped, fleet.Unchanged}
 }
 
 // listFolders lists the first folders in each state but unchanged.
@@ -62,7 +66,7 @@ func listFolders(r Result) string {
 			}
 			n++
 			if n <= listed {
-				fmt.Fprintf(&out, "  %-8s %s\n", state, escape.Line(strings.TrimSuffix(c.Path+": "+c.Reason, ": ")))
+				fmt.Fprintf(&out, "  %-8s %s\n", state, escape.Line(c.describe()))
 			}
 		}
 		if n > listed {
@@ -70,6 +74,14 @@ func listFolders(r Result) string {
 		}
 	}
 	return out.String()
+}
+
+func (c Cluster) describe() string {
+	name := c.Path
+	if c.Ring != "" {
+		name += " (" + c.Ring + ")"
+	}
+	return strings.TrimSuffix(name+": "+c.Reason, ": ")
 }
 
 func counts(r Result) string {

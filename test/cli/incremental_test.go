@@ -78,8 +78,15 @@ func editByHand(random *rand.Rand, branch fixture.Files) fixture.Files {
 	}
 }
 
+const threeRings = `rollout:
+  rings:
+  - {name: first, clusterSelector: {matchLabels: {slipway.dev/name: a}}}
+  - {name: second, clusterSelector: {matchLabels: {slipway.dev/name: b}}}
+  - {name: last, maxConcurrent: 1}
+`
+
 func TestIncrementalEqualsFull(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -94,7 +101,13 @@ func TestIncrementalEqualsFull(t *testing.T) {
 					files = changes[random.IntN(len(changes))](files)
 				}
 				repo.Git("branch", "--force", "full", "rendered")
-				incremental, full := repo.Publish(files), drive.JSON(t, "publish", repo.Dir, "--full", "--branch", "full")
+				source, flags := files, []string(nil)
+				if seed%2 == 1 {
+					source = fixture.Config("").With(files).Append("slipway.yaml", threeRings)
+					flags = [][]string{nil, nil, {"--promote", "second"}, {"--promote", "last"}}[random.IntN(4)]
+				}
+				incremental := repo.Publish(source, flags...)
+				full := drive.JSON(t, append([]string{"publish", repo.Dir, "--full", "--branch", "full"}, flags...)...)
 				what := fmt.Sprint("step ", step)
 				fixture.Same(t, what, drive.Branch(t, repo.Dir, "full"), repo.Rendered())
 				fixture.Same(t, what, full.Findings, incremental.Findings)

@@ -15,6 +15,7 @@ package upgrade_test
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -41,10 +42,13 @@ func released(t *testing.T) (repo *drive.Repo, source, rendered fixture.Files) {
 	return repo, source, rendered
 }
 
-// manifests returns the objects and markers, without the sync option that the earlier release did not set.
+var digest = regexp.MustCompile(`(?m)^  digest: .*\n`)
+
+// manifests returns the objects and markers, without the sync option and the digest that the earlier release did not set.
 func manifests(rendered fixture.Files) fixture.Files {
 	files := rendered.Without("slipway.lock", "hydrator.metadata")
 	for name, text := range files {
+		text = digest.ReplaceAllString(text, "")
 		text = strings.ReplaceAll(text, "  annotations:\n    argocd.argoproj.io/sync-options: PruneLast=true\n", "")
 		files[name] = strings.ReplaceAll(text, ",PruneLast=true", "")
 	}
@@ -136,4 +140,23 @@ func TestAnEntryThatWasListedBeforeTheUpgradeIsSpent(t *testing.T) {
 	source = source.Edit("slipway.yaml", "destroy: [", "destroy: [Cluster/capi/capi, ")
 	repo.Publish(source).ExpectFindings(t, "warning config-invalid ...Cluster/capi/capi is spent")
 	fixture.Same(t, "the failed folders", []string{"clusters/capi"}, repo.Publish(source.Without("clusters/capi")).Paths("failed"))
+}
+
+func TestTheReleasedBranchTakesRings(t *testing.T) {
+	repo, source, before := released(t)
+	source = source.Append("slipway.yaml", `rollout:
+  rings:
+  - {name: canary, clusterSelector: {matchLabels: {slipway.dev/name: hive}}}
+  - {name: prod, maxConcurrent: 2}
+`)
+	for _, step := range []struct{ flags, waiting []string }{
+		{nil, []string{"clusters/capi", "clusters/hosted", "clusters/pair"}},
+		{[]string{"--promote", "prod"}, []string{"clusters/pair"}},
+		{[]string{"--promote", "prod"}, nil},
+	} {
+		result := repo.Publish(source, step.flags...)
+		result.ExpectFindings(t)
+		fixture.Same(t, "the waiting folders", step.waiting, result.Paths("waiting"))
+		fixture.Same(t, "the manifests", manifests(before), manifests(repo.Rendered()))
+	}
 }

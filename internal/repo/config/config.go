@@ -19,6 +19,7 @@ import (
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rollout"
 	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -34,6 +35,8 @@ type Config struct {
 	Patches []Customization
 	// Registered picks the clusters to register. It is nil without Registration.
 	Registered labels.Selector
+	// Rings are nil without Rollout.
+	Rings []rollout.Ring
 	// Sample is nil without InstallerSample.
 	Sample workdir.Dir
 	// SchemaFiles may hold CRDs.
@@ -43,7 +46,8 @@ type Config struct {
 	// Inputs are the paths that every cluster's render depends on.
 	Inputs []string
 
-	top *yaml.Node
+	top           *yaml.Node
+	ringSelectors []labels.Selector
 }
 
 // Load reads the configuration. If there is an error among the findings, nothing can be rendered with it.
@@ -166,6 +170,7 @@ func (c *Config) validate(d *document) {
 		}
 	}
 	c.validateRegistration(d)
+	c.validateRollout(d)
 	c.validatePolicy(d)
 }
 

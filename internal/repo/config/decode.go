@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
@@ -89,7 +90,13 @@ func (d *document) checkShape(at field, value any, t reflect.Type) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if is, want := yamltext.TypeName(value), typeName(t); is != want {
+	is, want := yamltext.TypeName(value), typeName(t)
+	if t == reflect.TypeFor[intstr.IntOrString]() || t == reflect.TypeFor[v1alpha1.Duration]() {
+		if want = "a number or a string"; is == "a number" || is == "a string" {
+			return
+		}
+	}
+	if is != want {
 		f := invalid("%s is %s, and must be %s", at, is, want)
 		if t.Kind() == reflect.String && yamltext.At(d.top, at...).Kind == yaml.ScalarNode {
 			f = f.WithHint("quote it")

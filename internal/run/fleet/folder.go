@@ -2,9 +2,12 @@
 package fleet
 
 import (
+	"slices"
+
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/run/rollout"
 )
 
 // Folder is one selected or published folder during a run.
@@ -33,10 +36,14 @@ type Folder struct {
 	// NewParts are the entries of the parts that the change adds to objects, such as worker groups.
 	NewParts []string `json:"newParts,omitempty"`
 
+	// Progress is its cluster's place in a rollout, at first as the lock has it. Seen is what the hub shows of that cluster.
+	Progress rollout.Progress    `json:"progress,omitzero"`
+	Seen     rollout.Observation `json:"seen,omitzero"`
+
 	// Plan, State and Reason are set only by the functions of state.go.
 	Plan  Plan  `json:"plan"`
 	State State `json:"state,omitempty"`
-	// Reason explains why a folder is held.
+	// Reason explains why a folder is held or waits.
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -70,3 +77,16 @@ func (f *Folder) Fail(findings ...finding.Finding) {
 
 // ForHub reports whether the objects are synced to the hub.
 func (f *Folder) ForHub() bool { return f.Hub || len(providers.Clusters(f.Objects)) > 0 }
+
+// Pending returns what the lock keeps of the output that the folder waits for, or nil if it must be rendered again.
+func (f *Folder) Pending() *Pending {
+	if f.State != Waiting || f.Progress.Standing != rollout.Behind || f.After.App != f.Before.App {
+		return nil
+	}
+	return &Pending{Record: f.After, ChangeFindings: f.ChangeFindings, Losses: f.EditLosses(), NewParts: f.NewParts}
+}
+
+// EditLosses returns the losses that the folder's edited objects cause.
+func (f *Folder) EditLosses() []Loss {
+	return slices.DeleteFunc(slices.Clone(f.Losses), func(l Loss) bool { return !l.Edit })
+}

@@ -86,6 +86,8 @@ type Item struct {
 	Of object.ID `json:"of,omitzero"`
 	// Needs are the credentials without which the object cannot be deleted cleanly.
 	Needs []object.ID `json:"needs,omitempty"`
+	// Refers lists what an object refers to, in a folder that has no cluster.
+	Refers []object.ID `json:"refers,omitempty"`
 	// Makes is the Secret that a controller creates from the object.
 	Makes object.ID `json:"makes,omitzero"`
 	// Defines has the kind that a CRD defines, and no name.
@@ -124,6 +126,14 @@ func (s *Summary) Kinds() []object.Kind {
 // HasCluster reports whether the folder has a FleetCluster, and so a place in a rollout.
 func (s *Summary) HasCluster() bool {
 	return slices.ContainsFunc(s.OnHub(), func(item Item) bool { return item.ID.Kind == object.FleetCluster })
+}
+
+// AllLabels returns the labels of each of the folder's clusters.
+func (s *Summary) AllLabels() []map[string]string {
+	if !s.HasCluster() {
+		return nil
+	}
+	return append([]map[string]string{s.Labels}, s.OtherLabels...)
 }
 
 // OnHub returns the objects that Argo CD syncs.

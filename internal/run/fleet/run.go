@@ -8,6 +8,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/review"
+	"slipway.dev/slipway/internal/run/rollout"
 )
 
 // Run is one pass over a config repo.
@@ -37,6 +38,12 @@ type Run struct {
 	LedgerBefore Ledger `json:"ledgerBefore,omitzero"`
 	Ledger       Ledger `json:"ledger,omitzero"`
 	Intent       Intent `json:"intent,omitzero"`
+	// Rollout is at first as the lock has it.
+	Rollout rollout.State `json:"rollout,omitzero"`
+	// Observed is set if a controller has supplied what the hub shows. Time is when the run was planned.
+	Observed  bool              `json:"observed,omitempty"`
+	Time      time.Time         `json:"time,omitzero"`
+	Promotion rollout.Promotion `json:"promotion,omitzero"`
 	// Names are the published Applications that a new folder may inherit or must avoid.
 	Names []Name `json:"names,omitempty"`
 	// Effects are those on folders that left the source before this run.
@@ -110,4 +117,19 @@ func (r *Run) Folder(path string) *Folder {
 		return nil
 	}
 	return r.Folders[i]
+}
+
+// Clone returns a copy of a checked run whose states and findings can change apart from the run's.
+func (r *Run) Clone() *Run {
+	clone := *r
+	clone.Findings, clone.Folders = slices.Clone(r.Findings), make([]*Folder, len(r.Folders))
+	for i, f := range r.Folders {
+		clone.Folders[i] = new(*f)
+	}
+	return &clone
+}
+
+// Decide returns the rollout's decision on these clusters of the run.
+func (r *Run) Decide(clusters []rollout.Cluster) rollout.Decision {
+	return rollout.Decide(rollout.Input{State: r.Rollout, Clusters: clusters, Hub: r.Observed, Now: r.Time, Promotion: r.Promotion})
 }

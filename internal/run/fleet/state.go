@@ -7,6 +7,7 @@ type Plan string
 const (
 	Render Plan = "render" // send it through the stages
 	Reuse  Plan = "reuse"  // nothing that it depends on has changed since it was published
+	Wait   Plan = "wait"   // nothing that it depends on has changed since it was checked, and it does not go yet
 	Hold   Plan = "hold"   // keep its last output, because of the configuration
 	Gone   Plan = "gone"   // it is published, but no longer in the source
 	Ignore Plan = "ignore" // it is outside this run: keep its output, and report nothing
@@ -15,18 +16,29 @@ const (
 // State is the result of a run for a folder.
 type State string
 
-// The states. A failed or held folder keeps its last output. A skipped one would be held, but has no output.
+// The states. A failed, held or waiting folder keeps its last output. A skipped one would be held, but has no output.
 const (
 	Changed   State = "changed"
 	Unchanged State = "unchanged"
 	Failed    State = "failed"
 	Held      State = "held"
+	Waiting   State = "waiting"
 	Skipped   State = "skipped"
 	Removed   State = "removed"
 )
 
 // PlanRender plans to render a folder that was to be reused.
-func (f *Folder) PlanRender() { f.Plan, f.After = Render, Record{} }
+func (f *Folder) PlanRender() {
+	f.Plan, f.After, f.ChangeFindings, f.Losses, f.NewParts = Render, Record{}, nil, nil, nil
+}
+
+// PlanWait plans to use the record of the output that the folder waits for in place of a render.
+func (f *Folder) PlanWait(p *Pending) {
+	f.Plan, f.After, f.ChangeFindings, f.Losses, f.NewParts = Wait, p.Record, p.ChangeFindings, p.Losses, p.NewParts
+}
+
+// Delay keeps the last output of a folder until a rollout lets it go.
+func (f *Folder) Delay(reason string) { f.State, f.Reason = Waiting, reason }
 
 // PlanReuse plans to use a record of the folder's output in place of a render.
 func (f *Folder) PlanReuse(rendered Record) { f.Plan, f.After = Reuse, rendered }
@@ -68,7 +80,7 @@ func (f *Folder) Finish(changed bool) {
 
 // Kept reports whether the folder's output stays as it was.
 func (f *Folder) Kept() bool {
-	return f.Plan == Ignore || f.State == Failed || f.State == Held || f.State == Skipped
+	return f.Plan == Ignore || f.State == Failed || f.State == Held || f.State == Skipped || f.State == Waiting
 }
 
 // Final returns the record of what the output holds after the run.

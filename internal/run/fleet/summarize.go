@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,10 +17,13 @@ import (
 // Items describes sorted objects, in their order.
 func Items(objects object.Set) []Item {
 	vital, owners, names := providers.Vital(objects), providers.DirectOwners(objects), fileNames(objects)
-	items := make([]Item, len(objects))
+	items, shared := make([]Item, len(objects)), len(providers.Clusters(objects)) == 0
 	for i, o := range objects {
 		id := o.ID()
 		items[i] = Item{ID: id, File: names[i], Digest: digest(o), Vital: vital[id], Of: owners[id], Needs: providers.Needs(o)}
+		if shared {
+			items[i].Refers = References(o)
+		}
 		if secret, ok := o.Provides(); ok && secret != id {
 			items[i].Makes = secret
 		}
@@ -28,6 +32,18 @@ func Items(objects object.Set) []Item {
 		}
 	}
 	return items
+}
+
+// References returns the objects that these refer to.
+func References(objects ...object.Object) []object.ID {
+	var ids []object.ID
+	for _, o := range objects {
+		for _, ref := range providers.References(o) {
+			ids = append(ids, ref.To)
+		}
+	}
+	slices.SortFunc(ids, object.ID.Compare)
+	return slices.Compact(ids)
 }
 
 // OtherLabels returns the labels of a folder's clusters, apart from those of the one that it is named after.

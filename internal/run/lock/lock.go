@@ -112,6 +112,9 @@ func parse(data []byte) (*Lock, error) {
 func (l *Lock) valid() bool {
 	for i, e := range l.Clusters {
 		badFile := func(item fleet.Item) bool { return path.Base(item.File) != item.File || path.Ext(item.File) != ".yaml" }
+		if e.Pending != nil && slices.ContainsFunc(e.Pending.Objects, badFile) {
+			return false
+		}
 		if !isFolder(e.Path) || i > 0 && l.Clusters[i-1].Path >= e.Path || slices.ContainsFunc(e.Objects, badFile) {
 			return false
 		}

@@ -25,6 +25,7 @@ func (l *Lock) migrate(output tree.Tree) error {
 		if err != nil {
 			return err
 		}
+		e.OtherLabels, e.Uses = found.OtherLabels, found.Uses
 		for j, listed := range e.Objects {
 			if k := slices.IndexFunc(found.Objects, func(item fleet.Item) bool { return item.ID == listed.ID }); k >= 0 {
 				e.Objects[j] = found.Objects[k]
@@ -148,7 +149,7 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 	if summary.App == "" {
 		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Objects: objects}, nil)
 	}
-	summary.OtherLabels = fleet.OtherLabels(objects, summary.Labels)
+	summary.OtherLabels, summary.Uses = fleet.OtherLabels(objects, summary.Labels), fleet.References(objects...)
 	for i, item := range summary.Objects {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}

@@ -24,7 +24,7 @@ func (d Diff) Grouped() Diff {
 	}
 	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), len(b.Clusters)-len(a.Clusters)) })
 	slices.SortStableFunc(changes, func(a, b Change) int { return len(b.Clusters) - len(a.Clusters) })
-	return Diff{effects, changes}
+	return Diff{effects, changes, d.Rollout}
 }
 
 // group folds items, each under that of its general forms which the most share. One that stands alone stays as it is.

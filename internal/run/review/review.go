@@ -87,6 +87,23 @@ type Field struct {
 type Diff struct {
 	Effects []Effect `json:"effects"`
 	Changes []Change `json:"changes"`
+	// Rollout is nil if there are no rings, before or after the change.
+	Rollout *Plan `json:"rollout,omitempty"`
+}
+
+// Plan is how a change goes through the rings.
+type Plan struct {
+	// Rings are those that the change reaches, in order.
+	Rings []Step `json:"rings"`
+	// Unpaced is what takes effect at once, whatever the rings say.
+	Unpaced []Step `json:"unpaced"`
+}
+
+// Step is a part of a Plan, with the folders that it concerns.
+type Step struct {
+	Ring     string   `json:"ring,omitempty"`
+	Text     string   `json:"text"`
+	Clusters []string `json:"clusters"`
 }
 
 // About records the name of the cluster that the diff describes.

@@ -56,13 +56,11 @@ func ParseEvidence(text string) (*Evidence, error) {
 	return &e, nil
 }
 
-// Of returns the observations of a lock's clusters by path. It returns none if they are too old, or of another lock.
-func (e *Evidence) Of(lock string, clusters []Cluster, now time.Time) map[string]Observation {
-	seen := map[string]Observation{}
-	if e.Lock == lock && len(e.Seen) == len(clusters) && now.Sub(e.At) <= maxEvidenceAge {
-		for i, c := range clusters {
-			seen[c.Path] = e.Seen[i]
-		}
+// Of returns the observations of a lock's clusters, given its checksum and their number. It returns none if they are
+// too old, or of another lock.
+func (e *Evidence) Of(lock string, clusters int, now time.Time) []Observation {
+	if e.Lock != lock || len(e.Seen) != clusters || now.Sub(e.At) > maxEvidenceAge {
+		return nil
 	}
-	return seen
+	return e.Seen
 }

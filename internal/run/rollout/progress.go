@@ -83,7 +83,10 @@ func (p Progress) In(ring string) Progress {
 
 // Lost returns the progress of a cluster whose past is unknown. It counts as changed.
 func (p Progress) Lost(serial int64) Progress {
-	p.Edited, p.Sent = serial, serial
+	p.Edited = serial
+	if p.Standing == UpToDate {
+		p.Sent = serial
+	}
 	return p
 }
 

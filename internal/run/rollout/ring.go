@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"errors"
+	"strings"
 	"time"
 	_ "time/tzdata" // the image has no zone files
 
@@ -43,6 +45,9 @@ type Window struct {
 
 // ParseSchedule parses a cron expression of five fields, as Argo CD does.
 func ParseSchedule(text string) (cron.Schedule, error) {
+	if strings.Contains(text, "=") { // the parser panics on a zone with nothing after it
+		return nil, errors.New("the time zone goes in timeZone")
+	}
 	return cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow).Parse(text)
 }
 
