@@ -11,7 +11,6 @@ import (
 	"slipway.dev/slipway/internal/run/rollout"
 	"slipway.dev/slipway/test/drive"
 	"slipway.dev/slipway/test/fixture"
-	"slipway.dev/slipway/test/gitserver"
 )
 
 // rings returns a slipway.yaml in which a is the canary. Its second ring, with these settings, is on line 7.
@@ -123,7 +122,7 @@ func TestAnObjectStaysWhileAWaitingClusterRefersToIt(t *testing.T) {
 		return "apiVersion: hive.openshift.io/v1\nkind: ClusterImageSet\nmetadata: {name: " + name + "}\nspec: {releaseImage: 'example.com/release:4.20.1'}\n"
 	}
 	using := func(name string, more ...string) fixture.Files {
-		patch := "  resourcePatches:\n  - target: {kind: ClusterDeployment}\n    patches:\n    - {op: remove, path: /spec/provisioning/releaseImage}\n" +
+		patch := "  resourcePatches:\n  - target: {kind: ClusterDeployment}\n    patches:\n" +
 			"    - {op: add, path: /spec/provisioning/imageSetRef, value: {name: " + name + "}}"
 		return fixture.Hive("a", "b").With(rings(""), fixture.Customization("release", patch), fixture.Folder("hub/images", append(more, imageSet(name))...))
 	}
@@ -160,7 +159,6 @@ func TestARollbackGoesThroughTheRings(t *testing.T) {
 func TestStepsFollowTheControllersEvidence(t *testing.T) {
 	files := fixture.Hive("a", "b", "c", "d").With(rings("approval: true, maxConcurrent: 1"))
 	repo := ringed(t, files)
-	url := gitserver.HTTP(t, repo.Dir).URL
 	current := func() (l lock.Lock) {
 		fixture.Must(t, json.Unmarshal([]byte(repo.Git("show", "rendered:slipway.lock")), &l))
 		return l
@@ -173,7 +171,7 @@ func TestStepsFollowTheControllersEvidence(t *testing.T) {
 			seen := map[rune]rollout.Health{'s': rollout.Settled, 'c': rollout.Changing, 'f': rollout.Failed}[letter]
 			e.Seen = append(e.Seen, rollout.Observation{Health: seen})
 		}
-		p := newPod(t, url)
+		p := newPod(t, repo.Dir)
 		p.step("fetch", "--rollout", e.Text(nil)).Expect(t, 0)
 		p.steps("kustomize", "json-patch", "check", "publish")
 		p.step("report").Expect(t, 0, want...)
