@@ -43,7 +43,8 @@ func (p pod) steps(code int, names ...string) {
 	p.t.Helper()
 	url := "--url=" + param(p.run, "url")
 	flags := map[string][]string{
-		"fetch": {url, "--ref=" + param(p.run, "revision"), "--hub-crds=" + p.crds}, "publish": {url},
+		"fetch":   {url, "--ref=" + param(p.run, "revision"), "--hub-crds=" + p.crds, "--rollout=" + param(p.run, "rollout")},
+		"publish": {url},
 		"report": {url, "--forge=" + param(p.run, "forge"), "--forge-api=" + param(p.run, "forge-api"),
 			"--status-name=" + param(p.run, "status-name"), "--token-file=" + filepath.Join(p.secret, "token")},
 	}

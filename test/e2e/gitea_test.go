@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,6 +110,20 @@ func (r *repo) awaitStatus(commit, state string) string {
 		r.t.Fatalf("commit %s: got %+v, want one status, %s", commit, combined.Statuses, state)
 	}
 	return combined.Statuses[0].Description
+}
+
+// awaitRolloutStatus waits until the status of a commit's rollout has a state.
+func (r *repo) awaitRolloutStatus(commit, state string) {
+	r.t.Helper()
+	type status struct{ Context, Status string }
+	eventually(r.t, func() error {
+		var combined struct{ Statuses []status }
+		gitea(r.t, http.MethodGet, r.path+"/commits/"+commit+"/status", nil, &combined)
+		if !slices.Contains(combined.Statuses, status{"slipway/" + r.name + "/rollout", state}) {
+			return fmt.Errorf("commit %s: want its rollout to be %s, got %+v", commit, state, combined)
+		}
+		return nil
+	})
 }
 
 func (r *repo) openPullRequest(branch string) int {

@@ -26,8 +26,8 @@ import (
 	"slipway.dev/slipway/test/migration"
 )
 
-// withClusterAPI runs the real controller, with its own migrator off, and leaves the hub without Cluster API again.
-func withClusterAPI(t *testing.T) *hub.Hub {
+// connect returns a client of the cluster that the tests were given.
+func connect(t *testing.T) *hub.Hub {
 	kubeconfig, err := os.ReadFile(setting(t, "E2E_KUBECONFIG"))
 	fixture.Must(t, err)
 	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
@@ -36,7 +36,12 @@ func withClusterAPI(t *testing.T) *hub.Hub {
 	log.SetLogger(logr.Discard())
 	c, err := client.New(config, client.Options{})
 	fixture.Must(t, err)
-	h := &hub.Hub{Env: &envtest.Environment{KubeConfig: kubeconfig}, Config: config, Client: c}
+	return &hub.Hub{Env: &envtest.Environment{KubeConfig: kubeconfig}, Config: config, Client: c}
+}
+
+// withClusterAPI runs the real controller, with its own migrator off, and leaves the hub without Cluster API again.
+func withClusterAPI(t *testing.T) *hub.Hub {
+	h := connect(t)
 	t.Cleanup(func() {
 		kubectl(t, "delete", "mutatingwebhookconfiguration/mutating-webhook-configuration", "validatingwebhookconfiguration/validating-webhook-configuration", "--ignore-not-found")
 		for crd := range strings.FieldsSeq(kubectl(t, "get", "crd", "--output", "name")) {

@@ -10,12 +10,12 @@ import (
 
 func TestSetStatus(t *testing.T) {
 	eachForge(t, func(t *testing.T, f *fake, c *Client) {
-		for _, state := range []State{Success, Success, Failure, Error} {
+		for _, state := range []State{Pending, Success, Success, Failure, Error} {
 			must(t, c.SetStatus(t.Context(), testSHA, Status{state, "slipway/prod", " two\r\n\tlines\n"}))
 		}
-		states := []State{"success", "success", "failure", "error"}
+		states := []State{"pending", "success", "success", "failure", "error"}
 		if f.kind == gitLab {
-			states = []State{"success", "success", "failed", "failed"}
+			states = []State{"pending", "success", "success", "failed", "failed"}
 		}
 		var want []Status
 		for _, state := range states {
@@ -45,6 +45,14 @@ func TestSetStatusChecksItsArguments(t *testing.T) {
 		wantError(t, c.SetStatus(t.Context(), "main", Status{State: Success}), "not a full commit id")
 		wantError(t, c.SetStatus(t.Context(), testSHA, Status{}), "not a state")
 	})
+}
+
+func TestGitLabMayBePendingAlready(t *testing.T) {
+	c := serve(t, gitLab, func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, http.StatusBadRequest, "Cannot transition status via :enqueue from :pending")
+	})
+	must(t, c.SetStatus(t.Context(), testSHA, Status{State: Pending}))
+	wantError(t, c.SetStatus(t.Context(), testSHA, Status{State: Success}), "Cannot transition")
 }
 
 func TestGitLabConflictIsTriedAgain(t *testing.T) {

@@ -33,7 +33,8 @@ type fleet struct {
 	clusters  []cluster
 }
 
-func newFleet(b *testing.B, size int) *fleet {
+// newHub also returns the folder of the platforms' CRDs.
+func newHub(b *testing.B) (*fleet, string) {
 	templates, err := template.New("").Funcs(template.FuncMap{
 		"words": strings.Fields, "filler": func(n int) string { return strings.Repeat("x", n) },
 	}).ParseGlob("testdata/*.yaml")
@@ -41,6 +42,11 @@ func newFleet(b *testing.B, size int) *fleet {
 	crds := hub.SmallCRDs(b)
 	f := &fleet{b: b, hub: hub.Start(b, crds, hub.TektonCRDs(b)), templates: templates}
 	f.hub.Install(b)
+	return f, crds
+}
+
+func newFleet(b *testing.B, size int) *fleet {
+	f, crds := newHub(b)
 	for i := range size {
 		f.clusters = append(f.clusters, newCluster(i))
 	}
