@@ -68,7 +68,7 @@ type FleetClusterStatus struct {
 	Components []ComponentSummary `json:"components,omitempty"`
 	// Source relates the cluster to the rendered branch, if that is a Fleet's.
 	Source *ClusterSource `json:"source,omitempty"`
-	// SettledDigest is the digest of the last output on which the cluster has settled.
+	// SettledDigest is the published output's digest, once the cluster has settled on it. Later trouble leaves it set.
 	SettledDigest string `json:"settledDigest,omitempty"`
 	// SettledSince is when the cluster settled on the published output. It is unset while it is not settled.
 	SettledSince *metav1.Time `json:"settledSince,omitempty"`

@@ -99,7 +99,7 @@ func (p *pacer) delay(cfg *config.Config) {
 	clusters := make([]rollout.Cluster, len(p.members))
 	for i, m := range p.members {
 		m.Progress, m.Group = m.In(rings[groups.first(m.from)]), ""
-		if groups[m.from] != nil {
+		if groups[m.from] != nil && m.Standing == rollout.Behind {
 			m.Group = groups.first(m.from).Path
 		}
 		clusters[i] = rollout.Cluster{Path: m.from.Path, Progress: m.Progress, Seen: m.from.Seen}

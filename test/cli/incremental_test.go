@@ -116,7 +116,11 @@ func TestIncrementalEqualsFull(t *testing.T) {
 				for i := range full.Clusters {
 					fixture.Same(t, what, full.Clusters[i].State, incremental.Clusters[i].State)
 				}
-				fixture.Same(t, what+", run again", "", drive.JSON(t, "publish", repo.Dir).Published)
+				branch := repo.Rendered()
+				if again := drive.JSON(t, "publish", repo.Dir); again.Published != "" {
+					t.Errorf("%s: after %+v, a second run publishes %+v", what, incremental.Clusters, again.Clusters)
+					fixture.Same(t, what+", run again", branch, repo.Rendered())
+				}
 			}
 			if skipped < 10 {
 				t.Errorf("only %d renders were skipped, which proves little", skipped)

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestPublishIsIncremental(t *testing.T) {
 	first := repo.Publish(files)
 	first.ExpectStates(t, "clusters/a changed", "clusters/b changed")
 	fixture.Same(t, "the tip", repo.Git("rev-parse", "rendered"), first.Published)
-	fixture.Same(t, "the branch", drive.Render(t, files), repo.Rendered().Without("hydrator.metadata"))
+	fixture.Same(t, "the branch", withoutHistory(drive.Render(t, files)), withoutHistory(repo.Rendered()))
 
 	again := drive.JSON(t, "publish", repo.Dir)
 	fixture.Same(t, "a second run's commit", "", again.Published)
@@ -173,4 +174,11 @@ func TestStaleSourceOfTheSameSecond(t *testing.T) {
 	fixture.Same(t, "from a clone", newer, drive.JSON(t, "publish", stale.Dir, "--to", repo.Dir).SupersededBy)
 	server := gitserver.Start(t, "http", repo.Clone("--bare").Dir)
 	drive.RunWith(t, server.Env, "", "publish", server.URL, "--ref", old).Expect(t, 0, "holds the newer source")
+}
+
+var history = regexp.MustCompile(`,"progress":\{"source":"\w+"\}|"sum":"\w+"`)
+
+// withoutHistory returns an output without what says which commits it came from.
+func withoutHistory(output fixture.Files) fixture.Files {
+	return output.Without("hydrator.metadata").With(fixture.Files{"slipway.lock": history.ReplaceAllString(output["slipway.lock"], "")})
 }

@@ -62,7 +62,7 @@ func (f *forge) verify() {
 		if at <= last {
 			t.Fatalf("the branch goes from source commit %d to %d", last, at)
 		}
-		fixture.Same(t, "commit "+commit, drive.Render(t, drive.Branch(t, f.bare.Dir, sources[at])), branch.Without("hydrator.metadata"))
+		fixture.Same(t, "commit "+commit, withoutHistory(drive.Render(t, drive.Branch(t, f.bare.Dir, sources[at]))), withoutHistory(branch))
 		last = at
 	}
 	fixture.Same(t, "the source commit at the tip", len(sources)-1, last)

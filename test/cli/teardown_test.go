@@ -91,7 +91,7 @@ func TestLockWithoutAChecksum(t *testing.T) {
 	fixture.Same(t, "the manifests", manifests(before), manifests(after))
 	record := func(lock string) string {
 		_, rest, _ := strings.Cut(strings.Split(lock, "\n")[1], `"output":`)
-		return rest
+		return history.ReplaceAllString(rest, "")
 	}
 	fixture.Same(t, "the held folder's record", record(text), record(after["slipway.lock"]))
 }
@@ -219,6 +219,6 @@ func TestTombstoneOutlivesTheLock(t *testing.T) {
 	drive.JSON(t, "publish", repo.Dir)
 	fixture.Same(t, "the branch", want.Without("slipway.lock"), repo.Rendered().Without("slipway.lock"))
 	// Only the lock knew the destroyed folder's other objects.
-	others := regexp.MustCompile(`"objects":\[.*\],"entries"|"sum":.*`)
+	others := regexp.MustCompile(`"objects":\[.*\],"entries"|` + history.String())
 	fixture.Same(t, "the lock", others.ReplaceAllString(want["slipway.lock"], ""), others.ReplaceAllString(repo.Rendered()["slipway.lock"], ""))
 }

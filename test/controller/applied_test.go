@@ -123,7 +123,7 @@ func TestAClusterIsSettledOnlyOnThePublishedOutput(t *testing.T) {
 	second := d.publishFiles(files.Edit("bases/hive/cluster.yaml", "metadata:\n", "metadata:\n  annotations: {example.com/note: new}\n"))
 	d.wait("1ms", "a").Expect(t, 1)
 	behind := d.applied("a", "Running False Syncing: the hub does not have the published output yet").Status
-	fixture.Same(t, "before the sync", []any{first, second, fc.Spec.Digest, true},
+	fixture.Same(t, "before the sync", []any{first, second, "", true},
 		[]any{behind.Source.Applied, behind.Source.Published, behind.SettledDigest, behind.SettledSince == nil})
 	d.argo("a", hub.Syncing)
 	h.Applyf(t, "%s", strings.Join(d.output("a"), "\n---\n"))

@@ -158,7 +158,9 @@ func sleepsThroughSync(s *Snapshot, status v1alpha1.FleetClusterStatus, app *app
 // recordSettled sets since when, and on which output, the cluster is settled. A rollout goes by these, so they need Applied.
 func recordSettled(s *Snapshot, status *v1alpha1.FleetClusterStatus) {
 	fc := s.FleetCluster
-	status.SettledDigest = fc.Status.SettledDigest
+	if sameOutput(*status, fc.Status) { // an output that a revert brings back has to settle anew
+		status.SettledDigest = fc.Status.SettledDigest
+	}
 	if !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionApplied) || !settled.Cluster(fc.Metadata.Generation, *status) {
 		return
 	}

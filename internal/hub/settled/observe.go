@@ -20,12 +20,12 @@ func Observe(fc *view.FleetCluster, digest, source string, now time.Time) rollou
 		return rollout.Observation{Health: rollout.Changing}
 	}
 	status := fc.Status
-	seen := rollout.Observation{Health: rollout.Changing, Arrived: digest != "" && status.SettledDigest == digest}
 	unknown := metav1.Condition{Status: metav1.ConditionUnknown}
 	applied := ptr.Deref(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionApplied), unknown)
 	// Only a status of this very output is evidence of health.
 	current := Current(fc.Metadata.Generation, status.ObservedGeneration) && fc.Spec.Digest == digest &&
 		status.Source != nil && status.Source.Digest == digest && status.Source.Published == source
+	seen := rollout.Observation{Health: rollout.Changing, Arrived: current && digest != "" && status.SettledDigest == digest}
 	synced := current && applied.Status == metav1.ConditionTrue
 	switch {
 	case failed(status, applied):

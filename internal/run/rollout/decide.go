@@ -91,7 +91,7 @@ func (d *decider) newRing(spec Ring) *ring {
 }
 
 func (d *decider) decideRing(r *ring) {
-	promoted, window := 0, r.waitForWindow(d.Now)
+	going, window := 0, r.waitForWindow(d.Now)
 	earlier := map[int64]*v1alpha1.Wait{}
 	for _, group := range groups(r.queue) {
 		since := group[0].Since
@@ -100,8 +100,8 @@ func (d *decider) decideRing(r *ring) {
 		}
 		wait := cmp.Or(earlier[since], r.waitForRoom(group), d.waitForApproval(r, group), window)
 		uncovered := slices.ContainsFunc(group, func(c *Cluster) bool { return !d.Promotion.covers(c.Progress) })
-		if !uncovered && promoted < r.places() {
-			wait, promoted = nil, promoted+len(group)
+		if !uncovered && going < r.places() {
+			wait = nil
 		}
 		if d.Halted {
 			wait = &v1alpha1.Wait{Reason: v1alpha1.WaitChecksFailed, Message: "the configuration has errors"}
@@ -109,6 +109,7 @@ func (d *decider) decideRing(r *ring) {
 		for _, c := range group {
 			if wait == nil {
 				d.Go[c.Path], r.placed[c] = true, true
+				going++
 			} else {
 				d.Waits[c.Path] = wait
 			}

@@ -18,9 +18,9 @@ func (d *decider) summarize() {
 		status := d.statusOf(r, d.rings[i+1:])
 		d.Status.Rings = append(d.Status.Rings, status)
 		switch {
-		case status.Stopped || d.Halted && status.Behind > 0:
+		case status.Stopped || d.Halted && len(r.queue) > 0:
 			d.Status.Phase = v1alpha1.RolloutStopped
-		case d.Status.Phase == v1alpha1.RolloutComplete && status.Behind+status.Changing > 0:
+		case d.Status.Phase == v1alpha1.RolloutComplete && (len(r.queue) > 0 || status.Changing > 0):
 			d.Status.Phase = v1alpha1.RolloutProgressing
 		}
 	}

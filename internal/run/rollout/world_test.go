@@ -200,10 +200,13 @@ func (w *world) report(c *cluster) {
 	}
 	fc := view.FleetCluster{Spec: v1alpha1.FleetClusterSpec{Digest: c.applied}}
 	s := &fc.Status
-	s.Phase, s.SettledDigest = c.phase, before.SettledDigest
+	s.Phase = c.phase
 	s.Source = &v1alpha1.ClusterSource{Published: c.source, Digest: c.applied}
 	if c.source == c.progress.Source {
 		s.Source.Digest = c.published
+	}
+	if before.Source != nil && *before.Source == *s.Source {
+		s.SettledDigest = before.SettledDigest
 	}
 	applied := metav1.ConditionFalse
 	if s.Source.Digest == c.applied {
