@@ -15,6 +15,8 @@ const (
 	// HubOutput is what Argo CD accepts of one Application by default.
 	HubOutput   = 10_000_000
 	OtherOutput = 100_000_000
+	// Vendored is what one remote input may hold, unpacked.
+	Vendored = 100_000_000
 )
 
 // Output returns the limit on what one folder renders.
