@@ -8,6 +8,8 @@ type FleetConfig struct {
 
 	// Clusters are globs for the folders to render; ** is allowed. The default is clusters/*.
 	Clusters []string `json:"clusters,omitempty"`
+	// Directories are globs for folders to render that have no kustomization. Each is read as Argo CD reads a directory.
+	Directories []string `json:"directories,omitempty"`
 	// Exclude are globs for folders to leave out, with all that is below them.
 	Exclude []string `json:"exclude,omitempty"`
 	// Hub are globs for folders that go to the hub although they hold no cluster.

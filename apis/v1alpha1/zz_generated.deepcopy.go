@@ -632,6 +632,11 @@ func (in *FleetConfig) DeepCopyInto(out *FleetConfig) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.Directories != nil {
+		in, out := &in.Directories, &out.Directories
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Exclude != nil {
 		in, out := &in.Exclude, &out.Exclude
 		*out = make([]string, len(*in))

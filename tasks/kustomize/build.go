@@ -83,6 +83,9 @@ func (b *Builder) newBuild(f *fleet.Folder) *folderBuild {
 
 // run returns the objects, or adds a finding that explains why there are none.
 func (b *folderBuild) run() object.Set {
+	if b.Directory {
+		return b.directory()
+	}
 	objects, err := b.kustomize()
 	if err != nil {
 		b.Findings = append(b.Findings, b.explain(err))

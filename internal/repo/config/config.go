@@ -142,7 +142,10 @@ func (c *Config) Withdraw(entries []string) {
 var consent = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*(/[^/\s]*)?/[^/\s]+(/[^/\s]+)?$`)
 
 func (c *Config) validate(d *document) {
-	for key, globs := range map[string][]string{"clusters": c.Clusters, "exclude": c.Exclude, "hub": c.Hub, "hold": c.Hold, "customizations": c.Customizations} {
+	for key, globs := range map[string][]string{
+		"clusters": c.Clusters, "directories": c.Directories, "exclude": c.Exclude, "hub": c.Hub, "hold": c.Hold,
+		"customizations": c.Customizations,
+	} {
 		for i := range globs {
 			d.cleanGlob(field{key}.item(i), &globs[i])
 		}

@@ -15,20 +15,24 @@ import (
 // Select returns the folders to render, sorted. Globs from the command line replace the configured ones and those
 // of hub, so that several branches can each serve a part of one repo without all publishing its hub folders.
 func (c *Config) Select(repo *source.Repo, override []string) ([]string, []finding.Finding, error) {
-	globs := slices.Concat(c.Clusters, c.Hub)
+	globs := slices.Concat(c.Clusters, c.Hub, c.Directories)
 	if c.Overridden(override) {
 		globs = override
 	}
-	folders, err := repo.Folders(globs)
+	folders, others, err := repo.SplitFolders(globs)
 	if err != nil {
 		return nil, nil, err
 	}
-	folders = slices.DeleteFunc(folders, func(folder string) bool { return source.Covers(c.Exclude, folder) })
+	excluded := func(folder string) bool { return source.Covers(c.Exclude, folder) }
+	folders, passedOver, err := c.addDirectories(repo, slices.DeleteFunc(folders, excluded), slices.DeleteFunc(others, excluded))
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(folders) > limit.Clusters {
 		return nil, []finding.Finding{c.onClusters(finding.New(finding.LimitExceeded,
 			"the globs select %d folders, over the limit of %d", len(folders), limit.Clusters))}, nil
 	}
-	findings := c.nested(folders)
+	findings := append(c.nested(folders), passedOver...)
 	submodules, err := repo.Submodules(globs)
 	for _, name := range submodules {
 		if !source.Covers(c.Exclude, name) {
@@ -74,6 +78,9 @@ func (c *Config) nested(folders []string) []finding.Finding {
 // NoFolders is the finding for globs that select nothing. It suggests globs that would.
 func (c *Config) NoFolders(repo *source.Repo, globs []string) (finding.Finding, error) {
 	f := c.onClusters(invalid("no folder with a kustomization matches %s", strings.Join(globs, ", ")))
+	if len(c.Directories) > 0 {
+		f.Message += ", and no folder of manifests matches " + strings.Join(c.Directories, ", ")
+	}
 	if c.Overridden(globs) {
 		f = f.At("", 0) // the file is not at fault
 	}

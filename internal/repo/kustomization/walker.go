@@ -49,7 +49,7 @@ func (w *Walker) walk(mode mode, root string, folders ...string) *Walk {
 		if dir, _, err := walk.Resolve(folder); err != nil {
 			walk.unreadable(at, folder, err)
 		} else {
-			walk.total.add(walk.folder(dir, at))
+			walk.total.add(walk.root(dir, at))
 		}
 	}
 	return walk
@@ -92,6 +92,8 @@ type Folder struct {
 type Walk struct {
 	// Root is the folder, and RootFile its kustomization.
 	Root, RootFile string
+	// Directory is set if Root has no kustomization. Its Sources are then its objects.
+	Directory bool
 	// Sources are in the order in which kustomize applies them.
 	Sources []Source
 	// Content holds the bytes that kustomize reads for each resolved path.

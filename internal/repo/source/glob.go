@@ -97,25 +97,32 @@ func IsManifest(name string) bool {
 // So that they fail and are not passed over in silence, a symlink that leads out of the repo is among them,
 // as is a folder whose kustomization is misnamed.
 func (r *Repo) Folders(globs []string) ([]string, error) {
+	folders, _, err := r.SplitFolders(globs)
+	return folders, err
+}
+
+// SplitFolders is like Folders, and also returns the matching folders that have no kustomization.
+func (r *Repo) SplitFolders(globs []string) (folders, others []string, err error) {
 	names, err := r.find(globs, func(glob, name string, _ tree.Kind) bool { return Matches([]string{glob}, name) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var folders []string
 	for _, name := range names {
-		dir, _, err := r.Resolve(name)
+		dir, kind, err := r.Resolve(name)
 		found := false
 		if err == nil {
 			found, err = r.meantToBuild(dir)
 		}
-		if err != nil && !IsContentError(err) {
-			return nil, err
-		}
-		if found || tree.IsContentError(err) && !IsManifest(name) {
+		switch {
+		case err != nil && !IsContentError(err):
+			return nil, nil, err
+		case found || tree.IsContentError(err) && !IsManifest(name):
 			folders = append(folders, name)
+		case err == nil && kind == tree.Dir:
+			others = append(others, name)
 		}
 	}
-	return folders, nil
+	return folders, others, nil
 }
 
 func (r *Repo) meantToBuild(dir string) (bool, error) {

@@ -145,7 +145,7 @@ func IsKustomization(base string) bool {
 }
 
 // Fingerprint returns a hash that changes with a file's bytes, a symlink's target, or the existence of one of the
-// paths. A folder stands for its kustomization, under any name.
+// paths. A folder stands for its kustomization, under any name, or else for its YAML and JSON files.
 func (r *Repo) Fingerprint(salt string, paths []string) (string, error) {
 	sum := sha256.New()
 	sum.Write([]byte(salt))
@@ -183,6 +183,9 @@ func (r *Repo) readState(name string) (string, error) {
 		return resolved + "\x00" + string(hash[:]), err
 	}
 	files, err := r.Kustomizations(resolved)
+	if err == nil && len(files) == 0 {
+		files, err = r.directoryFiles(resolved)
+	}
 	var state strings.Builder
 	state.WriteString(resolved + "/")
 	for _, file := range files {
