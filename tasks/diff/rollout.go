@@ -36,9 +36,13 @@ func Rollout(base, head *fleet.Run) *review.Plan {
 			p.atOnce(twin, f)
 		}
 	}
+	var empty []string
 	for i, ring := range head.Rollout.Rings {
 		if folders := inRing[ring.Name]; len(folders) > 0 {
-			p.addRing(ring, folders, i < len(head.Rollout.Rings)-1)
+			p.addRing(ring, folders, empty, i < len(head.Rollout.Rings)-1)
+			empty = nil
+		} else if p.size(ring) == 0 {
+			empty = append(empty, ring.Name)
 		}
 	}
 	return &p.Plan
@@ -106,13 +110,17 @@ func changedObjects(was, is *fleet.Record) []string {
 	return names
 }
 
-func (p *planner) addRing(ring rollout.Ring, folders []*fleet.Folder, soaks bool) {
-	size := 0
+func (p *planner) size(ring rollout.Ring) (size int) {
 	for _, f := range p.head.Folders {
 		if f.Progress.Ring == ring.Name {
 			size++
 		}
 	}
+	return size
+}
+
+// addRing describes a ring that the change reaches. It names the empty rings before it, whose selectors may be mistyped.
+func (p *planner) addRing(ring rollout.Ring, folders []*fleet.Folder, empty []string, soaks bool) {
 	step, terms := review.Step{Ring: ring.Name}, []string{"goes first"}
 	for _, f := range folders {
 		step.Clusters = append(step.Clusters, f.Path)
@@ -122,7 +130,10 @@ func (p *planner) addRing(ring rollout.Ring, folders []*fleet.Folder, soaks bool
 	} else if !ring.Approval && ring.Window == (rollout.Window{}) && folders[0].State == fleet.Waiting {
 		terms = []string{"goes after the rollout that is under way"}
 	}
-	if places := ring.Places(size); places < len(folders) {
+	if len(empty) > 0 {
+		terms[0] += " (no cluster is in " + english.List(empty) + ")"
+	}
+	if places := ring.Places(p.size(ring)); places < len(folders) {
 		terms = append(terms, fmt.Sprintf("%d at a time", places))
 	}
 	if ring.Approval {

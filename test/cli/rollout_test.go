@@ -201,6 +201,7 @@ func TestDiffShowsThePlan(t *testing.T) {
 	diff(changed).Expect(t, 0, "Rollout\n  at once, paced by no ring: changes ConfigMap m, outside any cluster's folder\n      in hub/x\n"+
 		"  ring canary goes first\n      in clusters/a\n  ring prod goes after canary, 1 at a time, with an approval\n", "Objects change in 4 folders")
 	diff(changed, "-o", "markdown").Expect(t, 0, "#### Rollout", "`ring canary goes first`")
+	diff(changed.Edit("slipway.yaml", "values: [a]", "values: [typo]")).Expect(t, 0, "ring prod goes first (no cluster is in canary), 1 at a time")
 
 	repo.Publish(changed)
 	if out := diff(changed.With(fixture.Files{"README": "x"})); !strings.Contains(out.Stdout, "No object changes") || strings.Contains(out.Stdout, "Rollout") {
