@@ -3,14 +3,12 @@ package pipelines
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
-	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/step"
@@ -69,22 +67,7 @@ func filesOf(repo *source.Repo, folders, more []string) ([]string, error) {
 		}
 		inputs = append(inputs, read...)
 	}
-	files := map[string]bool{}
-	for _, input := range slices.Compact(slices.Sorted(slices.Values(inputs))) {
-		name, kind, err := repo.Resolve(input)
-		names := []string{name}
-		if kind == tree.Dir {
-			names, err = repo.Kustomizations(name)
-		}
-		if err != nil && !source.IsContentError(err) {
-			return nil, err
-		} else if err == nil && kind != tree.Missing {
-			for _, name := range names {
-				files[name] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(files)), nil
+	return repo.InputFiles(inputs)
 }
 
 // migratedIn returns the v1beta2 objects of these folders. A base's own render never reaches the hub.

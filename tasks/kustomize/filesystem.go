@@ -15,8 +15,7 @@ import (
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
-// mount is where kustomize sees the repo. It is not /, where one .. too many would do no harm and go unnoticed.
-const mount = "/.slipway-repo"
+const mount = kustomization.Mount
 
 var (
 	errUnsupported = errors.New("the repository is read-only, and cannot be listed")
@@ -25,6 +24,10 @@ var (
 
 // fileSystem gives kustomize access to the repo and nothing else, and records the paths that it asks for.
 type fileSystem struct{ walk *kustomization.Walk }
+
+func inRepo(name string) string {
+	return strings.TrimPrefix(path.Clean(filepath.ToSlash(name)), mount+"/")
+}
 
 func (fs fileSystem) find(name string) (string, tree.Kind, error) {
 	name, inside := strings.CutPrefix(path.Clean(filepath.ToSlash(name))+"/", mount+"/")
@@ -54,6 +57,12 @@ func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	}
 	if kind == tree.Dir {
 		return nil, errNotAFile
+	}
+	// A kustomization that is a symlink is rewritten for the folder that it stands in.
+	for _, file := range []string{inRepo(name), resolved} {
+		if data, ok := fs.walk.Rewritten[file]; ok {
+			return data, nil
+		}
 	}
 	if data, prepared := fs.walk.Content[resolved]; prepared {
 		return data, nil

@@ -3,13 +3,13 @@ package kustomization
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/repo/vendored"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -24,10 +24,7 @@ func (w *Walk) follow(refs []Reference, at place, offset int) extent {
 		}
 		switch {
 		case ref.remote():
-			at.folder.Incomplete = true
-			w.report(at, finding.New(finding.RemoteInput,
-				"%s is remote, and slipway opens no connection", withoutCredentials(ref.Text)).
-				WithHint("commit a copy, for instance with `kustomize localize`, and refer to it by path"))
+			total.add(w.remote(ref, at))
 		case ref.Inline && w.mode == pathsOnly && ref.Role != Plugin:
 		case ref.Inline:
 			total.add(w.inline(ref, at))
@@ -37,10 +34,6 @@ func (w *Walk) follow(refs []Reference, at place, offset int) extent {
 	}
 	return total
 }
-
-var urlSecrets = regexp.MustCompile(`(?s)(://).*@|^[^/:@]+:[^/].*@|[?\n].*`)
-
-func withoutCredentials(url string) string { return urlSecrets.ReplaceAllString(url, "$1") }
 
 func (w *Walk) inline(ref Reference, at place) extent {
 	s := Source{Reference: ref, File: at.file, Offset: max(at.line-1, 0)}
@@ -52,13 +45,20 @@ func (w *Walk) inline(ref Reference, at place) extent {
 }
 
 func (w *Walk) path(ref Reference, at place) extent {
-	name := path.Join(at.dir, ref.Text)
 	if path.IsAbs(ref.Text) {
 		w.unreadable(at, ref.Text, tree.ErrOutside)
 		return extent{}
 	}
+	return w.open(ref, path.Join(at.dir, ref.Text), vendored.RootOf(at.dir), at)
+}
+
+// open walks the file or folder that ref stands for. It has to be in root, if that is set.
+func (w *Walk) open(ref Reference, name, root string, at place) extent {
 	resolved, kind, err := w.Resolve(name)
-	if err == nil && kind == tree.Dir && (ref.Role == Resource || ref.Role == Plugin) {
+	if err == nil && w.escapes(resolved, root, at) {
+		return extent{}
+	}
+	if err == nil && kind == tree.Dir && ref.takesFolder() {
 		if ref.Role == Plugin {
 			at.pluginsOf = at.dir
 		}
@@ -118,7 +118,9 @@ func (w *Walk) read(f *parsedFile, s Source, at place) extent {
 		at.folder.Resources = append(at.folder.Resources, text.Docs)
 	}
 	total := extent{size: text.Size}
-	for _, doc := range yamltext.Objects(text.Docs) {
+	docs, owner := yamltext.Objects(text.Docs), at.edits
+	at.edits = &edits{}
+	for _, doc := range docs {
 		at.file, at.line = s.File, s.Offset+doc.Line
 		if n := len(yamltext.Items(doc)); s.Role == Patch && n > limit.PatchOperations {
 			w.report(at, finding.TooManyOperations(n))
@@ -126,6 +128,13 @@ func (w *Walk) read(f *parsedFile, s Source, at place) extent {
 		if s.Role == Plugin {
 			total.add(w.plugin(doc, at, s.Offset))
 		}
+	}
+	switch {
+	case at.edits.entries == nil:
+	case s.Inline:
+		owner.replace(s.Text, string(at.edits.plugins(docs)))
+	default:
+		w.Rewritten[s.File] = at.edits.plugins(docs)
 	}
 	return total
 }
@@ -152,6 +161,9 @@ func (w *Walk) plugin(doc *yaml.Node, at place, offset int) extent {
 		value, _ := yamltext.Value(doc)
 		_ = json.Unmarshal(yamltext.ToJSON(value), &config)
 		return w.follow(config.references(doc), at, offset)
+	case kind == "SiteConfig":
+		w.report(at, finding.New(finding.RemoteInput, "SiteConfig needs ZTP's kustomize plugin, and slipway runs no program").
+			WithHint("convert it to a ClusterInstance, which replaces it, and list that under resources"))
 	case kind != "" && (!at.lenient || yamltext.At(doc, "metadata", "annotations", "config.kubernetes.io/local-config") == nil):
 		w.report(at, finding.New(finding.RemoteInput,
 			"%s is a plugin that is not built into kustomize, and slipway runs no program", kind).

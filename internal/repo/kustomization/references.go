@@ -162,5 +162,7 @@ var (
 )
 
 func (r Reference) remote() bool {
-	return urlLike.MatchString(r.Text) || (r.Role == Resource || r.Role == Plugin) && scpLike.MatchString(r.Text)
+	return urlLike.MatchString(r.Text) || r.takesFolder() && scpLike.MatchString(r.Text)
 }
+
+func (r Reference) takesFolder() bool { return r.Role == Resource || r.Role == Plugin }

@@ -21,6 +21,8 @@ type place struct {
 	pluginsOf string
 	// lenient allows a file to be missing, because a patch may still change the path.
 	lenient bool
+	// edits collects the changes to file.
+	edits *edits
 }
 
 type visit struct{ dir, pluginsOf string }
@@ -41,6 +43,14 @@ const visitCost = 1000
 
 func (w *Walk) report(at place, f finding.Finding) {
 	w.Findings = append(w.Findings, f.At(at.file, at.line))
+}
+
+// fail reports why a part of the folder is unknown.
+func (w *Walk) fail(at place, findings ...finding.Finding) {
+	at.folder.Incomplete = true
+	for _, f := range findings {
+		w.report(at, f)
+	}
 }
 
 func (w *Walk) unreadable(at place, name string, err error) {
@@ -77,8 +87,10 @@ func (w *Walk) folder(dir string, from place) extent {
 	files := w.kustomizationFiles(dir, from)
 	folder.Incomplete = len(files) != 1
 	for _, file := range files {
-		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf}
-		folder.add(w.follow(w.kustomization(at), at, 0))
+		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf, edits: &edits{}}
+		if k := w.kustomization(at); k != nil {
+			folder.add(w.accumulate(k, at))
+		}
 	}
 	w.stack = w.stack[:len(w.stack)-1]
 	folder.size += visitCost
@@ -108,8 +120,21 @@ func (w *Walk) kustomizationFiles(dir string, from place) []string {
 	return nil
 }
 
-// kustomization reads the kustomization in at.file, and returns the references to follow.
-func (w *Walk) kustomization(at place) []Reference {
+// accumulate walks what a kustomization names.
+func (w *Walk) accumulate(k *kustomization, at place) extent {
+	refs := k.refs
+	if w.mode == resourcesOnly {
+		refs = slices.DeleteFunc(slices.Clone(refs), func(ref Reference) bool { return ref.Role != Resource })
+	}
+	total := w.follow(refs, at, 0)
+	if w.mode == everything && (at.edits.entries != nil || at.edits.charts != nil) {
+		w.Rewritten[at.file] = at.edits.kustomization(k)
+	}
+	return total
+}
+
+// kustomization reads the kustomization in at.file. It returns nil if that is not to be followed.
+func (w *Walk) kustomization(at place) *kustomization {
 	if len(w.stack) == 1 {
 		w.RootFile = at.file
 	}
@@ -129,7 +154,7 @@ func (w *Walk) kustomization(at place) []Reference {
 	k, err := f.kustomization()
 	at.folder.Kustomizations = append(at.folder.Kustomizations, k.top)
 	if w.mode == resourcesOnly {
-		return slices.DeleteFunc(slices.Clone(k.refs), func(ref Reference) bool { return ref.Role != Resource })
+		return k
 	}
 	if err != nil {
 		at.line = k.lineOf(err)
@@ -146,7 +171,7 @@ func (w *Walk) kustomization(at place) []Reference {
 		at.line = max(k.lineOfText("helmCharts"), k.lineOfText("helmChartInflationGenerator"))
 		w.report(at, helmFinding())
 	}
-	return k.refs
+	return k
 }
 
 func helmFinding() finding.Finding {

@@ -42,7 +42,8 @@ const (
 func (w *Walker) walk(mode mode, root string, folders ...string) *Walk {
 	walk := &Walk{
 		walker: w, mode: mode, Root: root,
-		Content: map[string][]byte{}, Embedded: map[string]bool{}, inputs: map[string]bool{}, visited: map[visit]*Folder{},
+		Rewritten: map[string][]byte{},
+		Content:   map[string][]byte{}, Embedded: map[string]bool{}, inputs: map[string]bool{}, visited: map[visit]*Folder{},
 	}
 	for _, folder := range folders {
 		at := place{file: folder}
@@ -82,7 +83,7 @@ type Folder struct {
 	Bases []string
 	// Resources holds the documents of each resource file that it names.
 	Resources [][]*yaml.Node
-	// Incomplete is set if its kustomization, or something named there, is missing, remote or not YAML.
+	// Incomplete is set if its kustomization, or something named there, is missing, not vendored or not YAML.
 	Incomplete bool
 
 	extent
@@ -98,6 +99,10 @@ type Walk struct {
 	Sources []Source
 	// Content holds the bytes that kustomize reads for each resolved path.
 	Content map[string][]byte
+	// Rewritten holds what kustomize reads in place of the files that name a URL or a chart.
+	Rewritten map[string][]byte
+	// Remotes are the remote inputs that the walk reached, vendored or not.
+	Remotes []Remote
 	// Embedded marks the paths that a generator embeds. Their Content is not normalized.
 	Embedded map[string]bool
 	// CustomSchema is set if a kustomization has its own OpenAPI schema.

@@ -16,6 +16,7 @@ import (
 
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/repo/vendored"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -24,11 +25,13 @@ import (
 // Repo is a config repo at one state. It is safe for concurrent use.
 type Repo struct {
 	tree.Tree
+	// Vendor has the copies of remote inputs.
+	Vendor *vendored.Store
 	states sync.Map // path to string: a shared base is asked for by every cluster
 }
 
 // New wraps a tree.
-func New(t tree.Tree) *Repo { return &Repo{Tree: t} }
+func New(t tree.Tree) *Repo { return &Repo{Tree: t, Vendor: vendored.NewStore(t)} }
 
 var (
 	errSubmodule = errors.New("it is in a Git submodule, whose files are not part of the commit")
@@ -174,6 +177,9 @@ func (r *Repo) state(name string) (string, error) {
 }
 
 func (r *Repo) readState(name string) (string, error) {
+	if state, marked, err := r.markedState(name); marked {
+		return state, err
+	}
 	resolved, kind, err := r.Resolve(name)
 	if err != nil {
 		return "", err
