@@ -30,6 +30,9 @@ DIR must be new, empty, or written by an earlier render. A cluster with an error
 		if out == "" {
 			return exit.Usagef("render needs --out DIR")
 		}
+		if out == "-" {
+			return exit.Usagef("render writes a folder: to print a cluster's YAML, run `slipway show CLUSTER`")
+		}
 		at, opts := from.location(env, args), from.options(env)
 		opts.SkipChecks = skipChecks
 		stop := startRun(env, firstPhase(at), &opts, "writing")

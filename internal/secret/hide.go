@@ -9,6 +9,9 @@ import (
 	"slipway.dev/slipway/internal/object"
 )
 
+// Hidden is printed in place of a secret value.
+const Hidden = "(hidden)"
+
 // Parsed replaces the value of a Secret's key when that is a document of which only parts are secret. Hide descends
 // into it.
 type Parsed struct {

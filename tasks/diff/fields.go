@@ -83,7 +83,7 @@ func display(value any) *string {
 
 func displayText(text string) string {
 	if strings.HasPrefix(text, hidden) {
-		return "(hidden)"
+		return secret.Hidden
 	}
 	return text
 }

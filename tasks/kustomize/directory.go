@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"reflect"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	kubeyaml "sigs.k8s.io/yaml"
@@ -18,7 +17,10 @@ func (b *folderBuild) directory() object.Set {
 	var objects object.Set
 	seen := map[object.ID]object.Object{}
 	for _, p := range b.Sources {
-		for _, doc := range listed(p.Docs) {
+		for _, doc := range yamltext.Objects(p.Docs) {
+			if doc.Tag == "!!null" {
+				continue
+			}
 			o, err := asArgoCDReads(doc)
 			switch first := seen[o.ID()]; {
 			case err != nil || o.APIVersion() == "" || o.Kind().Name == "" || o.Name() == "":
@@ -33,19 +35,6 @@ func (b *folderBuild) directory() object.Set {
 	}
 	objects.Sort()
 	return objects
-}
-
-// listed returns the documents that are not empty, with the items of a List in its place.
-func listed(docs []*yaml.Node) []*yaml.Node {
-	var all []*yaml.Node
-	for _, doc := range docs {
-		if items := yamltext.At(doc, "items"); items != nil && strings.HasSuffix(yamltext.StringAt(doc, "kind"), "List") {
-			all = append(all, listed(yamltext.Items(items))...)
-		} else if doc != nil && doc.Tag != "!!null" {
-			all = append(all, doc)
-		}
-	}
-	return all
 }
 
 // asArgoCDReads reads a document as YAML 1.1, in which an unquoted yes is true.

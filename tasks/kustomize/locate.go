@@ -39,30 +39,26 @@ func (b *Builder) Locate(f *fleet.Folder) error {
 }
 
 func (b *folderBuild) locate(f *fleet.Folder, found finding.Finding) (string, int) {
-	for _, edit := range slices.Backward(f.Edits) {
-		if edit.Object == found.Object && found.Field != "" && strings.HasPrefix(found.Field+"/", edit.Field+"/") {
-			return edit.File, edit.Line
-		}
+	if edit, edited := lastEdit(f, found.Object, found.Field); edited {
+		return edit.File, edit.Line
 	}
 	o := f.Objects.Find(found.Object)
 	if o == nil {
 		return b.RootFile, 0
 	}
-	t := tracer{folderBuild: b, final: o, field: object.Steps(found.Field)}
-	if file, line, ok := t.setByKustomization(); ok {
-		return file, line
-	}
-	t.origin, t.doc = b.origin(o)
-	for _, p := range slices.Backward(b.Sources) {
-		if file, line, ok := t.setBy(p); ok {
-			return file, line
+	t := b.newTracer(o)
+	t.field = object.Steps(found.Field)
+	return t.trace()
+}
+
+// lastEdit returns the last operation of a Customization that set a field, or one above it.
+func lastEdit(f *fleet.Folder, id object.ID, field string) (finding.Edit, bool) {
+	for _, edit := range slices.Backward(f.Edits) {
+		if edit.Object == id && field != "" && strings.HasPrefix(field+"/", edit.Field+"/") {
+			return edit, true
 		}
 	}
-	if t.doc == nil {
-		return b.generatorOf(o)
-	}
-	line, _ := t.lineIn(t.doc, 0)
-	return t.origin.File, line
+	return finding.Edit{}, false
 }
 
 // origin finds the source document of a rendered object: of those of its kind, the one that is most like it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,18 +24,58 @@ type tracer struct {
 	doc    *yaml.Node
 }
 
+func (b *folderBuild) newTracer(o object.Object) *tracer {
+	t := &tracer{folderBuild: b, final: o}
+	t.origin, t.doc = b.origin(o)
+	return t
+}
+
+// trace goes backwards through what kustomize did, and returns the first thing that gives the field its value.
+func (t *tracer) trace() (file string, line int) {
+	if file, line, ok := t.setByKustomization(); ok {
+		return file, line
+	}
+	tried := map[string]bool{}
+	for _, p := range slices.Backward(t.Sources) {
+		// A kustomization is listed ahead of its entries, and its transformers run after them.
+		for _, k := range t.Sources {
+			if isOwner := k.File == p.Owner || k.File == p.File; isOwner && !tried[k.File] && isKustomization(k) {
+				tried[k.File] = true
+				if line, ok := t.setByTransformer(k.Docs[0]); ok {
+					return k.File, line
+				}
+			}
+		}
+		if file, line, ok := t.setBy(p); ok {
+			return file, line
+		}
+	}
+	if t.doc == nil {
+		return t.generatorOf(t.final)
+	}
+	line, _ = t.lineIn(t.doc, 0)
+	return t.origin.File, line
+}
+
+func isKustomization(p kustomization.Source) bool {
+	return p.Role == kustomization.Settings && p.Owner == "" && len(p.Docs) > 0
+}
+
 func (t *tracer) setBy(p kustomization.Source) (file string, line int, ok bool) {
-	if p.Role == kustomization.Bytes {
+	switch {
+	case p.Role == kustomization.Bytes:
 		return t.embeddedIn(p)
-	}
-	if p.Role != kustomization.Patch || len(t.field) == 0 {
+	case len(t.field) == 0:
 		return "", 0, false
+	case p.Role != kustomization.Patch:
+		line, ok := t.setByReplacementIn(p)
+		return p.File, p.Offset + line, ok
 	}
-	for _, doc := range p.Docs {
+	for _, doc := range slices.Backward(p.Docs) {
 		if !t.targetedBy(p, doc) {
 			continue
 		}
-		if line, whole := t.lineIn(doc, 0); whole && doc.Kind == yaml.MappingNode && !t.isIdentity() {
+		if line, whole := t.lineIn(doc, 0); whole && doc.Kind == yaml.MappingNode && !t.isIdentity() && !t.contradicts(doc, 0) {
 			return p.File, p.Offset + line, true
 		}
 		for _, op := range slices.Backward(yamltext.Items(doc)) {
@@ -44,6 +85,46 @@ func (t *tracer) setBy(p kustomization.Source) (file string, line int, ok bool) 
 		}
 	}
 	return "", 0, false
+}
+
+// contradicts reports whether a node that stands for the field's first steps gives it another value than it has.
+// kustomize may have put a prefix or a suffix on a name.
+func (t *tracer) contradicts(n *yaml.Node, from int) bool {
+	written, final := yamltext.At(n, t.pathIn(n, from)...), t.valueAt(len(t.field))
+	if written == nil || written.Kind != yaml.ScalarNode || final == nil || yamltext.Mangled(written) != "" || yamltext.OldBoolean(written) {
+		return false
+	}
+	text, isText := final.(string)
+	return similarity(written, final) == 0 && (!isText || !strings.Contains(text, written.Value))
+}
+
+// pathIn returns the rest of the field as it is in a node that stands for its first steps.
+func (t *tracer) pathIn(n *yaml.Node, from int) []string {
+	return align(n, t.valueAt(from), t.field[from:])
+}
+
+// align translates a path in a value to the path in a node that the value came from. Patches move the items of a list,
+// so it takes the item that is most like the value's, and else the one at the same index.
+func align(n *yaml.Node, value any, path []string) []string {
+	path = slices.Clone(path)
+	for i, step := range path {
+		value = object.At(value, step)
+		most, name := 0, object.At(value, "name")
+		if at := yamltext.At(n, step); at != nil && yamltext.Items(n) != nil {
+			most = similarity(at, value)
+		}
+		for j, item := range yamltext.Items(n) {
+			same := similarity(item, value)
+			if name != nil && name == yamltext.StringAt(item, "name") {
+				same += 1000
+			}
+			if same > most {
+				path[i], most = strconv.Itoa(j), same
+			}
+		}
+		n = yamltext.At(n, path[i])
+	}
+	return path
 }
 
 // isIdentity reports whether the field is one that a merge patch has only in order to find its object.
@@ -79,10 +160,14 @@ func (t *tracer) setByOperation(op *yaml.Node) (int, bool) {
 	if steps[last] == "-" && value != nil && similarity(value, t.valueAt(len(steps))) > 0 {
 		steps[last] = t.field[last]
 	}
-	if !slices.Equal(steps, t.field[:len(steps)]) {
+	if !slices.Equal(steps, t.field[:len(steps)]) || t.contradicts(value, len(steps)) {
 		return 0, false
 	}
-	if line, _ := t.lineIn(value, len(steps)); value != nil && len(steps) < len(t.field) {
+	line, whole := t.lineIn(value, len(steps))
+	if value != nil && !whole && t.valueAt(len(t.field)) != nil { // something later has added it
+		return 0, false
+	}
+	if value != nil && len(steps) < len(t.field) {
 		return line, true
 	}
 	return op.Line, true
@@ -95,7 +180,7 @@ func (t *tracer) valueAt(steps int) any {
 
 // lineIn follows the field through a node that stands for its first steps, and on into YAML that a block of text holds.
 func (t *tracer) lineIn(n *yaml.Node, from int) (line int, whole bool) {
-	rest := t.field[from:]
+	rest := t.pathIn(n, from)
 	line, steps := yamltext.Line(n, rest...)
 	if reached := yamltext.At(n, rest[:steps]...); steps < len(rest) && reached != nil && reached.Kind == yaml.ScalarNode && steps > 0 {
 		if reached.Style&yaml.LiteralStyle != 0 {
