@@ -33,7 +33,7 @@ func Guard(objects object.Set) {
 }
 
 func namesCluster(objects object.Set, name string) bool {
-	return slices.ContainsFunc(objects, func(o object.Object) bool { return o.Name() == name && providers.IsCluster(o.Kind()) })
+	return slices.ContainsFunc(providers.Clusters(objects), func(o object.Object) bool { return o.Name() == name })
 }
 
 // credentials returns the Secrets that the clusters refer to, what the vital objects need in order to be deleted,

@@ -20,12 +20,12 @@ import (
 // moves: Argo CD tracks objects by that name, and an Application that is left behind prunes what it still tracks.
 // A new name comes from the first cluster object or, if there is none, from the path.
 func Application(f *fleet.Folder, published []fleet.Name) (string, map[string]string) {
-	clusters := providers.Clusters(f.Objects)
+	clusters := f.Clusters()
 	ids := make([]object.ID, len(clusters))
 	for i, o := range clusters {
 		ids[i] = o.ID()
 	}
-	name := publishedName(f.Path, ids, published)
+	name := publishedName(f, ids, published)
 	if len(clusters) == 0 {
 		return cmp.Or(name, nameFrom(strings.ReplaceAll(f.Path, "/", "-"))), nil
 	}
@@ -47,12 +47,14 @@ func Application(f *fleet.Folder, published []fleet.Name) (string, map[string]st
 }
 
 // publishedName returns the name that a folder with these clusters keeps or inherits, or "".
-func publishedName(path string, clusters []object.ID, published []fleet.Name) string {
+func publishedName(f *fleet.Folder, clusters []object.ID, published []fleet.Name) string {
 	has := func(id object.ID) bool { return slices.Contains(clusters, id) }
+	// An imported cluster is kept even if it becomes a registration, or an object of a hub folder.
+	keeps := func(id object.ID) bool { return f.Objects.Find(id) != nil }
 	var inherited string
 	for _, n := range published {
 		switch {
-		case n.Path == path && !n.Gone && (len(n.Clusters) == 0 || slices.ContainsFunc(n.Clusters, has)):
+		case n.Path == f.Path && !n.Gone && (len(n.Clusters) == 0 || slices.ContainsFunc(n.Clusters, keeps)):
 			return n.App
 		case inherited != "" || len(n.Clusters) == 0 || !has(n.Clusters[0]):
 		case n.Gone && !n.Released, !slices.ContainsFunc(n.Clusters, func(id object.ID) bool { return !has(id) }):

@@ -64,9 +64,9 @@ func pruneLast(objects object.Set, early map[object.ID]bool) {
 		for _, part := range providers.Parts(o) {
 			parts[part] = true
 		}
-		if providers.IsCluster(o.Kind()) {
-			first = min(first, waveOf(o))
-		}
+	}
+	for _, o := range providers.Clusters(objects) {
+		first = min(first, waveOf(o))
 	}
 	for _, o := range objects {
 		id := o.ID()

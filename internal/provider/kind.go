@@ -27,6 +27,8 @@ type Kind struct {
 	// A Name that starts with * matches every kind of the group that ends in the rest.
 	object.Kind
 	Role Role
+	// Imports is set if an object of the kind is the cluster of a folder that has no other, unless that is a hub folder.
+	Imports bool
 
 	// ClusterRef returns the cluster that a pool belongs to.
 	ClusterRef func(pool object.Object) object.Reference

@@ -51,8 +51,9 @@ func conflicts(folders []*fleet.Folder) map[*fleet.Folder][]finding.Finding {
 		}
 	}
 	// A copied folder clashes in every object. Report only its cluster object.
-	onCluster := func(f finding.Finding) bool { return providers.IsCluster(f.Object.Kind) }
 	for f, findings := range found {
+		clusters := fleet.Clusters(f.Desired().Objects)
+		onCluster := func(f finding.Finding) bool { return slices.Contains(clusters, f.Object) }
 		if slices.ContainsFunc(findings, onCluster) {
 			found[f] = slices.DeleteFunc(findings, func(f finding.Finding) bool { return !onCluster(f) })
 		}
@@ -82,7 +83,7 @@ func conflict(id object.ID, claims []claim) finding.Finding {
 		return providers.Lookup(id.Kind).Duplicate(id, who)
 	case id == application(id.Name):
 		return finding.New(finding.ObjectConflict, "%s would each get an Application named %s", who, id.Name).
-			WithHint("rename a cluster, its namespace, or a hub folder")
+			WithHint("rename a cluster, its namespace, or a hub folder; list a folder that only registers another's cluster under hub")
 	case len(versions) > 1:
 		return finding.New(finding.ObjectConflict, "%s render %s differently", who, id).On(id).
 			WithHint("give each its own name, or move the object to a hub folder")

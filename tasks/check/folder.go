@@ -82,7 +82,7 @@ func (c *Checker) Folder(f *fleet.Folder) (err error) {
 }
 
 func (c *Checker) view(f *fleet.Folder) *provider.Folder {
-	s := &provider.Folder{Objects: f.Objects, Clusters: providers.Clusters(f.Objects), Sample: c.config.Sample, OwnWaves: f.OwnWaves}
+	s := &provider.Folder{Objects: f.Objects, Clusters: f.Clusters(), Sample: c.config.Sample, OwnWaves: f.OwnWaves}
 	s.Namespaced = func(kind object.Kind) (bool, bool) { return c.schemas.Namespaced(kind, f.Objects) }
 	for _, item := range f.After.Objects {
 		s.Files = append(s.Files, f.Files[item.File])

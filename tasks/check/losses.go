@@ -114,7 +114,7 @@ func (a *assessment) release() {
 		case !item.Vital:
 		case a.consent.destroys(entry):
 			mixed, a.losses = true, append(a.losses, fleet.Loss{Object: item.ID})
-		case providers.IsCluster(item.ID.Kind) || !hasCluster:
+		case item.IsCluster() || !hasCluster:
 			a.losses = append(a.losses, fleet.Loss{Object: item.ID})
 			a.findings = append(a.findings, a.consent.refuseRemoval(item.ID, !a.appStays))
 		}

@@ -49,13 +49,14 @@ func deletion(o object.Object) string {
 // additions returns the effects of new clusters and pools. A new cluster's pools come with it.
 func (c *comparison) additions(change *provider.Change) []review.Effect {
 	var effects []review.Effect
+	clusters := providers.Clusters(change.New)
 	for _, p := range change.Pairs {
 		if p.Old != nil {
 			continue
 		}
 		o, name := p.New, provider.Named(p.New)
 		cluster := change.Pair(providers.ClusterOfPool(o))
-		switch isCluster := providers.IsCluster(o.Kind()); {
+		switch isCluster := clusters.Find(o.ID()) != nil; {
 		case !isCluster && (!providers.IsPool(o.Kind()) || cluster.Old == nil && cluster.New != nil):
 		case lists(c.base.Ledger.Released, o.ID()):
 			effects = append(effects, change.Effect(review.Restore, "manages the released %s again", name))

@@ -10,7 +10,6 @@ import (
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object/schema"
-	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/run/advice"
@@ -170,7 +169,7 @@ func allConsented(run *fleet.Run, cfg *config.Config) bool {
 	consent := cfg.Consent()
 	for _, f := range run.Folders {
 		for _, item := range f.Before.OnHub() {
-			if providers.IsCluster(item.ID.Kind) && !slices.Contains(consent, item.ID.String()) {
+			if item.IsCluster() && !slices.Contains(consent, item.ID.String()) {
 				return false
 			}
 		}

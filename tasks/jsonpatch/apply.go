@@ -34,7 +34,7 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	if f.ForHub() {
 		components, f.OwnWaves = component.Of(f.Objects), argocd.HasWaves(f.Objects)
 		summary.App, summary.Labels = argocd.Application(f, names)
-		summary.OtherLabels = fleet.OtherLabels(f.Objects, summary.Labels)
+		summary.OtherLabels = fleet.OtherLabels(f.Objects, f.Clusters(), summary.Labels)
 		providers.Complete(f.Objects)
 		generate(f, components)
 	}

@@ -35,7 +35,7 @@ type customizer struct {
 
 // customize applies the Customizations in order, up to the first that fails, and registers the clusters.
 func customize(cfg *config.Config, f *fleet.Folder) []finding.Finding {
-	c := newCustomizer(f.Objects)
+	c := newCustomizer(f.Objects, f.Clusters())
 	for _, customization := range cfg.Patches {
 		selected := c.selectedBy(customization.Selector)
 		if len(selected) == 0 {
@@ -79,15 +79,15 @@ func (c *customizer) record(id object.ID, prefix string, doc any, ops []patch.Op
 	}
 }
 
-func newCustomizer(objects object.Set) *customizer {
+func newCustomizer(objects, clusters object.Set) *customizer {
 	c := &customizer{objects: objects, labels: map[int]labels.Set{}, owner: map[int]int{}, manifests: map[int][]*patch.ForFiles{}}
 	for i, o := range objects {
-		if providers.IsCluster(o.Kind()) {
+		if clusters.Find(o.ID()) != nil {
 			c.labels[i] = providers.ClusterLabels(objects, o)
 		}
 	}
 	if len(c.labels) > 1 {
-		owners, index := providers.Owners(objects), map[object.ID]int{}
+		owners, index := providers.Owners(objects, clusters), map[object.ID]int{}
 		for i, o := range objects {
 			index[o.ID()] = i
 		}

@@ -14,18 +14,18 @@ import (
 // generate adds the objects that slipway makes, unless the user has written them.
 func generate(f *fleet.Folder, components []*component.Component) {
 	made := componentObjects(f.After.App, f.Objects, components)
-	if len(providers.Clusters(f.Objects)) > 0 && len(f.Objects.OfKind(object.FleetCluster)) == 0 {
-		made = append(made, fleetCluster(&f.After.Summary, f.Objects, components))
+	if clusters := f.Clusters(); len(clusters) > 0 && len(f.Objects.OfKind(object.FleetCluster)) == 0 {
+		made = append(made, fleetCluster(&f.After.Summary, f.Objects, clusters, components))
 	}
 	f.Objects = append(f.Objects, made...)
 	f.Objects.Sort()
 }
 
-func fleetCluster(summary *fleet.Summary, objects object.Set, components []*component.Component) object.Object {
+func fleetCluster(summary *fleet.Summary, objects, clusters object.Set, components []*component.Component) object.Object {
 	fc := v1alpha1.FleetCluster{
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.APIVersion, Kind: object.FleetCluster.Name},
 		ObjectMeta: metav1.ObjectMeta{Name: summary.App, Labels: summary.Labels},
-		Spec:       providers.Declare(objects),
+		Spec:       providers.Declare(objects, clusters),
 	}
 	for _, c := range components {
 		fc.Spec.Components = append(fc.Spec.Components, v1alpha1.DeclaredComponent{

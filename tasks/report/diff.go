@@ -49,7 +49,8 @@ func Diff(r Reviewed, style style.Style) string {
 		title, where := escape.Line(changeTitle(c)), escape.Line(scope(c.Clusters))
 		fmt.Fprintf(&out, "%s %s\n%s\n", style.Bold(title), style.Dim("in "+where), Unified(changeBody(c), style))
 	}
-	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) + diffSummary(r) + "\n"
+	return out.String() + Findings(r.Findings, style) + NotChecked(r.Result) +
+		notSynced(r.unsyncedChanges(), escape.Line) + diffSummary(r) + "\n"
 }
 
 // planSteps returns the steps in the order in which they happen, each with its whole text.

@@ -16,7 +16,7 @@ const CommentLimit = 60_000
 // Markdown returns a change as a pull request comment of at most limit bytes, which says what it leaves out.
 // All text from the repo is in code spans or blocks, where it can neither format nor mention anybody.
 func Markdown(r Reviewed, limit int) string {
-	const reserved = 1000
+	const reserved = 1500
 	m := &comment{room: limit - reserved}
 	fmt.Fprintf(&m.text, "### slipway\n\n%s\n", diffSummary(r))
 	var effects, steps, groups, changes []string
@@ -40,6 +40,9 @@ func Markdown(r Reviewed, limit int) string {
 	m.section("Changes", "change", changes, m.room)
 	if len(r.NotChecked) > 0 {
 		fmt.Fprintf(&m.text, "\nNot checked: %s\n", code(english.List(r.NotChecked)))
+	}
+	if line := notSynced(r.unsyncedChanges(), code); line != "" {
+		m.text.WriteString("\n" + line)
 	}
 	if len(m.cut) > 0 {
 		fmt.Fprintf(&m.text, "\n**Cut to fit a comment:** %s left out. `slipway diff` shows all.\n", english.List(m.cut))

@@ -48,6 +48,8 @@ type Cluster struct {
 	Rendered bool   `json:"rendered"`
 	Ring     string `json:"ring,omitempty"`
 	Reason   string `json:"reason,omitempty"`
+	// NotSynced says why Argo CD does not sync the folder, and what to do. It is empty for one that has an Application.
+	NotSynced string `json:"notSynced,omitempty"`
 }
 
 // ResultOf summarizes a finished run.
@@ -58,6 +60,7 @@ func ResultOf(run *fleet.Run) Result {
 		if f.Plan != fleet.Ignore {
 			r.Clusters = append(r.Clusters, Cluster{
 				Path: f.Path, State: f.State, Rendered: f.Plan == fleet.Render, Ring: f.Progress.Ring, Reason: f.Reason,
+				NotSynced: whyNotSynced(f),
 			})
 		}
 		for _, item := range f.After.Objects {

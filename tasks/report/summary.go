@@ -12,7 +12,7 @@ import (
 
 // Checked returns the last lines of `check`.
 func Checked(r Result) string {
-	return fmt.Sprintf("%sChecked %s: %s.%s\n", NotChecked(r), english.Count(len(r.Clusters), "folder"),
+	return fmt.Sprintf("%sChecked %s: %s.%s\n", caveats(r), english.Count(len(r.Clusters), "folder"),
 		Tally(r.Findings), stillFailing(r)+assumed(r))
 }
 
@@ -26,7 +26,7 @@ func NotChecked(r Result) string {
 
 // Rendered returns the last lines of `render`.
 func Rendered(r Result, dir string) string {
-	return fmt.Sprintf("%sRendered to %s: %s.\n", NotChecked(r)+listFolders(r), escape.Line(dir), counts(r))
+	return fmt.Sprintf("%sRendered to %s: %s.\n", caveats(r)+listFolders(r), escape.Line(dir), counts(r))
 }
 
 // Published returns the last lines of `publish`.
@@ -47,7 +47,7 @@ func Published(r Result, branch string, dryRun bool) string {
 	if r.NextRing != "" {
 		next = "To let the next clusters go, once those before them are healthy: slipway publish --promote " + r.NextRing + "\n"
 	}
-	return fmt.Sprintf("%s%s: %s.\n", NotChecked(r)+listFolders(r)+notes(r)+next, summary, counts(r))
+	return fmt.Sprintf("%s%s: %s.\n", caveats(r)+listFolders(r)+notes(r)+next, summary, counts(r))
 }
 
 func allStates() []fleet.State {

@@ -36,8 +36,17 @@ func Orphans(ctx context.Context, config *rest.Config) (orphans []Orphan, notChe
 			declared[object.ID{Kind: kind, Namespace: c.String("namespace"), Name: c.String("name")}] = o.Name()
 		}
 	})
-	for _, kind := range providers.ClusterKinds() {
+	kinds := providers.ClusterKinds()
+	for id := range declared {
+		if providers.Imports(id.Kind) && !slices.Contains(kinds, id.Kind) {
+			kinds = append(kinds, id.Kind)
+		}
+	}
+	for _, kind := range kinds {
 		h.forEach(ctx, kind, "", "", func(o object.Object) {
+			if providers.Imports(kind) && declared[o.ID()] == "" {
+				return // it registers another cluster object
+			}
 			if app := cmp.Or(annotatedApp(o.ID(), o), declared[o.ID()]); app != "" && !exists[app] {
 				orphans = append(orphans, Orphan{o.ID(), app, o.Get("metadata", "deletionTimestamp") != nil})
 			}

@@ -3,10 +3,11 @@ package ocm
 import "slipway.dev/slipway/internal/provider"
 
 const (
-	checkHub   = "Check that Open Cluster Management is running on the hub."
-	checkAgent = "Check that the cluster's agent is running, and can reach the hub."
-	imported   = "ManagedClusterImportSucceeded"
-	available  = "ManagedClusterConditionAvailable"
+	checkHub     = "Check that Open Cluster Management is running on the hub."
+	checkAgent   = "Check that the cluster's agent is running, and can reach the hub."
+	acceptClient = "Set hubAcceptsClient to true in the source."
+	imported     = "ManagedClusterImportSucceeded"
+	available    = "ManagedClusterConditionAvailable"
 )
 
 // What Open Cluster Management's conditions mean. Nothing assigns to these.

@@ -28,14 +28,29 @@ type clusterView struct {
 	} `json:"spec"`
 	Status struct {
 		Conditions view.Conditions `json:"conditions"`
+		Version    struct {
+			Kubernetes string `json:"kubernetes"`
+		} `json:"version"`
 	} `json:"status"`
+}
+
+func (mc *clusterView) stage() provider.Stage {
+	switch {
+	case mc.Deleting():
+		return provider.Removal
+	case mc.Status.Conditions.Get("ManagedClusterJoined").True():
+		return provider.Life
+	default:
+		return provider.Install
+	}
 }
 
 // Health implements provider.Provider.
 func (Provider) Health() provider.Health {
 	return provider.Health{
-		Watches: []view.Resource{watchedClusters.Resource, watchedKlusterlets.Resource, watchedCurators.Resource},
-		Tables:  []provider.Table{clusterTable, klusterletTable, curatorTable},
+		Watches:  []view.Resource{watchedClusters.Resource, watchedKlusterlets.Resource, watchedCurators.Resource},
+		Tables:   []provider.Table{clusterTable, klusterletTable, curatorTable},
+		Clusters: []provider.ClusterHealth{{Kind: ManagedCluster, Collect: collectImported, State: importedState}},
 		Collect: func(into view.Collector) {
 			collectRegistrations(into)
 			collectCurators(into)
@@ -111,12 +126,7 @@ func registrationState(s *view.Snapshot, mc *clusterView, name string) (state, m
 	if mc == nil {
 		return "NotImported", "the ManagedCluster " + name + " is missing", provider.SyncStep(s.FleetCluster.Metadata.Name)
 	}
-	conditions, stage := mc.Status.Conditions, provider.Install
-	if mc.Deleting() {
-		stage = provider.Removal
-	} else if conditions.Get("ManagedClusterJoined").True() {
-		stage = provider.Life
-	}
+	conditions, stage := mc.Status.Conditions, mc.stage()
 	r := clusterTable.Read(s.Now, stage, mc.Metadata, conditions)
 	advise := func(text string) v1alpha1.NextStep {
 		return provider.Step(text, provider.Describe(ManagedCluster, "", name))
@@ -125,7 +135,7 @@ func registrationState(s *view.Snapshot, mc *clusterView, name string) (state, m
 	case mc.Deleting():
 		return "Detaching", provider.Join("; ", "the ManagedCluster is being deleted", r.Why()), advise("If this lasts, find what holds it.")
 	case !mc.Spec.Accepted:
-		return "NotAccepted", "hubAcceptsClient is false", advise("Set hubAcceptsClient to true in the source.")
+		return "NotAccepted", "hubAcceptsClient is false", advise(acceptClient)
 	case len(r.Faults) > 0:
 		return r.Faults[0].Reason, provider.Join("; ", r.Faults.Text(), r.Why()), r.Faults[0].Step
 	case !conditions.Get("HubAcceptedManagedCluster").True():

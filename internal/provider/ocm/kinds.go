@@ -1,4 +1,5 @@
 // Package ocm is the provider for Open Cluster Management, with which the other providers' clusters are registered.
+// A cluster that none of them made is imported: its ManagedCluster is its cluster object.
 package ocm
 
 import (
@@ -31,7 +32,7 @@ type Provider struct{}
 func (Provider) Kinds() []provider.Kind {
 	return slices.Concat([]provider.Kind{
 		{
-			Kind: ManagedCluster, Role: provider.Vital, Duplicate: registeredTwice,
+			Kind: ManagedCluster, Role: provider.Vital, Imports: true, Duplicate: registeredTwice,
 			Judged:   []string{"leaseDurationSeconds", "managedClusterClientConfigs", "taints"}, // Argo CD does not sync these
 			Deletion: func(o object.Object) string { return "detaches the " + provider.Named(o) },
 		},
@@ -59,8 +60,11 @@ func NameOf(cluster object.Object) string {
 }
 
 // ManagedClusterOf returns a cluster's ManagedCluster, or nil: the one of its name, or the only one in a folder with
-// one cluster. clusters are the cluster objects among objects.
+// one cluster. clusters are the cluster objects among objects. An imported cluster has none besides itself.
 func ManagedClusterOf(objects, clusters object.Set, cluster object.Object) object.Object {
+	if cluster.Kind() == ManagedCluster {
+		return nil
+	}
 	if named := objects.Find(object.ID{Kind: ManagedCluster, Name: NameOf(cluster)}); named != nil || len(clusters) != 1 {
 		return named
 	}

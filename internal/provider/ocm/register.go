@@ -41,6 +41,9 @@ func Register(r *v1alpha1.Registration, written, clusters object.Set, cluster ob
 	if cluster.Kind() == baremetal.ClusterInstance {
 		return nil // SiteConfig makes them
 	}
+	if cluster.Kind() == ManagedCluster {
+		return nil // it is registered as its folder says
+	}
 	name := cmp.Or(ManagedClusterOf(written, clusters, cluster).Name(), NameOf(cluster))
 	objects := object.Set{managedCluster(r, cluster, name)}
 	if len(r.Addons) > 0 {

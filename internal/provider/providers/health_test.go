@@ -46,6 +46,9 @@ func TestEveryClusterAndPoolKindHasHealth(t *testing.T) {
 			roles[pool.Kind] = provider.Pool
 		}
 		for _, kind := range p.Kinds() {
+			if kind.Imports {
+				kind.Role = provider.Cluster
+			}
 			if kind.Role != provider.Cluster && kind.Role != provider.Pool {
 				continue
 			}

@@ -12,8 +12,19 @@ import (
 	"slipway.dev/slipway/internal/provider/ocm"
 )
 
-// Clusters returns the cluster objects.
-func Clusters(objects object.Set) object.Set { return objects.Where(IsCluster) }
+// Clusters returns the cluster objects of a rendered folder. Its FleetCluster tells an imported cluster from an object of
+// a hub folder.
+func Clusters(objects object.Set) object.Set {
+	return SourceClusters(objects, len(objects.OfKind(object.FleetCluster)) == 0)
+}
+
+// SourceClusters returns the cluster objects of a folder that may have no FleetCluster yet.
+func SourceClusters(objects object.Set, hubFolder bool) object.Set {
+	if made := objects.Where(IsCluster); len(made) > 0 || hubFolder {
+		return made
+	}
+	return objects.Where(Imports)
+}
 
 // Vital returns the objects whose deletion may destroy machines or a cluster, or detach one.
 func Vital(objects object.Set) map[object.ID]bool {
@@ -109,8 +120,8 @@ func Generated(o object.Object) bool {
 }
 
 // Owners returns the cluster object that each cluster object, or part of one, belongs to.
-func Owners(objects object.Set) map[object.ID]object.ID {
-	owners, clusters := map[object.ID]object.ID{}, Clusters(objects)
+func Owners(objects, clusters object.Set) map[object.ID]object.ID {
+	owners := map[object.ID]object.ID{}
 	for _, cluster := range clusters {
 		for _, part := range Parts(cluster) {
 			owners[part] = cluster.ID()
@@ -155,8 +166,7 @@ func Version(objects object.Set, o object.Object) string {
 }
 
 // Declare returns the clusters and pools of a folder as a FleetCluster lists them.
-func Declare(objects object.Set) (spec v1alpha1.FleetClusterSpec) {
-	clusters := Clusters(objects)
+func Declare(objects, clusters object.Set) (spec v1alpha1.FleetClusterSpec) {
 	for _, o := range clusters {
 		declared := v1alpha1.DeclaredCluster{
 			ObjectReference: o.Reference(), Version: Version(objects, o),

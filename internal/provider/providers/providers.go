@@ -43,8 +43,11 @@ func Lookup(kind object.Kind) provider.Kind {
 	return provider.Kind{}
 }
 
-// IsCluster reports whether objects of a kind are cluster objects.
+// IsCluster reports whether objects of a kind are cluster objects in any folder.
 func IsCluster(kind object.Kind) bool { return Lookup(kind).Role == provider.Cluster }
+
+// Imports reports whether objects of a kind are cluster objects where their folder has no other.
+func Imports(kind object.Kind) bool { return Lookup(kind).Imports }
 
 // IsPool reports whether an object of a kind is a group of one cluster's machines.
 func IsPool(kind object.Kind) bool { return Lookup(kind).Role == provider.Pool }

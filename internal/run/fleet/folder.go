@@ -75,8 +75,11 @@ func (f *Folder) Fail(findings ...finding.Finding) {
 	f.Objects, f.Files, f.After.Summary = nil, nil, Summary{}
 }
 
+// Clusters returns its cluster objects.
+func (f *Folder) Clusters() object.Set { return providers.SourceClusters(f.Objects, f.Hub) }
+
 // ForHub reports whether the objects are synced to the hub.
-func (f *Folder) ForHub() bool { return f.Hub || len(providers.Clusters(f.Objects)) > 0 }
+func (f *Folder) ForHub() bool { return f.Hub || len(f.Clusters()) > 0 }
 
 // Pending returns what the lock keeps of the output that the folder waits for, or nil if it must be rendered again.
 func (f *Folder) Pending() *Pending {

@@ -82,6 +82,8 @@ type Item struct {
 	// Digest covers the object as the user wrote it, without guards and waves.
 	Digest string `json:"digest,omitempty"`
 	Vital  bool   `json:"vital,omitempty"`
+	// Imported is set for a cluster object whose kind is not one in every folder.
+	Imported bool `json:"imported,omitempty"`
 	// Of is the object that a vital object belongs to.
 	Of object.ID `json:"of,omitzero"`
 	// Needs are the credentials without which the object cannot be deleted cleanly.
@@ -103,11 +105,14 @@ func (item Item) Holds(id object.ID) bool {
 	return item.ID.Kind.IsNamespace() && item.ID.Name == id.Namespace || item.ID.Kind == object.CRD && item.Defines.Kind == id.Kind
 }
 
+// IsCluster reports whether the item is a cluster object.
+func (item Item) IsCluster() bool { return item.Imported || providers.IsCluster(item.ID.Kind) }
+
 // Clusters returns the cluster objects among items.
 func Clusters(items []Item) []object.ID {
 	var ids []object.ID
 	for _, item := range items {
-		if item.Vital && providers.IsCluster(item.ID.Kind) {
+		if item.Vital && item.IsCluster() {
 			ids = append(ids, item.ID)
 		}
 	}

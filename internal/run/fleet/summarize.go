@@ -17,11 +17,12 @@ import (
 // Items describes sorted objects, in their order.
 func Items(objects object.Set) []Item {
 	vital, owners, names := providers.Vital(objects), providers.DirectOwners(objects), fileNames(objects)
-	items, shared := make([]Item, len(objects)), len(providers.Clusters(objects)) == 0
+	items, clusters := make([]Item, len(objects)), providers.Clusters(objects)
 	for i, o := range objects {
 		id := o.ID()
 		items[i] = Item{ID: id, File: names[i], Digest: digest(o), Vital: vital[id], Of: owners[id], Needs: providers.Needs(o)}
-		if shared {
+		items[i].Imported = providers.Imports(id.Kind) && clusters.Find(id) != nil
+		if len(clusters) == 0 {
 			items[i].Refers = References(o)
 		}
 		if secret, ok := o.Provides(); ok && secret != id {
@@ -47,9 +48,9 @@ func References(objects ...object.Object) []object.ID {
 }
 
 // OtherLabels returns the labels of a folder's clusters, apart from those of the one that it is named after.
-func OtherLabels(objects object.Set, own map[string]string) []map[string]string {
+func OtherLabels(objects, clusters object.Set, own map[string]string) []map[string]string {
 	var all []map[string]string
-	for _, o := range providers.Clusters(objects) {
+	for _, o := range clusters {
 		labels := providers.ClusterLabels(objects, o)
 		if labels[v1alpha1.LabelName] != own[v1alpha1.LabelName] || labels[v1alpha1.LabelKind] != own[v1alpha1.LabelKind] {
 			all = append(all, labels)

@@ -10,6 +10,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/rollout"
@@ -113,6 +114,9 @@ func (l *Lock) addTombstone(dir string, marker fleet.Summary) {
 	}
 	namespace, _, _ := strings.Cut(marker.App, ".")
 	entries := []string{kind + "/" + namespace + "/" + marker.Labels[v1alpha1.LabelName]}
+	if ids := providers.ParseEntry(entries[0]); len(ids) > 0 && ids[0].Kind.ClusterScoped() {
+		entries[0] = kind + "/" + ids[0].Name
+	}
 	l.Spent = append(l.Spent, entries...)
 	l.Tombstones = append(l.Tombstones, fleet.Departed{
 		Path: dir, App: marker.App, Labels: marker.Labels, Objects: fleet.ItemsOfEntries(entries), Entries: entries,
@@ -146,10 +150,11 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 	for _, o := range objects.OfKind(object.FleetCluster) {
 		summary.Digest = o.String("spec", "digest")
 	}
+	clusters := providers.Clusters(objects)
 	if summary.App == "" {
-		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Objects: objects}, nil)
+		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Hub: len(clusters) == 0, Objects: objects}, nil)
 	}
-	summary.OtherLabels, summary.Uses = fleet.OtherLabels(objects, summary.Labels), fleet.References(objects...)
+	summary.OtherLabels, summary.Uses = fleet.OtherLabels(objects, clusters, summary.Labels), fleet.References(objects...)
 	for i, item := range summary.Objects {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}

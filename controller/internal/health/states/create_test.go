@@ -85,7 +85,7 @@ func fleetCluster(name string, e era, items []item) object.Object {
 		merge(declared, map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind().Name, "namespace": o.Namespace(), "name": o.Name()})
 		switch {
 		case it.undeclared:
-		case providers.IsCluster(o.Kind()):
+		case providers.IsCluster(o.Kind()), providers.Imports(o.Kind()) && it.declaration == alone:
 			fc.Set(append(fc.List("spec", "clusters"), map[string]any(declared)), "spec", "clusters")
 		case providers.IsPool(o.Kind()):
 			declared["cluster"] = name

@@ -90,7 +90,7 @@ func (h *memoryHub) reconcile(t *testing.T) v1alpha1.FleetClusterStatus {
 }
 
 func TestAnInstallWithNoLimitOfItsOwnIsOverdueAfterAnHour(t *testing.T) {
-	for kind, cluster := range map[string]item{"HostedCluster": newHC, "Cluster": newCluster} {
+	for kind, cluster := range map[string]item{"HostedCluster": newHC, "Cluster": newCluster, "ManagedCluster": acceptedMC.declaring(alone)} {
 		h := newMemoryHub(current, []item{cluster})
 		start := h.now
 		expect := func(after time.Duration, phase v1alpha1.Phase, again time.Time) {

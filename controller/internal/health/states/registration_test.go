@@ -15,6 +15,7 @@ var (
 
 const (
 	registers = "managedCluster: NAME"
+	alone     = `managedCluster: ""` // declares a ManagedCluster as the cluster
 	leaseOut  = "ManagedClusterConditionAvailable=Unknown/ManagedClusterLeaseUpdateStopped"
 )
 
@@ -48,6 +49,27 @@ func registrations() []state {
 			given("registration of a resuming cluster", "Degraded=False | Registered.reason=Waiting", resumingCD("WaitingForNodes").declaring(registers), availableMC.is(leaseOut)),
 			given("registration of an installing cluster", installing+"Registered.reason=Waiting", installingCD.declaring(registers), acceptedMC.is(leaseOut)),
 		}, klusterlets())
+}
+
+func importedClusters() []state {
+	accepted, available := acceptedMC.declaring(alone), availableMC.declaring(alone)
+	const refused = "spec: {hubAcceptsClient: false}"
+	return []state{
+		given("imported and missing", "phase=Missing", available.notOnTheHub()),
+		given("imported and not seen yet", installing, accepted.with("status: null")),
+		given("imported and joining", installing, accepted.is(leaseOut)),
+		given("imported and just joined", installing, accepted.is("ManagedClusterJoined=True/ManagedClusterJoined")),
+		given("imported and refused", "phase=Blocked | nextSteps~hubAcceptsClient", accepted.with(refused)),
+		given("imported and refused later", degraded+"nextSteps~hubAcceptsClient", available.with(refused)),
+		given("imported in vain", failed+"message~bad token",
+			accepted.is("ManagedClusterImportSucceeded=False/ManagedClusterImportFailed: bad token")),
+		given("imported and running", running+"version=v1.33.1", available.with("status: {version: {kubernetes: v1.33.1}}")).
+			then(degraded+"message~livez", available.is("ManagedClusterConditionAvailable=False/ManagedClusterKubeAPIServerUnavailable: livez")).
+			then("phase=Unreachable | Available=False | Degraded=True | nextSteps~agent", available.is(leaseOut)),
+		given("imported by a hosted Klusterlet", installing+"message~BootstrapSecretMissing",
+			accepted, klusterlet.is("HubConnectionDegraded=True/BootstrapSecretMissing,HubKubeConfigSecretMissing")),
+		given("imported and detaching", "phase=Removing", available.beingDeleted()),
+	}
 }
 
 func klusterlets() []state {

@@ -46,7 +46,7 @@ func (s state) then(want string, objects ...item) state {
 
 func allStates() []state {
 	return slices.Concat(clusterDeployments(), clusterPools(), hivePools(), hostedClusters(), controlPlanes(), capiClusters(),
-		traces(), machineDeployments(), nodePools(), registrations(), folders(), clusterInstances(), rowStates())
+		traces(), machineDeployments(), nodePools(), registrations(), importedClusters(), folders(), clusterInstances(), rowStates())
 }
 
 func nameOf(i int) string { return fmt.Sprintf("case%d", i) }
