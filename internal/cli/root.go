@@ -81,7 +81,7 @@ Exit codes: 0 fine, 1 the input has errors, 2 wrong usage, 3 the environment fai
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
 	root.AddCommand(newInit(env), newRender(env), newShow(env), newCheck(env), newDiff(env), newPublish(env))
-	root.AddCommand(newPatch(env), newMigrate(env), newSchemas(env), newExplain(env), newVersion(env))
+	root.AddCommand(newVendor(env), newPatch(env), newMigrate(env), newSchemas(env), newExplain(env), newVersion(env))
 	root.AddCommand(newInstall(env), newStatus(env), newRollout(env), newUI(env), newDoctor(env), newController(env), newStep(env))
 	addBuiltins(root)
 	return root

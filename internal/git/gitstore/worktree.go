@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -18,6 +19,7 @@ import (
 	"slipway.dev/slipway/internal/git/odb"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/repo/vendored"
 )
 
 // WorkTree returns the files of the opened folder as Git would commit them: with those that a sparse checkout leaves
@@ -135,6 +137,9 @@ func (w *workTree) Hash(name string) (plumbing.Hash, error) {
 // converts reports whether Git commits a text file's CRLF as LF. The cause may be an attribute, or a setting of the
 // user's or the system's, so it goes by the effect: the index has the size that the file had on disk.
 func (w *workTree) converts(name string) bool {
+	if vendored.RootOf(strings.TrimPrefix(name, w.repo.prefix+"/")) != "" {
+		return false // its own attributes say so
+	}
 	entries, _ := w.index() // Without it, the setting decides.
 	automatic := w.repo.config.isTrue("core.autocrlf")
 	e := entries[name]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,8 @@ type Credentials struct {
 	// Both are functions so that printing a Credentials shows no secret.
 	getenv func(string) string
 	secret func() map[string][]byte
+	// only, if it is set, is the one source of an HTTP login.
+	only func(repo *url.URL, urlUser string) (login, error)
 }
 
 // FromEnv returns the credentials that the environment names. They are read at each connection.

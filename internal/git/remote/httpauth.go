@@ -31,6 +31,9 @@ func (l login) encoded() string {
 
 // login returns the first configured login that applies to the repository.
 func (c Credentials) login(repo *url.URL, urlUser string) (login, error) {
+	if c.only != nil {
+		return c.only(repo, urlUser)
+	}
 	user := cmp.Or(c.env("SLIPWAY_GIT_USERNAME"), urlUser, tokenUser)
 	for _, variable := range []string{"SLIPWAY_GIT_TOKEN", "SLIPWAY_GIT_PASSWORD"} {
 		if password := c.env(variable); password != "" {

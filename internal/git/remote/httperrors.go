@@ -54,6 +54,9 @@ func (s *httpSession) explainStatus(response *http.Response) string {
 	switch at := response.Request.URL; {
 	case unauthorized && response.Request.Header.Get("Authorization") == "" && !strings.EqualFold(at.Host, s.repo.Host):
 		return "the server redirects to " + at.Host + ", which wants credentials and is sent none: use that URL if you trust it"
+	case unauthorized && s.login.origin == "" && s.Credentials.only != nil:
+		return "authentication is required: add a line for this server to ~/.git-credentials, " +
+			"since SLIPWAY_GIT_TOKEN goes only to the server of the config repo"
 	case unauthorized && s.login.origin == "":
 		return "authentication is required: " + advice.SetToken
 	case unauthorized:

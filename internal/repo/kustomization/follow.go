@@ -65,7 +65,7 @@ func (w *Walk) open(ref Reference, name, root string, at place) extent {
 		at.folder.Bases = append(at.folder.Bases, resolved)
 		return w.folder(resolved, at)
 	}
-	if w.mode == pathsOnly && ref.Role != Plugin && at.pluginsOf == "" {
+	if w.mode == pathsOnly && ref.Role != Plugin && at.pluginsOf == "" && (err == nil || !ref.takesFolder()) {
 		return extent{}
 	}
 	var f *parsedFile

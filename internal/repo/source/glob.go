@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/repo/vendored"
 )
 
 // Matches reports whether a path matches one of the globs, which have been validated.
@@ -46,6 +47,9 @@ func (r *Repo) search(glob string, visit func(name string, kind tree.Kind)) erro
 	anyDepth, depth := strings.Contains(glob, "**"), strings.Count(glob, "/")
 	return tree.Walk(tree.Sub(r.Tree, dir), ".", func(below string, kind tree.Kind) (bool, error) {
 		name := tree.Join(base, below)
+		if vendored.Owns(name) { // a copy is read only in place of its URL
+			return false, nil
+		}
 		visit(name, kind)
 		return anyDepth || strings.Count(name, "/") < depth, nil
 	})
