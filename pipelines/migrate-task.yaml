@@ -51,7 +51,7 @@ spec:
     default: slipway-no-secret
   - name: forge-secret
     type: string
-    description: The Secret whose key token is for the forge's API. If it does not exist, no pull request is opened.
+    description: The Secret with the key token, or a GitHub App, for the forge's API. If it does not exist, no pull request is opened.
     default: slipway-forge
   - name: forge
     type: string
@@ -88,7 +88,13 @@ spec:
     secret:
       secretName: $(params.forge-secret)
       optional: true
-      items: [{key: token, path: token}]
+      items:
+      - {key: token, path: token}
+      - {key: githubAppID, path: githubAppID}
+      - {key: githubAppInstallationID, path: githubAppInstallationID}
+      - {key: githubAppPrivateKey, path: githubAppPrivateKey}
+      - {key: githubAppBaseURL, path: githubAppBaseURL}
+      - {key: githubAppEnterpriseBaseUrl, path: githubAppEnterpriseBaseUrl}
   # Not mounted automatically, so that only one step gets the token.
   - name: hub
     projected:

@@ -51,7 +51,7 @@ spec:
     default: slipway-no-secret
   - name: forge-secret
     type: string
-    description: The Secret whose key token is for the forge's API. If it does not exist, no pull request is opened.
+    description: The Secret with the key token, or a GitHub App, for the forge's API. If it does not exist, no pull request is opened.
     default: slipway-forge
   - name: forge
     type: string

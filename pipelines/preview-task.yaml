@@ -51,7 +51,7 @@ spec:
     default: slipway-no-secret
   - name: forge-secret
     type: string
-    description: The Secret whose key token is for the forge's API. If it does not exist, the forge is told nothing.
+    description: The Secret with the key token, or a GitHub App, for the forge's API. If it does not exist, the forge is told nothing.
     default: slipway-forge
   - name: forge
     type: string
@@ -111,7 +111,13 @@ spec:
       - secret:
           name: $(params.forge-secret)
           optional: true
-          items: [{key: token, path: token}]
+          items:
+          - {key: token, path: token}
+          - {key: githubAppID, path: githubAppID}
+          - {key: githubAppInstallationID, path: githubAppInstallationID}
+          - {key: githubAppPrivateKey, path: githubAppPrivateKey}
+          - {key: githubAppBaseURL, path: githubAppBaseURL}
+          - {key: githubAppEnterpriseBaseUrl, path: githubAppEnterpriseBaseUrl}
       # Of the Git credentials, the report gets only whom to trust.
       - secret:
           name: $(params.git-secret)

@@ -64,7 +64,7 @@ spec:
     default: slipway-git-output
   - name: forge-secret
     type: string
-    description: The Secret whose key token is for the forge's API. If it does not exist, the forge is told nothing.
+    description: The Secret with the key token, or a GitHub App, for the forge's API. If it does not exist, the forge is told nothing.
     default: slipway-forge
   - name: forge
     type: string

@@ -143,7 +143,7 @@ type FleetForge struct {
 	// API is the API's URL, where it is not the usual one for the source's host.
 	// +kubebuilder:validation:Pattern=`^https?://[^@\s]+$`
 	API string `json:"api,omitempty"`
-	// SecretRef names a Secret whose key "token" is the API token.
+	// SecretRef names a Secret whose key "token" is the API token, or that has the keys of a GitHub App.
 	SecretRef SecretReference `json:"secretRef"`
 	// PullRequests says which get a preview: those from the repo's Own branches, All with those from forks, or None.
 	// +kubebuilder:default=Own

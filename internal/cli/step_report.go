@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,16 +56,22 @@ func stepReport(env Env) *cobra.Command {
 }
 
 func forgeFlags(cmd *cobra.Command, at *forge.Config, tokenFile *string) {
-	cmd.Flags().StringVar(tokenFile, "token-file", "", "the `FILE` with the forge's token; without it, the forge is told nothing")
+	cmd.Flags().StringVar(tokenFile, "token-file", "",
+		"the `FILE` with the forge's token; without it or a GitHub App's files beside it, the forge is told nothing")
 	cmd.Flags().StringVar(&at.Kind, "forge", "", "github, gitlab or gitea (default: by the host's name)")
 	cmd.Flags().StringVar(&at.API, "forge-api", "", "the `URL` of the forge's API (default: by the host)")
 }
 
-// openForge returns a client for the forge, or nil if there is no token.
+// openForge returns a client for the forge, or nil if there is neither a token nor, beside its file, a GitHub App.
 func openForge(at forge.Config, tokenFile string) (*forge.Client, error) {
+	if tokenFile == "" {
+		return nil, nil
+	}
 	token, err := os.ReadFile(tokenFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		if at.App, err = at.Credentials.AppIn(filepath.Dir(tokenFile)); at.App == nil {
+			return nil, err
+		}
 	} else if err != nil {
 		return nil, err
 	}

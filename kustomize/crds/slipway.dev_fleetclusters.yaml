@@ -515,8 +515,8 @@ spec:
                   type: object
                 type: array
               settledDigest:
-                description: SettledDigest is the digest of the last output on which
-                  the cluster has settled.
+                description: SettledDigest is the published output's digest, once
+                  the cluster has settled on it. Later trouble leaves it set.
                 type: string
               settledSince:
                 description: SettledSince is when the cluster settled on the published

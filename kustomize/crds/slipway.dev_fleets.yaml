@@ -101,7 +101,7 @@ spec:
                     type: string
                   secretRef:
                     description: SecretRef names a Secret whose key "token" is the
-                      API token.
+                      API token, or that has the keys of a GitHub App.
                     properties:
                       name:
                         maxLength: 253

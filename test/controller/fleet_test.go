@@ -29,6 +29,7 @@ func TestFleets(t *testing.T) {
 		"a pruned and an evicted run":         prunedAndEvicted,
 		"text that Tekton would change":       variables,
 		"an outage leaves room for statuses":  fewStatuses,
+		"a GitHub App":                        gitHubApp,
 	})
 }
 

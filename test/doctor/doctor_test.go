@@ -178,6 +178,21 @@ func TestFaultsOfAnApplicationSetAreNamed(t *testing.T) {
 	w.doctor().Expect(t, 1, "1 failed", "retry.refresh to false")
 }
 
+func TestAGitHubAppServesAsAFleetsSecrets(t *testing.T) {
+	w, repo := healthy(t, "testdata/argocd.yaml"), drive.NewRepo(t)
+	repo.Set(fixture.Hive("a"))
+	github := gitserver.StartGitHub(t, repo.Dir)
+	keys, err := json.Marshal(github.Secret)
+	fixture.Must(t, err)
+	w.url = github.URL
+	w.secret("app", strings.Trim(string(keys), "{}"))
+	w.secret("half", `githubAppID: "12"`)
+	w.fleet("a", "secretRef: {name: app}", "forge: {kind: github, secretRef: {name: app}}")
+	w.fleet("b", "secretRef: {name: app}", "output: {branch: other}, forge: {kind: github, secretRef: {name: half}}")
+	w.doctor().Expect(t, 1, "ok           Source Secret: app has", "main of "+github.URL+" can be read", "app has a GitHub App",
+		"half: the Secret's githubAppPrivateKey must give")
+}
+
 func TestFaultsOfAFleetAreNamed(t *testing.T) {
 	w := healthy(t, "testdata/argocd.yaml")
 	w.secret("wrong", "username: bot, password: canary-wrong")

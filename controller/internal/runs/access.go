@@ -12,6 +12,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/git/forge"
 	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/git/remote"
 )
 
 // SecretName returns a Secret's name as a param. For nil it returns the name of a Secret that does not exist, so that
@@ -38,7 +39,7 @@ func SecretData(ctx context.Context, hub client.Reader, f *v1alpha1.Fleet, ref *
 // Credentials returns the Git credentials in a Secret.
 func (r *Runner) Credentials(ctx context.Context, f *v1alpha1.Fleet, ref *v1alpha1.SecretReference) (gitstore.Credentials, error) {
 	data, err := SecretData(ctx, r, f, ref)
-	return gitstore.CredentialsFromSecret(data, r.Getenv), err
+	return gitstore.CredentialsFromSecret(data, r.Getenv).WithTokens(&r.tokens), err
 }
 
 // Output opens the repo of a Fleet's rendered branch.
@@ -81,15 +82,21 @@ func (r *Runner) Forge(ctx context.Context, f *v1alpha1.Fleet) (*forge.Client, e
 		return nil, err
 	}
 	token := strings.TrimSpace(string(data["token"]))
+	var app *remote.App
 	if token == "" {
-		return nil, fmt.Errorf("the Secret %s has no key token", spec.SecretRef.Name)
+		if app, err = gitstore.CredentialsFromSecret(data, r.Getenv).App(); err != nil {
+			return nil, err
+		} else if app == nil {
+			return nil, fmt.Errorf("the Secret %s has no key token, and no GitHub App", spec.SecretRef.Name)
+		}
 	}
 	credentials, err := r.Credentials(ctx, f, f.Spec.Source.SecretRef)
 	if err != nil {
 		return nil, err
 	}
 	return forge.Open(forge.Config{
-		Kind: spec.Kind, API: spec.API, Repo: string(f.Spec.Source.URL), Token: token, Credentials: credentials, Limits: &r.limits,
+		Kind: spec.Kind, API: spec.API, Repo: string(f.Spec.Source.URL), Token: token, App: app,
+		Credentials: credentials, Limits: &r.limits,
 	})
 }
 

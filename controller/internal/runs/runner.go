@@ -20,6 +20,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/controller/internal/hubcrds"
 	"slipway.dev/slipway/internal/git/forge"
+	"slipway.dev/slipway/internal/git/remote"
 	"slipway.dev/slipway/internal/run/exit"
 	"slipway.dev/slipway/internal/run/fleet"
 )
@@ -34,6 +35,7 @@ type Runner struct {
 	CRDs   *hubcrds.Copy
 
 	limits forge.Limits
+	tokens remote.Tokens
 }
 
 // labelPipeline is set by Tekton too, but only once it has seen the run.

@@ -19,6 +19,8 @@ import (
 	"github.com/jenkins-x/go-scm/scm/driver/gitlab"
 
 	"slipway.dev/slipway/internal/git/gitstore"
+	"slipway.dev/slipway/internal/git/remote"
+	"slipway.dev/slipway/internal/run/exit"
 )
 
 const (
@@ -35,6 +37,8 @@ type Config struct {
 	// Repo is the Git URL.
 	Repo  string
 	Token string
+	// App, if not nil, gets a token for each kind of request. It is not used if there is a Token.
+	App *remote.App
 	// Credentials supply the CA bundle and the proxies. Their login is not used.
 	Credentials gitstore.Credentials
 	// Limits, if not nil, shares rate limits among the clients of a long-running process.
@@ -54,6 +58,12 @@ func Open(c Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Token != "" {
+		c.App = nil
+	}
+	if c.App != nil && at.kind != gitHub {
+		return nil, exit.Usagef("a GitHub App cannot sign in to %s: give a token", at.kind)
+	}
 	newDriver := github.New
 	if at.kind == gitLab {
 		newDriver = gitlab.New
@@ -62,7 +72,7 @@ func Open(c Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if driver.Client, err = newHTTPClient(at.base, c); err != nil {
+	if driver.Client, err = newHTTPClient(at, c); err != nil {
 		return nil, err
 	}
 	return &Client{kind: at.kind, repo: at.repo, scm: driver}, nil

@@ -76,3 +76,12 @@ func TestACommitFromAForkGetsItsStatus(t *testing.T) {
 		}
 	})
 }
+
+func TestGitLabRefusesADeveloperOnAProtectedBranch(t *testing.T) {
+	c := serve(t, gitLab, func(w http.ResponseWriter, _ *http.Request) { refuse(w, http.StatusForbidden, "403 Forbidden") })
+	err := c.SetStatus(t.Context(), testSHA, Status{State: Success})
+	wantError(t, err, "on a protected branch, only a role that may push or merge to it may set a status")
+	if !Lasting(err) {
+		t.Errorf("%v is not lasting", err)
+	}
+}

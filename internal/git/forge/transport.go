@@ -19,14 +19,17 @@ const (
 	maxResponse  = 128 << 20
 )
 
-func newHTTPClient(api *url.URL, c Config) (*http.Client, error) {
+func newHTTPClient(at location, c Config) (*http.Client, error) {
 	next, err := c.Credentials.Transport()
 	if err != nil {
 		return nil, err
 	}
 	next.IdleConnTimeout = idleTimeout
+	t := &transport{
+		next: next, api: at.base, repo: at.repo, token: strings.TrimSpace(c.Token), app: c.App, credentials: c.Credentials, limits: c.Limits,
+	}
 	return &http.Client{
-		Transport:     &transport{next: next, api: api, token: strings.TrimSpace(c.Token), limits: c.Limits},
+		Transport:     t,
 		CheckRedirect: checkRedirect,
 		Timeout:       requestTimeout,
 	}, nil
@@ -35,14 +38,18 @@ func newHTTPClient(api *url.URL, c Config) (*http.Client, error) {
 // A transport adds the token, and turns a refusal into an error before a driver sees it: the drivers drop the forge's
 // reason, and GitHub's logs it to standard error.
 type transport struct {
-	next   http.RoundTripper
-	api    *url.URL
-	token  string
-	limits *Limits
+	next        http.RoundTripper
+	api         *url.URL
+	repo        string
+	token       string
+	app         *remote.App
+	credentials remote.Credentials
+	limits      *Limits
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := t.checkAllowed(request.URL); err != nil {
+	token, err := t.authorize(request)
+	if err != nil {
 		if request.Body != nil {
 			_ = request.Body.Close()
 		}
@@ -53,31 +60,54 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request.URL.Opaque = ""
 	request.Header.Set("User-Agent", "slipway")
 	request.Header.Set("Accept", "application/json")
-	if t.token != "" {
-		request.Header.Set("Authorization", "Bearer "+t.token)
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	response, err := t.next.RoundTrip(request)
 	if err != nil {
-		return nil, unreachable(request.URL.Host, err, t.token)
+		return nil, unreachable(request.URL.Host, err, token)
 	}
 	if response.StatusCode >= http.StatusMultipleChoices && !isRedirect(response) {
 		defer response.Body.Close()
+		if response.StatusCode == http.StatusUnauthorized {
+			t.credentials.ForgetToken(token)
+		}
 		now := time.Now()
-		refusal := refusalOf(response, t.token, now)
-		t.limits.record(callerOf(t.api, t.token), refusal, now)
+		refusal := refusalOf(response, token, now)
+		t.limits.record(callerOf(t.api, token), refusal, now)
 		return nil, refusal
 	}
 	response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
 	return response, nil
 }
 
-// checkAllowed returns an error if a request to u must not be sent.
-func (t *transport) checkAllowed(u *url.URL) error {
-	if !t.trusts(u) {
-		return fmt.Errorf("the forge redirects to %s, which is not sent the token: give that as its API if you trust it",
-			quote(u.Scheme+"://"+u.Host, t.token))
+// authorize returns the token for a request, or an error if the request must not be sent.
+func (t *transport) authorize(request *http.Request) (token string, err error) {
+	token = t.token
+	if t.app != nil {
+		if token, err = t.credentials.AppToken(request.Context(), t.app, t.api, t.repo, t.rightsFor(request)); err != nil {
+			return "", err
+		}
 	}
-	return t.limits.check(callerOf(t.api, t.token), time.Now())
+	if u := request.URL; !t.trusts(u) {
+		return "", fmt.Errorf("the forge redirects to %s, which is not sent the token: give that as its API if you trust it",
+			quote(u.Scheme+"://"+u.Host, token))
+	}
+	return token, t.limits.check(callerOf(t.api, token), time.Now())
+}
+
+// rightsFor returns the least that GitHub requires for a request.
+func (t *transport) rightsFor(request *http.Request) remote.Rights {
+	switch _, below, _ := strings.Cut(request.URL.Path, "/repos/"+t.repo+"/"); {
+	case request.Method == http.MethodGet:
+		return remote.Rights{PullRequests: "read"}
+	case strings.HasPrefix(below, "statuses/"):
+		return remote.Rights{Statuses: "write"}
+	case below == "pulls": // Opening one reads its branches.
+		return remote.Rights{PullRequests: "write", Contents: "read"}
+	default:
+		return remote.Rights{PullRequests: "write"}
+	}
 }
 
 // trusts reports whether u is on the API's server, or on that server over HTTPS.

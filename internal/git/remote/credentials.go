@@ -23,17 +23,21 @@ type Credentials struct {
 	// Both are functions so that printing a Credentials shows no secret.
 	getenv func(string) string
 	secret func() map[string][]byte
-	// only, if it is set, is the one source of an HTTP login.
-	only func(repo *url.URL, urlUser string) (login, error)
+	// only, if it is set, is the one source of an HTTP login, apart from a GitHub App.
+	only   func(repo *url.URL, urlUser string) (login, error)
+	tokens *Tokens
 }
 
 // FromEnv returns the credentials that the environment names. They are read at each connection.
-func FromEnv(getenv func(string) string) Credentials { return Credentials{getenv: getenv} }
+func FromEnv(getenv func(string) string) Credentials {
+	return Credentials{getenv: getenv, tokens: &Tokens{}}
+}
 
 // FromSecret treats data as a credentials folder. It reads only the proxy and the timeout from the environment.
 func FromSecret(data map[string][]byte, getenv func(string) string) Credentials {
 	return Credentials{
 		secret: func() map[string][]byte { return data },
+		tokens: &Tokens{},
 		getenv: func(name string) string {
 			if name == "SLIPWAY_GIT_TIMEOUT" || strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
 				return getenv(name)
@@ -136,6 +140,15 @@ func readFile(path string) (file, error) {
 	return file{label: path, text: cleanText(data)}, err
 }
 
+// readVariable reads the file that a variable names. An error omits the path, which may be the key itself.
+func readVariable(variable, path string) (file, error) {
+	f, err := readFile(path)
+	if err != nil {
+		return file{}, fmt.Errorf("%s must name a file that can be read: %w", variable, errors.Unwrap(err))
+	}
+	return f, nil
+}
+
 // cleanText removes the byte order mark, carriage returns and final newlines that editors and `echo` add.
 func cleanText(data []byte) string {
 	text := string(charset.Decode(data))
@@ -146,10 +159,9 @@ func cleanText(data []byte) string {
 func (c Credentials) gather(variable string, names ...string) ([]file, error) {
 	var files []file
 	if path := c.env(variable); path != "" {
-		f, err := readFile(path)
+		f, err := readVariable(variable, path)
 		if err != nil {
-			// Omit the value, which may be the key itself instead of its path.
-			return nil, fmt.Errorf("%s must name a file that can be read: %w", variable, errors.Unwrap(err))
+			return nil, err
 		}
 		files = append(files, f)
 	}

@@ -35,6 +35,9 @@ type httpSession struct {
 	upload  transport.UploadPackSession
 	receive transport.ReceivePackSession
 
+	// appUnused says why a GitHub App that is configured did not give the login.
+	appUnused string
+
 	requests int
 	body     io.ReadCloser // of the last response
 	failure  error         // of the last request; go-git would wrap it in a type without Unwrap
@@ -45,7 +48,7 @@ func (s *httpSession) open(ctx context.Context, service string) (_ *packp.AdvRef
 	if s.repo, err = url.Parse(strings.TrimRight(s.Endpoint.String(), "/")); err != nil {
 		return nil, err
 	}
-	if s.login, err = s.Credentials.login(s.repo, s.Endpoint.User); err != nil {
+	if err = s.findLogin(ctx); err != nil {
 		return nil, err
 	}
 	if s.next, err = s.Credentials.Transport(); err != nil {
@@ -130,6 +133,9 @@ func (s *httpSession) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	s.body = s.idle.watch(response.Body)
 	response.Body = s.body
+	if response.StatusCode == http.StatusUnauthorized {
+		s.Credentials.ForgetToken(s.login.password)
+	}
 	s.failure = s.checkResponse(response)
 	if s.failure != nil {
 		return nil, s.failure

@@ -2,14 +2,17 @@ package remote
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/transport"
 	"golang.org/x/net/http/httpproxy"
 )
 
@@ -29,17 +32,54 @@ func (l login) encoded() string {
 	return base64.StdEncoding.EncodeToString([]byte(l.user + ":" + l.password))
 }
 
-// login returns the first configured login that applies to the repository.
-func (c Credentials) login(repo *url.URL, urlUser string) (login, error) {
+// findLogin sets the first configured login that applies to the repository.
+func (s *httpSession) findLogin(ctx context.Context) (err error) {
+	c := s.Credentials
 	if c.only != nil {
-		return c.only(repo, urlUser)
+		if s.login, err = c.only(s.repo, s.Endpoint.User); err == nil && s.login.origin == "" {
+			s.login, err = s.appLogin(ctx)
+		}
+		return err
 	}
-	user := cmp.Or(c.env("SLIPWAY_GIT_USERNAME"), urlUser, tokenUser)
+	user := cmp.Or(c.env("SLIPWAY_GIT_USERNAME"), s.Endpoint.User, tokenUser)
 	for _, variable := range []string{"SLIPWAY_GIT_TOKEN", "SLIPWAY_GIT_PASSWORD"} {
 		if password := c.env(variable); password != "" {
-			return login{user, password, variable}, nil
+			s.login = login{user, password, variable}
+			return nil
 		}
 	}
+	if s.login, err = s.appLogin(ctx); err == nil && s.login.origin == "" {
+		s.login, err = c.fileLogin(s.repo, s.Endpoint.User, user)
+	}
+	return err
+}
+
+// appLogin returns a GitHub App's login, if there is an App and it has the repository. Another repository may be public,
+// or have another login.
+func (s *httpSession) appLogin(ctx context.Context) (login, error) {
+	app, err := s.Credentials.App()
+	if app == nil {
+		return login{}, err
+	}
+	if !app.serves(s.repo) {
+		s.appUnused = fmt.Sprintf("the GitHub App of %s is for %s: for GitHub Enterprise, give its API in %s or SLIPWAY_GITHUB_APP_API",
+			app.origin, app.gitAPI().Host, AppFluxAPI)
+		return login{}, nil
+	}
+	rights := Rights{Contents: "read"}
+	if s.service == transport.ReceivePackServiceName {
+		rights.Contents = "write"
+	}
+	token, err := s.Credentials.AppToken(ctx, app, app.gitAPI(), strings.Trim(repoPath(s.repo), "/"), rights)
+	if errors.Is(err, errNotGranted) {
+		s.appUnused = err.Error()
+		return login{}, nil
+	}
+	return login{tokenUser, token, app.origin}, err
+}
+
+// fileLogin returns the first login in the sources or the home folder. user is for a password that comes with none.
+func (c Credentials) fileLogin(repo *url.URL, urlUser, user string) (login, error) {
 	for _, s := range c.sources() {
 		if l, err := s.storedLogin(repo, urlUser); err != nil || l.origin != "" {
 			return l, err

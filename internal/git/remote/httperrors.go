@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -58,7 +59,7 @@ func (s *httpSession) explainStatus(response *http.Response) string {
 		return "authentication is required: add a line for this server to ~/.git-credentials, " +
 			"since SLIPWAY_GIT_TOKEN goes only to the server of the config repo"
 	case unauthorized && s.login.origin == "":
-		return "authentication is required: " + advice.SetToken
+		return "authentication is required: " + cmp.Or(s.appUnused, advice.SetToken)
 	case unauthorized:
 		return "authentication failed: the server does not accept the credentials in " + s.login.origin
 	case status == http.StatusForbidden && s.service == transport.ReceivePackServiceName:

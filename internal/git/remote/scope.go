@@ -3,7 +3,7 @@ package remote
 import "net/url"
 
 // StoredOnly returns the credentials for a server that the user has not named. Of the logins, only the lines of
-// .git-credentials remain, because each says which server it is for.
+// .git-credentials and a GitHub App remain, because each says which server it is for.
 func (c Credentials) StoredOnly() Credentials {
 	c.only = func(repo *url.URL, urlUser string) (login, error) {
 		for _, s := range append(c.sources(), c.home(".")) {

@@ -72,7 +72,7 @@ func (d *doctor) checkFleet(ctx context.Context, f v1alpha1.Fleet, controller *a
 		checks = append(checks, d.checkKey(ctx, "Webhook Secret", hook.SecretRef.Name, "secret"))
 	}
 	if forge := f.Spec.Forge; forge != nil {
-		checks = append(checks, d.checkKey(ctx, "Forge Secret", forge.SecretRef.Name, "token"))
+		checks = append(checks, d.checkForgeKeys(ctx, "Forge Secret", forge.SecretRef.Name))
 	}
 	if ref := f.Spec.PullSecretRef; ref != nil {
 		checks = append(checks, d.checkKey(ctx, "Pull Secret", ref.Name, core.DockerConfigJsonKey))

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"slipway.dev/slipway/internal/git/remote"
 	"slipway.dev/slipway/internal/text/english"
 )
 
@@ -36,10 +37,29 @@ func (d *doctor) checkKey(ctx context.Context, check, name, key string) Check {
 	return ok(check, name+" has "+key)
 }
 
+// checkForgeKeys accepts a token, or a GitHub App.
+func (d *doctor) checkForgeKeys(ctx context.Context, check, name string) Check {
+	data, problem := d.secret(ctx, check, name)
+	if problem != nil {
+		return *problem
+	}
+	keys := nonEmptyKeys(data)
+	switch app, err := remote.FromSecret(data, d.Getenv).App(); {
+	case slices.Contains(keys, "token"):
+		return ok(check, name+" has token")
+	case err != nil:
+		return failed(check, name+": "+err.Error(), `see "GitHub Apps" in docs/git-access.md`)
+	case app == nil:
+		return failed(check, describeKeys(name, keys), `give it the key "token", or the keys of a GitHub App`)
+	default:
+		return ok(check, name+" has a GitHub App")
+	}
+}
+
 func checkGitKeys(check, name, url string, data map[string][]byte) Check {
 	keys := nonEmptyKeys(data)
 	if strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") {
-		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") {
+		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") && !slices.Contains(keys, remote.AppPrivateKey) {
 			// A public repo needs no login.
 			return warning(check, describeKeys(name, keys)+", and so no login", `give it the keys "username" and "password", or ".git-credentials"`)
 		}
@@ -69,6 +89,9 @@ func describeKeys(name string, keys []string) string {
 func secretValues(data map[string][]byte) []string {
 	var values []string
 	for key, value := range data {
+		if slices.Contains([]string{remote.AppID, remote.AppInstallation}, key) && len(value) < 16 {
+			continue // these numbers are public, and may be part of others
+		}
 		// A short user name is not a token, and is likely to be part of other words.
 		if text := strings.TrimSpace(string(value)); key != "username" || len(text) >= 16 {
 			values = append(values, text)
