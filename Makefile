@@ -56,7 +56,7 @@ demo: build ## Publish the example fleet to a scratch repo, change a cluster, an
 quick test-plain test-race: export KUSTOMIZE = $(TOOLS)/kustomize
 test-plain test-race: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
 
-quick: bin/tools/kustomize ## Run the tests that need no API server, browser or release build, except the stress tests
+quick: bin/tools/kustomize bin/tools/helm ## Run the tests that need no API server, browser or release build, except the stress tests
 	@$(GO_TEST) -short $(filter-out $(NEVER_QUICK),$(TEST_PACKAGES))
 
 test: test-tools ## Run all the tests
@@ -74,7 +74,7 @@ test-plain: test-tools
 test-race: test-tools
 	$(if $(RACE),CGO_ENABLED=1 $(GO_TEST) -race -parallel 16 $(RACE_PACKAGES),@echo "The race detector is not used: it needs a C compiler.")
 
-test-tools: bin/tools/kustomize bin/tools/cluster-api $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS)
+test-tools: bin/tools/kustomize bin/tools/helm bin/tools/cluster-api $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS)
 
 fuzz: ## Run every fuzz target, for a minute or for FUZZTIME each
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do go test ./$${file%/*} -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 5s || exit; done
@@ -137,6 +137,9 @@ bin/tools/kustomize: tools/go.mod
 # Its module has the Kubernetes versions of the main one, so that they share a build cache.
 bin/tools/cluster-api: tools/capi/go.mod
 	hack/tool.sh $@ tools/capi sigs.k8s.io/cluster-api/core
+
+bin/tools/helm:
+	hack/helm.sh $@
 
 bin/tools/chromium:
 	hack/chromium.sh $@

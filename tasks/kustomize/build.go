@@ -92,11 +92,18 @@ func (b *folderBuild) run() object.Set {
 	} else if len(objects) == 0 {
 		b.Findings = append(b.Findings, finding.New(finding.BuildFailed, "kustomize gives no object").At(b.RootFile, 0).
 			WithHint("a patch with an empty target matches everything; to drop the folder, remove it"))
+	} else if unstable := b.unstable(objects); unstable != nil {
+		b.Findings = append(b.Findings, unstable...)
+		return nil
 	}
 	return objects
 }
 
-func (b *folderBuild) kustomize() (objects object.Set, err error) {
+func (b *folderBuild) kustomize() (object.Set, error) {
+	return b.kustomizeWith(newChartBases(b.Releases, 0))
+}
+
+func (b *folderBuild) kustomizeWith(charts chartBases) (objects object.Set, err error) {
 	defer lockSchema(b.CustomSchema)()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -105,7 +112,7 @@ func (b *folderBuild) kustomize() (objects object.Set, err error) {
 	}()
 	options := krusty.MakeDefaultOptions() // builtin plugins only, and no Helm
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{b.Walk}, mount+"/"+b.Root)
+	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{b.Walk, charts}, mount+"/"+b.Root)
 	if err != nil {
 		return nil, err
 	}

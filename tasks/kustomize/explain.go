@@ -33,6 +33,12 @@ func (b *folderBuild) explain(err error) finding.Finding {
 	}
 	raw := err.Error()
 	file, line := b.errorPosition(raw)
+	for _, r := range b.Releases {
+		if strings.Contains(raw, "'"+mount+"/"+r.Base+"'") {
+			file, line = r.File, r.Line
+			raw = strings.ReplaceAll(raw, "accumulating resources from '"+chartObjects+"': ", "")
+		}
+	}
 	if strings.Contains(raw, "accumulated size increase of copy") {
 		return finding.New(finding.LimitExceeded, "the copy operations of a patch add more than %d MB", limit.HubOutput/1_000_000).
 			At(file, line)

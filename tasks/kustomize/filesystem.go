@@ -23,7 +23,10 @@ var (
 )
 
 // fileSystem gives kustomize access to the repo and nothing else, and records the paths that it asks for.
-type fileSystem struct{ walk *kustomization.Walk }
+type fileSystem struct {
+	walk   *kustomization.Walk
+	charts chartBases
+}
 
 func inRepo(name string) string {
 	return strings.TrimPrefix(path.Clean(filepath.ToSlash(name)), mount+"/")
@@ -34,7 +37,13 @@ func (fs fileSystem) find(name string) (string, tree.Kind, error) {
 	if !inside {
 		return "", tree.Missing, tree.ErrOutside
 	}
-	return fs.walk.Resolve(path.Clean(name))
+	switch name = path.Clean(name); {
+	case fs.charts.has(name):
+		return name, tree.Dir, nil
+	case fs.charts.has(path.Dir(name)):
+		return name, tree.File, nil
+	}
+	return fs.walk.Resolve(name)
 }
 
 // CleanedAbs returns a path's folder, free of symlinks, and its file name if it is a file.
@@ -57,6 +66,9 @@ func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	}
 	if kind == tree.Dir {
 		return nil, errNotAFile
+	}
+	if fs.charts.has(path.Dir(resolved)) {
+		return fs.charts.read(resolved)
 	}
 	// A kustomization that is a symlink is rewritten for the folder that it stands in.
 	for _, file := range []string{inRepo(name), resolved} {

@@ -26,6 +26,9 @@ import (
 // lint reports mistakes that kustomize silently accepts. It needs the source, which the later steps do not have.
 func (b *folderBuild) lint(f *fleet.Folder) {
 	output := sync.OnceValue(func() []byte { return yamltext.ToJSON(f.Objects) })
+	for _, r := range b.Releases {
+		f.Report(r.Warnings...)
+	}
 	for _, p := range b.Sources {
 		f.Report(b.mangled(p, output)...)
 		if p.Target == nil {
@@ -105,7 +108,11 @@ func (b *folderBuild) mangled(p kustomization.Source, output func() []byte) []fi
 		for n := range yamltext.Scalars(doc) {
 			becomes := cmp.Or(yamltext.Mangled(n), rounded(n, output), patchBoolean(p, doc, n))
 			if becomes != "" && (embedded || bytes.Contains(output(), []byte(becomes))) {
-				findings = append(findings, secret.MangledFinding(doc, n, becomes).At(p.File, p.Offset+n.Line))
+				line := p.Offset + n.Line
+				if p.Chart != nil {
+					line = 0
+				}
+				findings = append(findings, secret.MangledFinding(doc, n, becomes).At(p.File, line))
 			}
 		}
 	}

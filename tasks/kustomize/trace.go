@@ -53,6 +53,9 @@ func (t *tracer) trace() (file string, line int) {
 	if t.doc == nil {
 		return t.generatorOf(t.final)
 	}
+	if file, line, ok := setInChart(t.origin, t.doc, t.pathIn(t.doc, 0)); ok {
+		return file, line
+	}
 	line, _ = t.lineIn(t.doc, 0)
 	return t.origin.File, line
 }

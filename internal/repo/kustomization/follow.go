@@ -3,6 +3,7 @@ package kustomization
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -18,7 +19,7 @@ import (
 func (w *Walk) follow(refs []Reference, at place, offset int) extent {
 	var total extent
 	for _, ref := range refs {
-		at.line = 0
+		at.line, at.generators = 0, ref.generates
 		if ref.node != nil {
 			at.line = offset + ref.node.Line
 		}
@@ -63,7 +64,11 @@ func (w *Walk) open(ref Reference, name, root string, at place) extent {
 			at.pluginsOf = at.dir
 		}
 		at.folder.Bases = append(at.folder.Bases, resolved)
-		return w.folder(resolved, at)
+		total := w.folder(resolved, at)
+		if base := w.visited[visit{resolved, at.pluginsOf}]; base != nil && base.hasCharts {
+			at.folder.hasCharts = true
+		}
+		return total
 	}
 	if w.mode == pathsOnly && ref.Role != Plugin && at.pluginsOf == "" && (err == nil || !ref.takesFolder()) {
 		return extent{}
@@ -130,7 +135,7 @@ func (w *Walk) read(f *parsedFile, s Source, at place) extent {
 		}
 	}
 	switch {
-	case at.edits.entries == nil:
+	case at.edits.entries == nil && (s.Role != Plugin || !slices.ContainsFunc(docs, isChartGenerator)):
 	case s.Inline:
 		owner.replace(s.Text, string(at.edits.plugins(docs)))
 	default:
@@ -153,8 +158,8 @@ func (w *Walk) parse(f *parsedFile, s Source, at place) (yamltext.Text, bool) {
 
 func (w *Walk) plugin(doc *yaml.Node, at place, offset int) extent {
 	switch kind := yamltext.StringAt(doc, "kind"); {
-	case kind == "HelmChartInflationGenerator":
-		w.report(at, helmFinding())
+	case isChartGenerator(doc):
+		return w.chartGenerator(doc, at, offset)
 	case yamltext.StringAt(doc, "apiVersion") == "builtin":
 		// kustomize reports malformed configuration itself.
 		var config builtinConfig

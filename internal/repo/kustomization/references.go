@@ -38,6 +38,8 @@ type Reference struct {
 	// List and Index locate a patch in its kustomization, as in patches[2].
 	List  string
 	Index int
+	// generates is set for an entry of generators, and afterCharts for all that kustomize applies after helmCharts.
+	generates, afterCharts bool
 	// node is where the entry is written, if that was found.
 	node *yaml.Node
 }
@@ -45,7 +47,8 @@ type Reference struct {
 type references struct {
 	list []Reference
 	// nodes are the scalars of the file that have not been matched to an entry, by their text.
-	nodes map[string][]*yaml.Node
+	nodes       map[string][]*yaml.Node
+	afterCharts bool
 }
 
 func newReferences(top *yaml.Node) *references {
@@ -71,6 +74,7 @@ func (r *references) add(ref Reference, texts ...string) {
 		if ref.Role == Bytes && strings.Count(text, "=") == 1 {
 			ref.Key, ref.Text, _ = strings.Cut(text, "=")
 		}
+		ref.afterCharts = r.afterCharts
 		r.list = append(r.list, ref)
 	}
 }
@@ -109,7 +113,8 @@ func referencesOf(k *types.Kustomization, top *yaml.Node) []Reference {
 	for _, g := range k.SecretGenerator {
 		r.addGenerator(g.Name, g.KvPairSources, true)
 	}
-	r.addEither(Reference{Role: Plugin}, k.Generators...)
+	r.afterCharts = true
+	r.addEither(Reference{Role: Plugin, generates: true}, k.Generators...)
 	r.add(Reference{Role: Resource}, k.Components...)
 	for i, p := range k.PatchesStrategicMerge { //nolint:staticcheck // deprecated, and still in use
 		r.addEither(Reference{Role: Patch, List: "patchesStrategicMerge", Index: i}, string(p))

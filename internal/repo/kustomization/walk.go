@@ -1,6 +1,7 @@
 package kustomization
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,12 @@ type place struct {
 	pluginsOf string
 	// lenient allows a file to be missing, because a patch may still change the path.
 	lenient bool
-	// edits collects the changes to file.
-	edits *edits
+	// edits collects the changes to file, and owner those to the kustomization of dir.
+	edits, owner *edits
+	// namespace is that of the nearest kustomization that has one, which is the default for charts.
+	namespace string
+	// generators is set in what a kustomization lists under that name.
+	generators bool
 }
 
 type visit struct{ dir, pluginsOf string }
@@ -42,7 +47,10 @@ func (e *extent) add(other extent) {
 const visitCost = 1000
 
 func (w *Walk) report(at place, f finding.Finding) {
-	w.Findings = append(w.Findings, f.At(at.file, at.line))
+	if f.File == "" {
+		f = f.At(at.file, at.line)
+	}
+	w.Findings = append(w.Findings, f)
 }
 
 // fail reports why a part of the folder is unknown.
@@ -80,14 +88,16 @@ func (w *Walk) folder(dir string, from place) extent {
 			"the overlays are nested deeper than the limit of %d levels", limit.OverlayDepth))
 		return extent{}
 	}
-	if seen {
+	// A chart is rendered at each visit, because each overlay may give it another namespace.
+	if seen && (!folder.hasCharts || w.mode != everything || len(w.Findings) > 0) {
 		return folder.extent
 	}
+	*folder = Folder{}
 	w.stack = append(w.stack, dir)
 	files := w.kustomizationFiles(dir, from)
 	folder.Incomplete = len(files) != 1
 	for _, file := range files {
-		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf, edits: &edits{}}
+		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf, namespace: from.namespace}
 		if k := w.kustomization(at); k != nil {
 			folder.add(w.accumulate(k, at))
 		}
@@ -122,11 +132,19 @@ func (w *Walk) kustomizationFiles(dir string, from place) []string {
 
 // accumulate walks what a kustomization names.
 func (w *Walk) accumulate(k *kustomization, at place) extent {
+	at.edits, at.namespace = &edits{}, cmp.Or(k.Namespace, at.namespace)
+	at.owner = at.edits
 	refs := k.refs
 	if w.mode == resourcesOnly {
 		refs = slices.DeleteFunc(slices.Clone(refs), func(ref Reference) bool { return ref.Role != Resource })
 	}
-	total := w.follow(refs, at, 0)
+	early := slices.IndexFunc(refs, func(ref Reference) bool { return ref.afterCharts })
+	if early < 0 {
+		early = len(refs)
+	}
+	total := w.follow(refs[:early], at, 0)
+	total.add(w.helmCharts(k, at))
+	total.add(w.follow(refs[early:], at, 0))
 	if w.mode == everything && (at.edits.entries != nil || at.edits.charts != nil) {
 		w.Rewritten[at.file] = at.edits.kustomization(k)
 	}
@@ -167,14 +185,5 @@ func (w *Walk) kustomization(at place) *kustomization {
 		w.report(at, finding.New(finding.BuildFailed, "%s, not %q", faults[0], yamltext.StringAt(k.top, field)))
 	}
 	w.CustomSchema = w.CustomSchema || len(k.OpenAPI) > 0
-	if len(k.HelmCharts) > 0 { // FixKustomization has moved the older field here
-		at.line = max(k.lineOfText("helmCharts"), k.lineOfText("helmChartInflationGenerator"))
-		w.report(at, helmFinding())
-	}
 	return k
-}
-
-func helmFinding() finding.Finding {
-	return finding.New(finding.RemoteInput, "a Helm chart needs the helm program, and slipway runs none").
-		WithHint("commit the output of `helm template`, and list it under resources")
 }

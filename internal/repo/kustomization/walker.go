@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"slipway.dev/slipway/internal/repo/chart"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/finding"
@@ -23,6 +24,7 @@ import (
 type Walker struct {
 	repo   *source.Repo
 	shared sync.Map // path to *parsedFile, for the files that many folders read
+	charts sync.Map // a chart's folder to a func() (*chart.Chart, error)
 }
 
 // NewWalker returns a Walker for repo.
@@ -81,12 +83,14 @@ type Folder struct {
 	Kustomizations []*yaml.Node
 	// Bases are the resolved paths of the folders that it names.
 	Bases []string
-	// Resources holds the documents of each resource file that it names.
+	// Resources holds the documents of each resource file that it names, and of its charts.
 	Resources [][]*yaml.Node
 	// Incomplete is set if its kustomization, or something named there, is missing, not vendored or not YAML.
 	Incomplete bool
 
 	extent
+	// hasCharts is set if it, or one of its bases, names a chart.
+	hasCharts bool
 }
 
 // Walk is the result of walking a folder.
@@ -103,6 +107,8 @@ type Walk struct {
 	Rewritten map[string][]byte
 	// Remotes are the remote inputs that the walk reached, vendored or not.
 	Remotes []Remote
+	// Releases are the charts that were rendered.
+	Releases []Release
 	// Embedded marks the paths that a generator embeds. Their Content is not normalized.
 	Embedded map[string]bool
 	// CustomSchema is set if a kustomization has its own OpenAPI schema.
@@ -134,12 +140,16 @@ type Source struct {
 	// Offset is the number of lines in File before it.
 	Offset int
 	Docs   []*yaml.Node
+	// Chart is set if Docs are the output of a chart. File is then the template, and their lines are not its lines.
+	Chart *chart.Manifest
 }
 
 // Finding returns the finding for an error in the source's YAML.
 func (s Source) Finding(err *yamltext.Error) finding.Finding {
 	f := finding.FromYAML(finding.BuildFailed, s.File, err)
-	if s.Inline {
+	if s.Chart != nil {
+		f.Line = 0
+	} else if s.Inline {
 		f.Line = s.Offset + max(f.Line, 1)
 	}
 	return f

@@ -12,6 +12,10 @@ const (
 	PatchOperations = 10_000
 	// PatchTemplate is the bytes that one Go template in a patch of a class may write, loop over, and pass to functions.
 	PatchTemplate = 1 << 20
+	// Charts is the number of times that one folder renders a chart.
+	Charts = 1000
+	// ChartItems is the numbers that one render of a chart may count through, and the bytes that it may repeat.
+	ChartItems = 10_000_000
 	// HubOutput is what Argo CD accepts of one Application by default.
 	HubOutput   = 10_000_000
 	OtherOutput = 100_000_000

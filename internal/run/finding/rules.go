@@ -8,6 +8,7 @@ const (
 	BuildFailed      RuleID = "build-failed"
 	ConfigInvalid    RuleID = "config-invalid"
 	RemoteInput      RuleID = "remote-input"
+	RenderUnstable   RuleID = "render-unstable"
 	LimitExceeded    RuleID = "limit-exceeded"
 	PatchFailed      RuleID = "patch-failed"
 	ClusterDestroyed RuleID = "cluster-destroyed"

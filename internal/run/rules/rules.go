@@ -23,7 +23,10 @@ func shared() []provider.Rule {
 		Summary: "slipway.yaml or a Customization is wrong",
 	}, {
 		ID: finding.RemoteInput, Severity: finding.Error, Scope: provider.Source, Fixed: true,
-		Summary: "a kustomization needs the network, Helm or a plugin",
+		Summary: "a remote input is not vendored, or a kustomization needs a plugin",
+	}, {
+		ID: finding.RenderUnstable, Severity: finding.Error, Scope: provider.Source, Fixed: true,
+		Summary: "a chart's output changes from run to run",
 	}, {
 		ID: finding.LimitExceeded, Severity: finding.Error, Scope: provider.Source, Fixed: true,
 		Summary: "the input is beyond one of the limits",

@@ -1,0 +1,81 @@
+package chart
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"slipway.dev/slipway/internal/repo/limit"
+	"slipway.dev/slipway/internal/run/finding"
+	"slipway.dev/slipway/internal/secret"
+	"slipway.dev/slipway/internal/yaml/yamltext"
+)
+
+// Helm's errors are text, in which it gives positions as text/template does.
+var (
+	templateLine = regexp.MustCompile(`([^\s("]+/templates/[^:\n"]+):(\d+)(?::\d+)?`)
+	framing      = regexp.MustCompile(`^\)?:?\s*(executing "[^"]*" at )?`)
+	quotedTpl    = regexp.MustCompile(`(execution for|cannot parse template) "(\\.|[^"\\])*"`)
+)
+
+// explain turns an error of Helm's engine into a finding at the innermost template that it names.
+func (r *Release) explain(err error, w *world) finding.Finding {
+	message, name, line := quotedTpl.ReplaceAllString(err.Error(), "$1 a value"), "", 0
+	if all := templateLine.FindAllStringSubmatchIndex(message, -1); all != nil {
+		m := all[len(all)-1]
+		name = message[m[2]:m[3]]
+		line, _ = strconv.Atoi(message[m[4]:m[5]])
+		message = framing.ReplaceAllString(message[m[1]:], "")
+	}
+	if w.exceeded != nil {
+		return finding.New(finding.LimitExceeded, "%v", w.exceeded).At(r.position(name, line))
+	}
+	const longest = 500 // a template that includes itself gives its name a thousand times
+	message = strings.Join(strings.Fields(r.scrub(message)), " ")
+	if len(message) > longest {
+		message = "…" + strings.ToValidUTF8(message[len(message)-longest:], "")
+	}
+	return finding.New(finding.BuildFailed, "%s", message).At(r.position(name, line))
+}
+
+// scrub removes the values from a message. Nothing says which are secret. What a template spells out stays.
+func (r *Release) scrub(message string) string {
+	var values, names []string
+	for path, leaf := range leaves(r.values) {
+		names = append(names, strings.Join(path, "."))
+		if _, isBool := leaf.(bool); !isBool {
+			text := textOf(leaf)
+			values = append(values, text, encoded(text), strings.Trim(strconv.Quote(text), `"`))
+		}
+	}
+	for name, f := range r.files {
+		if strings.HasPrefix(f.Name, "templates/") {
+			names = append(names, name, string(f.Data))
+		}
+	}
+	return secret.ScrubParts(message, values, names)
+}
+
+// malformed finds the template whose output Helm cannot read.
+func (r *Release) malformed(texts map[string]string) finding.Finding {
+	for _, name := range sortedKeys(texts) {
+		if _, _, err := releaseutil.SortManifests(map[string]string{name: texts[name]}, nil, nil); err == nil {
+			continue
+		}
+		file, _ := r.position(name, 0)
+		if _, err := yamltext.Parse(yamltext.Normalize([]byte(texts[name])), limit.OtherOutput); err != nil {
+			return notYAML(file, err)
+		}
+		return finding.New(finding.BuildFailed, "the template gives a document that is not a Kubernetes object").At(file, 0).
+			WithHint("an object is a map, and its kind, name and annotations are strings")
+	}
+	return finding.New(finding.BuildFailed, "Helm cannot read the output of the chart")
+}
+
+func notYAML(file string, err *yamltext.Error) finding.Finding {
+	f := finding.FromYAML(finding.BuildFailed, file, err)
+	f.Message, f.Line = "in the output of the template: "+err.Error(), 0
+	return f
+}

@@ -1,0 +1,4 @@
+port: 80
+exports:
+  shared:
+    imported: true
