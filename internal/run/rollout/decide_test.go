@@ -104,3 +104,16 @@ func TestEvidenceOfTheLargestFleetFitsInAnArgument(t *testing.T) {
 	fixture.Same(t, "those of another lock", 0, len(read.Of("other", 20_000, now)))
 	fixture.Same(t, "those that are too old", 0, len(read.Of("sum", 20_000, now.Add(time.Hour))))
 }
+
+func TestOnlyAChangeToOneClusterPassesARingThatHasFailed(t *testing.T) {
+	later := func(path string) rollout.Cluster {
+		return rollout.Cluster{Path: path, Progress: rollout.Progress{Ring: "prod"}.Rendered(2, "old", "new")}
+	}
+	in := rollout.Input{
+		State: rollout.State{Rings: []rollout.Ring{{Name: "canary"}, {Name: "prod"}}},
+		Hub:   true, Clusters: []rollout.Cluster{sent("a", "canary", rollout.Observation{Health: rollout.Failed}), later("b")},
+	}
+	fixture.Same(t, "what goes alone", map[string]bool{"b": true}, rollout.Decide(in).Go)
+	in.Clusters = append(in.Clusters, later("c"))
+	fixture.Same(t, "what goes of two", map[string]bool{}, rollout.Decide(in).Go)
+}

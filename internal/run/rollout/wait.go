@@ -22,7 +22,17 @@ func list(clusters []*Cluster) string { return english.List(paths(clusters)) }
 // A failure goes before any other reason, and a soak comes last, since it alone ends by itself.
 func (d *decider) waitForEarlier(since int64) *v1alpha1.Wait {
 	var failure, unsettled, soak *v1alpha1.Wait
+	edited := 0
+	for i := range d.Clusters {
+		if d.Clusters[i].Edited >= since {
+			edited++
+		}
+	}
 	for _, r := range d.rings {
+		// A wider change may be the one that the ring has failed on, as when its selector has grown.
+		if edited > 1 && len(r.failed) > r.tolerates() {
+			failure = cmp.Or(failure, r.failure(r.failed))
+		}
 		changed := where(r.clusters, func(c *Cluster) bool {
 			// One that gets its output now may wake up with it.
 			asleep := c.Seen.Health == Asleep && !d.Go[c.Path]
