@@ -153,6 +153,7 @@ func migrateClass(n *yamledit.Node, find lookup, m *masks) []finding.Finding {
 		e.manual(n.Line("spec", "patches"), "work it out from builtin.cluster.network.pods",
 			"the variable builtin.cluster.network.ipFamily no longer exists")
 	}
+	c.reportEmpty(old, n, find)
 	if why := verifyClass(old, objectOf(n), find, m); why != "" && !finding.HasError(e.findings) {
 		e.manual(n.Line("spec", "patches"), "migrate the class's patches by hand: selector, path and value together", "%s", why)
 	}

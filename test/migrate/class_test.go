@@ -124,3 +124,26 @@ func TestAClassPatchThatCannotBeProvenIsManual(t *testing.T) {
 		drive.RunWith(t, nil, text, "migrate", "-").Expect(t, 1, want)
 	}
 }
+
+func TestEveryClassOperationThatLeavesAnEmptyValueIsNamed(t *testing.T) {
+	t.Parallel()
+	out := drive.RunWith(t, nil, classWith(
+		"{op: add, path: SPEC/bootCommands, value: []}",
+		"{op: add, path: SPEC/ntp, value: {}}",
+		"{op: add, path: SPEC/files, valueFrom: {template: '[{path: /a, content: a, owner: \"\"}]'}}",
+		"{op: add, path: SPEC/clusterConfiguration/apiServer/extraArgs, value: {}}",
+	), "migrate", "-")
+	out.Expect(t, 1,
+		":19: error: the operation leaves an empty list in kubeadmConfigSpec.bootCommands", "delete the operation",
+		":25: error: the operation leaves an empty map in kubeadmConfigSpec.ntp",
+		`:31: error: the operation leaves the empty value "" in kubeadmConfigSpec.files.*.owner`, "take owner out of the value",
+		":37: error: the operation leaves an empty list in kubeadmConfigSpec.clusterConfiguration.apiServer.extraArgs", "use `op: remove`")
+	if n := strings.Count(out.Stdout+out.Stderr, "error: "); n != 4 {
+		t.Errorf("got %d errors, want one for each operation", n)
+	}
+
+	const start, add = "{op: add, path: SPEC/bootCommands, value: []}", "{op: add, path: SPEC/bootCommands/-, value: date}"
+	drive.RunWith(t, nil, classWith(start, add), "migrate", "-").Expect(t, 1, ":19: error: ", "the operation on line 25 adds to it")
+	alwaysFilled := strings.Replace(classWith(start, add), "{{ .q }}", "{{ .p }}", 1)
+	drive.RunWith(t, nil, alwaysFilled, "migrate", "-").Expect(t, 0)
+}
