@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,7 +19,8 @@ func newInit(env Env) *cobra.Command {
 		Use:   "init [DIR]",
 		Short: "Start a config repo, or adopt an existing one",
 		Long: `In a new or empty folder, init writes a small config repo to start from, with JSON Schemas for editors.
-In an existing repo it finds the folders with cluster objects, and writes only slipway.yaml.
+In an existing repo it finds the folders with cluster objects, and writes only slipway.yaml. It leaves out,
+and names, what the repo has switched off. For each cluster of a Helm chart, it prints a kustomization to paste.
 With --context or --kubeconfig it also copies that hub's CRDs, as schemas pull does.`,
 		Example: `  slipway init fleet
   cd existing-repo && slipway init --context hub`,
@@ -35,7 +38,7 @@ With --context or --kubeconfig it also copies that hub's CRDs, as schemas pull d
 			for _, note := range result.Notes {
 				fmt.Fprintln(env.Stdout, escape.Line(note))
 			}
-			if len(result.Folders) == 0 {
+			if len(result.Folders)+len(result.Offers) == 0 {
 				return nil
 			}
 			if kube.namesHub() {
@@ -43,11 +46,25 @@ With --context or --kubeconfig it also copies that hub's CRDs, as schemas pull d
 					return fmt.Errorf("the repo is set up, but has no schemas until `slipway schemas pull` succeeds: %w", err)
 				}
 			}
-			fmt.Fprintf(env.Stdout, "%s under %s. Next: slipway check %s\n",
-				english.Count(len(result.Folders), "cluster"), escape.Line(strings.Join(result.Clusters, ", ")), escape.Line(dir))
+			printNextSteps(env.Stdout, dir, result)
 			return nil
 		},
 	}
 	kube.add(cmd)
 	return cmd
+}
+
+func printNextSteps(out io.Writer, dir string, result scaffold.Result) {
+	next := "slipway check " + escape.Line(dir)
+	if result.Remote {
+		next = "slipway vendor " + escape.Line(dir) + " && " + next
+	}
+	if len(result.Offers) > 0 {
+		fmt.Fprint(out, "A cluster that comes from a Helm chart needs a kustomization. Paste this at the top of the repo:\n\n")
+		for _, offer := range result.Offers {
+			fmt.Fprintln(out, offer.Script())
+		}
+	}
+	fmt.Fprintf(out, "%s under %s. Next: %s\n", english.Count(len(result.Folders)+len(result.Offers), "cluster"),
+		escape.Line(strings.Join(slices.Concat(result.Clusters, result.Directories), ", ")), next)
 }

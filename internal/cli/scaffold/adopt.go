@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
-	"slipway.dev/slipway/internal/provider/providers"
-	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 )
@@ -25,35 +22,62 @@ const (
 
 // classifier sorts the folders of an existing repo.
 type classifier struct {
-	overlays map[string]*overlay
-	folders  []string // all that a glob can select, sorted
-	roles    map[string]role
-	notes    []string
+	*switches
+	folders []string // all that have a kustomization, sorted
+	roles   map[string]role
+	notes   []string
+	// prefersSynced is set if the repo's apps lead to clusters, so that a folder which none leads to is not one.
+	prefersSynced bool
 }
 
 func adopt(repo *source.Repo) (Result, error) {
-	folders, err := repo.Folders([]string{"**"})
+	folders, others, err := repo.SplitFolders([]string{"**"})
 	if err != nil {
 		return Result{}, err
 	}
-	visible := slices.DeleteFunc(slices.Clone(folders), isHidden)
-	overlays, err := readOverlays(repo, append(visible, "."))
+	found, err := takeSurvey(repo)
 	if err != nil {
 		return Result{}, err
 	}
-	c := &classifier{overlays: overlays, folders: folders, roles: map[string]role{}}
+	dirs := slices.DeleteFunc(slices.Clone(folders), isForeign)
+	for _, file := range found.clusterFiles {
+		if found.chartAround(file) == "" {
+			dirs = append(dirs, path.Dir(file))
+		}
+	}
+	dirs = append(dirs, ".")
+	slices.Sort(dirs)
+	dirs = slices.Compact(dirs)
+	overlays, err := readOverlays(repo, dirs, found)
+	if err != nil {
+		return Result{}, err
+	}
+	c := &classifier{switches: readSwitches(found, overlays), folders: folders, roles: map[string]role{}}
+	c.prefersSynced = c.hasSyncedClusters()
 	c.noteRoot()
-	for _, dir := range visible {
+	for _, dir := range dirs {
 		// A symlink to a folder has no overlay under its own name: the cluster is taken once, where it really is.
-		if o := overlays[dir]; o != nil {
+		if o := overlays[dir]; o != nil && dir != "." {
 			c.roles[dir] = c.classify(o)
 		}
 	}
-	return c.result(), nil
+	c.presumeRemote(dirs)
+	return c.result(others)
 }
 
-// isHidden reports whether dir is in a hidden folder, where tools keep copies such as worktrees and caches.
-func isHidden(dir string) bool { return strings.Contains("/"+dir, "/.") }
+// presumeRemote selects the folders that are kept like clusters and take their objects from elsewhere, if the repo shows no
+// other cluster.
+func (c *classifier) presumeRemote(dirs []string) {
+	if len(c.charts) > 0 || slices.ContainsFunc(dirs, func(dir string) bool { return c.roles[dir] == wanted }) {
+		return
+	}
+	for _, dir := range dirs {
+		if c.roles[dir] == unclear && c.overlays[dir].needsVendor() && amongClusters(path.Base(path.Dir(dir))+"/") {
+			c.roles[dir] = wanted
+			c.notef("%s is taken for a cluster by its path alone, since what it names is remote. If it is none, list it under exclude.", dir)
+		}
+	}
+}
 
 func (c *classifier) notef(format string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf(format, args...))
@@ -63,7 +87,9 @@ func (c *classifier) noteRoot() {
 	switch root := c.overlays["."]; {
 	case root.isAggregate():
 		c.noteAggregate(root)
-	case root.reachesCluster:
+	case root.plain && root.provisions():
+		c.notef("A file at the root holds a cluster, but a cluster needs a folder of its own: move it to clusters/NAME.")
+	case !root.plain && root.reachesCluster():
 		c.notef("The kustomization at the root holds a cluster, but a cluster needs a folder of its own: move it to clusters/NAME.")
 	}
 }
@@ -74,28 +100,87 @@ func (c *classifier) noteAggregate(o *overlay) {
 	}
 }
 
+func (c *classifier) hasSyncedClusters() bool {
+	for o := range c.maybeSynced {
+		if o.provisions() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.apps, func(a app) bool { return c.charts[a.dir()] != nil })
+}
+
 // classify returns the role of o. The folders above it must be classified first.
 func (c *classifier) classify(o *overlay) role {
-	switch outer := c.clusterAbove(o.dir); {
+	switch {
 	case o.isAggregate():
 		c.noteAggregate(o)
-	case o.component || o.isBase():
-	case !o.reachesCluster:
-		if o.unreadable && outer == "" && !namedAsBase(o.dir) && !c.hasFolderBelow(o.dir) {
-			return unclear
+	case o.component || c.isPart(o) && !c.targets[o]:
+	case !o.reachesCluster():
+		if !o.any(func(b *overlay) bool { return b.unreadable || b.remote }) || o.plain || c.clusterAbove(o.dir) != "" ||
+			namedAsBase(o.dir) || c.namedAsSample(o.dir) || c.hasFolderBelow(o.dir) {
+			break
 		}
-	case namedAsBase(o.dir) && len(o.usedBy) == 0:
-		c.notef("%s is left out: it holds a cluster object, but is named like a base. If it is a cluster, add it to clusters.", o.dir)
-	case outer != "":
-		c.notef("%s is left out: it lies inside the cluster %s. Move it to a folder of its own.", o.dir, outer)
+		if why := c.whyOff(o); why != "" {
+			c.notef("%s is left out: %s.", o.dir, why)
+			break
+		}
+		return unclear
+	case !o.provisions() && source.Matches([]string{defaultHub}, o.dir):
 	default:
-		return wanted
+		why := c.whyLeftOut(o)
+		if why == "" {
+			return wanted
+		}
+		c.notef("%s is left out: %s.", o.dir, why)
 	}
 	return unwanted
 }
 
-func (o *overlay) isBase() bool {
-	return slices.ContainsFunc(o.usedBy, func(user *overlay) bool { return user != o && !user.isAggregate() })
+// whyLeftOut says why a folder that has a cluster object is not to be selected, or returns "".
+func (c *classifier) whyLeftOut(o *overlay) string {
+	add := ". If it is a cluster, add it to clusters"
+	if o.plain {
+		add = ". If it is a cluster, add it to directories"
+	}
+	switch off, outer := c.whyOff(o), c.clusterAbove(o.dir); {
+	case o.hasPlaceholders():
+		return "it is a template, with a name that is still to be filled in"
+	case off != "":
+		return off
+	case outer != "":
+		return "it lies inside the cluster " + outer + ". Move it to a folder of its own"
+	case o.plain && c.hasClusterBelow(o.dir):
+		return "it has the folders of other clusters below it. Move its own cluster to a folder too"
+	case c.filtered[o] != "":
+		return "the Application in " + c.filtered[o] + " takes only some of its files. List those in a kustomization"
+	case c.synced[o]:
+	case c.namedAsSample(o.dir):
+		return "it is named like a template, an example or a test" + add
+	case namedAsBase(o.dir) && len(o.usedBy) == 0 && !o.isOwnBase():
+		return "it holds a cluster object, but is named like a base" + add
+	case c.prefersSynced && !c.maybeSynced[o]:
+		return "the repo's Applications or Flux Kustomizations point at other clusters, and not at this one" + add
+	}
+	return ""
+}
+
+// isPart reports whether other folders build on o. A test that builds on a cluster does not make it a base.
+func (c *classifier) isPart(o *overlay) bool {
+	if o.plain {
+		return !slices.ContainsFunc(c.clusterFiles, func(file string) bool { return path.Dir(file) == o.dir && len(c.namedBy[file]) == 0 })
+	}
+	return slices.ContainsFunc(o.usedBy, func(user *overlay) bool {
+		return user != o && !user.isAggregate() && (!c.namedAsSample(user.dir) || !amongClusters(o.dir))
+	})
+}
+
+func (c *classifier) hasClusterBelow(dir string) bool {
+	for name, o := range c.overlays {
+		if name != dir && tree.Inside(name, dir) && o.reachesCluster() {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *classifier) clusterAbove(dir string) string {
@@ -110,57 +195,4 @@ func (c *classifier) clusterAbove(dir string) string {
 func (c *classifier) hasFolderBelow(dir string) bool {
 	next, _ := slices.BinarySearch(c.folders, dir+"/")
 	return next < len(c.folders) && tree.Inside(c.folders[next], dir)
-}
-
-func (c *classifier) result() Result {
-	var r Result
-	r.Clusters, r.Exclude = condense(c.folders, c.roles)
-	for _, dir := range c.folders {
-		if source.Matches(r.Clusters, dir) && !source.Covers(r.Exclude, dir) {
-			r.Folders = append(r.Folders, dir)
-		} else if c.roles[dir] == unclear {
-			c.notef("%s is left out: it names a file that is broken, missing or remote. If it is a cluster, add it to clusters.", dir)
-		}
-	}
-	if len(r.Folders) == 0 {
-		r.Clusters = []string{defaultClusters}
-		c.notef("No cluster was found: that is a folder whose kustomization leads to a %s. %s has the default, %s.",
-			clusterKindNames(), config.File, defaultClusters)
-	}
-	if c.hasHub() {
-		r.Hub = []string{defaultHub}
-	}
-	r.Notes = c.notes
-	return r
-}
-
-// hasHub reports whether hub/ is laid out as slipway's own convention has it. Anything less certain is not sent to a hub.
-func (c *classifier) hasHub() bool {
-	found := false
-	for _, dir := range c.folders {
-		if !tree.Inside(dir, path.Dir(defaultHub)) {
-			continue
-		}
-		o := c.overlays[dir]
-		if o == nil || o.reachesCluster {
-			return false
-		}
-		if source.Matches([]string{defaultHub}, dir) {
-			if o.component || o.unreadable || o.isBase() || namedAsBase(dir) {
-				return false
-			}
-			found = true
-		}
-	}
-	return found
-}
-
-// clusterKindNames returns the kinds of cluster objects as "A, B or C".
-func clusterKindNames() string {
-	var names []string
-	for _, kind := range providers.ClusterKinds() {
-		names = append(names, kind.Name)
-	}
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

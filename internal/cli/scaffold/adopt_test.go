@@ -32,10 +32,20 @@ func (f files) with(pairs ...string) files {
 	return all
 }
 
+// and adds files, given as pairs of name and text.
+func (f files) and(pairs ...string) files {
+	all := maps.Clone(f)
+	for i := 0; i < len(pairs); i += 2 {
+		all[pairs[i]] = pairs[i+1]
+	}
+	return all
+}
+
 type layout struct {
 	files files
 	// These are lists, joined by spaces.
-	clusters, exclude, hub, folders string
+	clusters, directories, exclude, hub, folders string
+	remote                                       bool
 	// note is part of the only note, and empty for none.
 	note string
 }
@@ -44,9 +54,12 @@ func (l layout) check(t *testing.T, dir string) {
 	t.Helper()
 	got := initRepo(t, dir)
 	join := func(list []string) string { return strings.Join(list, " ") }
-	equal(t, "created, clusters, exclude, hub and folders",
-		[]string{"slipway.yaml", l.clusters, l.exclude, l.hub, l.folders},
-		[]string{join(got.Created), join(got.Clusters), join(got.Exclude), join(got.Hub), join(got.Folders)})
+	equal(t, "created, clusters, directories, exclude, hub and folders",
+		[]string{"slipway.yaml", l.clusters, l.directories, l.exclude, l.hub, l.folders},
+		[]string{join(got.Created), join(got.Clusters), join(got.Directories), join(got.Exclude), join(got.Hub), join(got.Folders)})
+	if got.Remote != l.remote {
+		t.Errorf("Remote is %v", got.Remote)
+	}
 	if len(got.Notes) != min(len(l.note), 1) || !strings.Contains(join(got.Notes), l.note) {
 		t.Errorf("notes are %q, want %q", got.Notes, l.note)
 	}
@@ -167,7 +180,7 @@ func TestSurvivesBadInput(t *testing.T) {
 		},
 		"broken folders beside a cluster stay selected": {
 			files:    clusters("fleet/a").with("fleet/b", "resources: [", "fleet/c", "resources: [https://example.com/base]", "fleet/d", "a: &a [*a]"),
-			clusters: "fleet/*", folders: "fleet/a fleet/b fleet/c fleet/d",
+			clusters: "fleet/*", folders: "fleet/a fleet/b fleet/c fleet/d", remote: true,
 		},
 		"a broken folder elsewhere": {
 			files:    clusters("fleet/a").with("apps/b", "resources: [../../../outside]"),

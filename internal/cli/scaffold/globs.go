@@ -19,15 +19,16 @@ type candidate struct {
 	wanted, unwanted []string
 }
 
-// condense returns few globs that, with the exclusions, select every wanted folder and no unwanted one.
-func condense(folders []string, roles map[string]role) (globs, exclude []string) {
+// condense returns few globs that, with the exclusions, select every wanted folder that is due and no unwanted one.
+// If anchored is set, no glob starts with a star.
+func condense(folders []string, roles map[string]role, due func(dir string) bool, anchored bool) (globs, exclude []string) {
 	left := map[string]bool{}
 	for _, dir := range folders {
-		if roles[dir] == wanted {
+		if roles[dir] == wanted && due(dir) {
 			left[dir] = true
 		}
 	}
-	candidates := candidatesFor(folders, roles)
+	candidates := slices.DeleteFunc(candidatesFor(folders, roles), func(c *candidate) bool { return anchored && c.glob[0] == '*' })
 	for best := pick(candidates, left); best != nil; best = pick(candidates, left) {
 		globs = append(globs, best.glob)
 		for _, dir := range best.wanted {
@@ -82,7 +83,9 @@ func candidatesFor(folders []string, roles map[string]role) []*candidate {
 			case unclear:
 			}
 		}
-		for above := path.Dir(dir); above != "." && roles[dir] == wanted; above = path.Dir(above) {
+	}
+	for dir, role := range roles {
+		for above := path.Dir(dir); above != "." && role == wanted; above = path.Dir(above) {
 			aboveWanted[above] = true
 		}
 	}

@@ -35,10 +35,14 @@ const (
 // Result describes what Init did. Paths are relative to the repo, and sorted.
 type Result struct {
 	Created []string
-	// Clusters, Exclude and Hub are the globs written.
-	Clusters, Exclude, Hub []string
+	// Clusters, Directories, Exclude and Hub are the globs written.
+	Clusters, Directories, Exclude, Hub []string
 	// Folders are the cluster folders that the globs select.
 	Folders []string
+	// Offers are folders for the user to create, which the globs then select too.
+	Offers []Offer
+	// Remote is set if one of those folders needs `slipway vendor`.
+	Remote bool
 	// Notes are sentences for the user: what was left out and why, or that no cluster was found.
 	Notes []string
 }

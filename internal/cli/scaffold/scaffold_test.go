@@ -141,6 +141,9 @@ func TestAdoptsTheExample(t *testing.T) {
 	want := scaffold.Result{
 		Created: []string{"slipway.yaml"}, Clusters: []string{"clusters/*"}, Hub: []string{"hub/*"},
 		Folders: []string{"clusters/ci-pool", "clusters/data", "clusters/lab", "clusters/prod-east", "clusters/prod-west", "clusters/web"},
+		Notes: []string{
+			"installer-sample/cluster-api is left out: it is named like a template, an example or a test. If it is a cluster, add it to directories.",
+		},
 	}
 	if diff := cmp.Diff(want, result); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
