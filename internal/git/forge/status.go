@@ -58,15 +58,16 @@ func (c *Client) SetStatus(ctx context.Context, sha string, s Status) error {
 	description := describe(c.kind, s.Description)
 	if c.kind == gitLab {
 		err = c.setGitLabStatus(ctx, sha, gitLabStatus{State: gitLabState, Name: s.Context, Description: description})
-		if refused(err, http.StatusForbidden) {
-			err = fmt.Errorf("%w; on a protected branch, only a role that may push or merge to it may set a status: "+
-				"by default a Maintainer, and not a Developer", err)
-		}
 	} else {
 		input := &scm.StatusInput{State: state, Label: s.Context, Desc: description}
 		_, _, err = c.scm.Repositories.CreateStatus(ctx, c.repo, sha, input)
 	}
-	return c.failed("setting the status of commit "+sha[:12], err)
+	err = c.failed("setting the status of commit "+sha[:12], err)
+	if c.kind == gitLab && refused(err, http.StatusForbidden) {
+		return fmt.Errorf("%w; on a protected branch, only a role that may push or merge to it may set a status: "+
+			"by default a Maintainer, and not a Developer", err)
+	}
+	return err
 }
 
 func translate(s State) (state scm.State, gitLabState string, err error) {
