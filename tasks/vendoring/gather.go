@@ -110,7 +110,7 @@ func (g *gatherer) get(ctx context.Context, r kustomization.Remote) error {
 	}
 	target := targets[0]
 	if isLocal(target.URL) && vendored.Owns(r.File) {
-		return exit.Inputf("a remote base may not name a folder of this machine")
+		return errLocal
 	}
 	c, err := g.content(ctx, target)
 	if len(targets) > 1 && !isResource(c, target) {

@@ -14,13 +14,13 @@ import (
 
 // git gets a commit of a repository: the pinned one, or else that of the target's ref.
 func (d *downloader) git(ctx context.Context, target vendored.Target, pinned string, c *content) error {
-	commit, err := d.commit(ctx, target.Address, cmp.Or(pinned, target.Ref))
+	files, err := d.checkout(ctx, target.Address, cmp.Or(pinned, target.Ref))
 	if pinned != "" && errors.Is(err, gitstore.ErrNoRef) {
 		return exit.Inputf("the server no longer has the pinned commit %s: run `slipway vendor --update`", pinned)
 	} else if err != nil {
 		return asInput(err)
 	}
-	c.entry.Commit, c.files = commit.Hash.String(), commit.Tree()
+	c.entry.Commit, c.files = files.commit.Hash.String(), files
 	return nil
 }
 
@@ -31,10 +31,12 @@ func (d *downloader) commit(ctx context.Context, address, ref string) (*gitstore
 	}
 	d.opened = append(d.opened, repo)
 	if repo.Local() && !isLocal(address) {
-		return nil, exit.Inputf("Git takes this URL for a folder: put a colon after the host")
+		return nil, exit.Inputf("the URL names a folder and no server: write user@host:path, with a colon")
 	}
 	return repo.Fetch(ctx, ref)
 }
+
+var errLocal = exit.Inputf("a remote base may not name a folder of this machine")
 
 func isLocal(address string) bool { return strings.HasPrefix(address, "file://") }
 

@@ -82,7 +82,7 @@ func (g *gatherer) snapshots() (map[string]*snapshot, error) {
 			return nil, err
 		}
 	}
-	if g.Update && g.incomplete() { // a new base may need the input that failed
+	if g.Update && len(g.faults) > 0 { // a new base may need the input that failed
 		clear(copies)
 	}
 	return copies, nil
@@ -140,8 +140,9 @@ func ignored(files tree.Tree, changes []Change) []finding.Finding {
 		}
 	}
 	matcher := gitignore.NewMatcher(patterns)
+	noIndex := matcher.Match(strings.Split(vendored.IndexFile, "/"), false)
 	for _, c := range changes {
-		if c.Action != Removed && (matcher.Match(strings.Split(c.Path, "/"), true) || matcher.Match(strings.Split(vendored.IndexFile, "/"), false)) {
+		if c.Action != Removed && (noIndex || matcher.Match(strings.Split(c.Path, "/"), true)) {
 			return []finding.Finding{finding.Warn(finding.RemoteInput, "Git ignores %s/, so a commit would lack the copies", vendored.Dir).
 				At(last, 0).WithHint("remove the pattern, or run `git add --force %s`", vendored.Dir)}
 		}

@@ -60,7 +60,7 @@ type Result struct {
 }
 
 // Run brings vendor/ in a folder into line with what its selected folders reach. An input that cannot be had is a
-// finding, and the others are still added. While there is such an error, nothing is removed and no pin moves.
+// finding: the others are still added, but an update then changes nothing. While there is any error, nothing is removed.
 func Run(ctx context.Context, dir string, opts Options) (Result, error) {
 	d := &downloader{getenv: opts.Getenv, credentials: gitstore.CredentialsFromEnv(opts.Getenv), catalogs: map[string]*catalog{}}
 	defer d.close()

@@ -27,6 +27,12 @@ type Commit struct {
 // Tree returns the commit's files, from the top of the repository. Folders are read when first needed, and kept.
 func (c *Commit) Tree() tree.Tree { return c.files }
 
+// Submodule returns the commit that the submodule at a path is at.
+func (c *Commit) Submodule(path string) (plumbing.Hash, error) {
+	e, err := c.files.entry(path)
+	return e.id, err
+}
+
 // Pack returns what a server sent for the commit, so that another process need not fetch it again. It is nil for a folder.
 func (c *Commit) Pack() []byte { return c.pack }
 
