@@ -102,8 +102,8 @@ func (g *gatherer) findings() []finding.Finding {
 // get puts what a reference means into the view.
 func (g *gatherer) get(ctx context.Context, r kustomization.Remote) error {
 	targets, err := r.Targets()
-	if err != nil {
-		return nil //nolint:nilerr // the walk reports it
+	if err != nil { // the walk reports it
+		return nil
 	}
 	if known, ok := g.old.Lookup(targets); ok {
 		targets = []vendored.Target{known}
@@ -197,7 +197,8 @@ func (g *gatherer) checkBase(target vendored.Target, c *content) error {
 	case err != nil && !source.IsContentError(err), kind == tree.Dir:
 		return err
 	case kind == tree.Missing && !tree.IsContentError(err) && pinned && !g.Update:
-		return exit.Inputf("the pinned commit %.7s has no folder %s: if it is newer, run `slipway vendor --update`", c.entry.Commit, target.Path)
+		return exit.Inputf("the pinned commit %.7s has no folder %s: if it is newer, run `slipway vendor --update`",
+			c.entry.Commit, target.Path)
 	case err == nil || kind == tree.Missing && !tree.IsContentError(err):
 		return exit.Inputf("commit %.7s has no folder %s", c.entry.Commit, target.Path)
 	default:
