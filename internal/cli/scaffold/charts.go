@@ -22,8 +22,8 @@ type chart struct {
 	provisions, imports bool
 	// keys are the top keys of the values that it reads.
 	keys map[string]bool
-	// homeless are the kinds that it may write with no namespace.
-	homeless []string
+	// homeless are the kinds that it writes with no namespace, unless the values have that top key.
+	homeless map[string][]string
 	// used is set if a kustomization renders it.
 	used bool
 }
@@ -31,7 +31,7 @@ type chart struct {
 var (
 	documentBreak = regexp.MustCompile(`(?m)^---`)
 	typeField     = regexp.MustCompile(`(?m)^(apiVersion|kind):[ \t]*["']?([\w./-]+)`)
-	ownNamespace  = regexp.MustCompile(`(?m)^metadata:.*\n(?:[ {#].*\n|\r?\n)*?  namespace:`)
+	ownNamespace  = regexp.MustCompile(`(?m)^metadata:.*\n(?:[ {#].*\n|\r?\n)*?  namespace:(?: *"?\{\{-? *\.Values\.(\w+)[\w.]* *-?\}\})?`)
 	valuesKey     = regexp.MustCompile(`\.Values\.(\w+)`)
 )
 
@@ -54,14 +54,18 @@ func (s *survey) readTemplate(dir, name string) error {
 	if err != nil && !source.IsContentError(err) {
 		return err
 	}
-	c := cmp.Or(s.charts[dir], &chart{dir: dir, keys: map[string]bool{}})
+	c := cmp.Or(s.charts[dir], &chart{dir: dir, keys: map[string]bool{}, homeless: map[string][]string{}})
 	s.charts[dir] = c
 	text := string(yamltext.Decode(data))
 	for _, doc := range documentBreak.Split(text, -1) {
 		for _, kind := range kindsIn(doc) {
 			c.provisions, c.imports = c.provisions || providers.IsCluster(kind), c.imports || providers.Imports(kind)
-			if !kind.ClusterScoped() && !ownNamespace.MatchString(doc) {
-				c.homeless = append(c.homeless, kind.Name)
+			switch namespace := ownNamespace.FindStringSubmatch(doc); {
+			case kind.ClusterScoped():
+			case namespace == nil:
+				c.homeless[""] = append(c.homeless[""], kind.Name)
+			case namespace[1] != "":
+				c.homeless[namespace[1]] = append(c.homeless[namespace[1]], kind.Name)
 			}
 		}
 	}

@@ -84,10 +84,12 @@ func (c *classifier) releases() (all []release) {
 		case c.hasSyncedClusters() || len(installed) > 0:
 			c.notef("The chart %s is left out: no Application installs it.", dir)
 		default:
+			c.notef("No Application installs the chart %s, so its release names and namespaces below are guesses: check them.", dir)
 			for _, file := range files {
 				name := nameOfValues(file)
 				all = append(all, release{
-					HelmChart: types.HelmChart{ReleaseName: normalized(name)}, chart: from, folder: name, valueFiles: []string{file},
+					HelmChart: types.HelmChart{ReleaseName: normalized(name), Namespace: resid.DefaultNamespace, IncludeCRDs: true},
+					chart:     from, folder: name, valueFiles: []string{file},
 				})
 			}
 		}
@@ -185,7 +187,7 @@ func (c *classifier) offer(dir string, r release) Offer {
 		k.HelmGlobals = &types.HelmGlobals{ChartHome: path.Join(up, path.Dir(r.chart.dir))}
 	}
 	// Argo CD puts an object with no namespace into the destination's. kustomize's namespace field passes charts over.
-	if kinds := slices.Compact(slices.Sorted(slices.Values(r.chart.homeless))); len(kinds) > 0 && isName(r.Namespace) {
+	if kinds := c.homelessKinds(r); len(kinds) > 0 && isName(r.Namespace) {
 		k.Patches = []types.Patch{{
 			Target: &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: strings.Join(kinds, "|")}, Namespace: resid.DefaultNamespace}},
 			Patch:  `[{"op": "add", "path": "/metadata/namespace", "value": "` + r.Namespace + `"}]`,
@@ -195,6 +197,18 @@ func (c *classifier) offer(dir string, r release) Offer {
 	_ = top.Encode(k) // it has only strings and booleans
 	offer.Files["kustomization.yaml"] = string(yamltext.Encode(&top))
 	return offer
+}
+
+// homelessKinds returns the kinds that a release writes with no namespace.
+func (c *classifier) homelessKinds(r release) (kinds []string) {
+	files := append(slices.Clone(r.valueFiles), path.Join(r.chart.dir, "values.yaml"))
+	for key, names := range r.chart.homeless {
+		if r.values[key] == nil && !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(c.values[file], key) }) {
+			kinds = append(kinds, names...)
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
 }
 
 // Script returns the shell commands that create the folder, from the top of the repo. Dir needs no quotes, and no line of
