@@ -14,6 +14,7 @@ import (
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/repo/vendored"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamledit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -153,6 +154,16 @@ func (m *migration) load(scope Scope) (folders []string, findings []finding.Find
 	return folders, findings, nil
 }
 
+// isVendored reports whether a file is in a copy. The config repo need not be the top of the tree.
+func isVendored(name string) bool {
+	for more := true; more; _, name, more = strings.Cut(name, "/") {
+		if vendored.Owns(name) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *migration) read(name string, editable bool) (*file, []finding.Finding, error) {
 	data, err := source.New(m.tree).ReadFile(name)
 	if source.IsContentError(err) {
@@ -161,14 +172,22 @@ func (m *migration) read(name string, editable bool) (*file, []finding.Finding, 
 		return nil, nil, err
 	}
 	f := &file{name: name, text: m.masks.hide(variable, string(data)), editable: editable}
-	var parseErr *yamltext.Error
-	f.File, parseErr = yamledit.Parse([]byte(f.text))
-	if parseErr == nil {
-		m.files[name] = f
-		return f, nil, nil
+	isCopy := isVendored(name)
+	if isCopy { // any change, even a mask, would make it differ from its digest
+		f.text, f.editable = string(data), false
 	}
-	if !editable || !bytes.Contains(yamltext.Normalize(data), []byte(capi.Group+"/v1beta1")) {
-		return nil, nil, nil
+	var parseErr *yamltext.Error
+	if f.File, parseErr = yamledit.Parse([]byte(f.text)); parseErr == nil {
+		m.files[name] = f
+	} else {
+		f = nil
+	}
+	switch {
+	case !editable || f != nil && !isCopy || !bytes.Contains(yamltext.Normalize(data), []byte(capi.Group+"/v1beta1")):
+		return f, nil, nil
+	case isCopy:
+		return f, []finding.Finding{finding.Warn(capi.RuleManual, "it mentions v1beta1, and is a vendored copy, which is not edited").
+			At(name, 0).WithHint("migrate it where it comes from, then run `slipway vendor --update`")}, nil
 	}
 	return nil, []finding.Finding{finding.New(capi.RuleManual, "it mentions v1beta1, and cannot be read: %s", parseErr.Message).
 		At(name, parseErr.Line).

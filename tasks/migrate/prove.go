@@ -20,13 +20,8 @@ func unprintable(err error) finding.Finding {
 		WithHint("write it in UTF-8 and plain block style, with no merge key in what has to change, and migrate again")
 }
 
-// reads reports whether a render depends on a file. A folder among its inputs stands for its kustomization.
-func reads(built Built, name string) bool {
-	if source.IsKustomization(path.Base(name)) && slices.Contains(built.Inputs, path.Dir(name)) {
-		return true
-	}
-	return slices.Contains(built.Inputs, name)
-}
+// reads reports whether a render depends on a file.
+func reads(built Built, name string) bool { return source.Reads(built.Inputs, name) }
 
 // foldersReading returns the kustomizations that read any of the files.
 func (m *migration) foldersReading(names []string) (folders []string) {
@@ -35,6 +30,10 @@ func (m *migration) foldersReading(names []string) (folders []string) {
 		named[name] = true
 		if source.IsKustomization(path.Base(name)) {
 			named[path.Dir(name)] = true
+		}
+		for dir := name; dir != "."; { // a chart is read as a whole
+			dir = path.Dir(dir)
+			named[source.AllBelow(dir)] = true
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(m.before)) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,18 @@ func AllBelow(dir string) string { return dir + allBelow }
 
 // IndexEntry returns the input that stands for a vendored copy being listed and intact. The rest of the index may change.
 func IndexEntry(c vendored.Copy) string { return inIndex + c.Path }
+
+// Reads reports whether the inputs of a render stand for a file. A folder stands for its kustomization.
+func Reads(inputs []string, name string) bool {
+	owner := name
+	if IsKustomization(path.Base(name)) {
+		owner = path.Dir(name)
+	}
+	return slices.ContainsFunc(inputs, func(input string) bool {
+		dir, all := strings.CutSuffix(input, allBelow)
+		return input == name || all && tree.Inside(name, dir) || input == owner
+	})
+}
 
 // markedState returns the state of an input that is not a path.
 func (r *Repo) markedState(input string) (state string, marked bool, err error) {
