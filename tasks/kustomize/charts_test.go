@@ -109,6 +109,32 @@ func TestChartsEqualKustomizeWithHelm(t *testing.T) {
 	}
 }
 
+// Helm changes a chart as it applies conditions and aliases, and a template can change its values.
+func TestFoldersShareAChartAndNothingElse(t *testing.T) {
+	files := withSite(t, "").Append("charts/site/templates/list.yaml", `{{ $_ := set .Values.labels "seen" .Release.Name }}`)
+	var folders []*fleet.Folder
+	for i := range 4 {
+		folders = append(folders, &fleet.Folder{Path: fmt.Sprint("f", i)})
+		files[fmt.Sprint("f", i, "/kustomization.yaml")] = site +
+			fmt.Sprintf("  releaseName: r%d\n  valuesInline: {agent: {enabled: %t}, tags: {extras: %t}}\n", i, i%2 == 0, i < 2)
+	}
+	builder := builderOf(t, files)
+	fixture.Must(t, fleet.Each(t.Context(), folders, builder.Build))
+	for _, f := range folders {
+		fixture.Same(t, "the findings", nil, f.After.Findings)
+		fixture.Same(t, f.Path, build(t, files, f.Path).Objects, f.Objects)
+	}
+}
+
+func TestPackedSubchart(t *testing.T) {
+	files, out := withSite(t, site), t.TempDir()
+	fixture.Must(t, exec.CommandContext(t.Context(), fixture.Root(t, "bin/tools/helm"), "package", "testdata/site/charts/agent", "-d", out).Run())
+	const archive = "charts/site/charts/agent-1.0.0.tgz"
+	packed := files.Without("charts/site/charts/agent").With(fixture.Files{archive: fixture.Read(t, out)["agent-1.0.0.tgz"]})
+	fixture.Same(t, "the objects", mustBuild(t, files), mustBuild(t, packed))
+	expectFinding(t, packed.Append("c/kustomization.yaml", "  valuesInline: {agent: {port: 'a: b: c'}}\n"), "build-failed "+archive+":0 in the output")
+}
+
 func expectFinding(t *testing.T, files fixture.Files, want string) {
 	t.Helper()
 	var got []string

@@ -130,7 +130,7 @@ func TestMigrateLeavesCopiesAlone(t *testing.T) {
 	old := func(name string) string {
 		return "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {name: " + name + ", namespace: ns}\nspec:\n  paused: true\n"
 	}
-	copies := vendorFolder(t, download{vendored.Reference{URL: base, Folder: true}, fixture.Folder("base", old("${THEIRS}"))})
+	copies := vendorFolder(t, download{vendored.Reference{URL: base, Folder: true}, fixture.Folder("base", old("'${THEIRS}'"))})
 	dir := fixture.Folder("clusters/a", old("ours")).Append("clusters/a/kustomization.yaml", "- "+base+"\n").With(copies, fixture.Config("")).Dir(t)
 	drive.Run(t, "migrate", dir, "--write").Expect(t, 0, "is a vendored copy")
 	after := fixture.Read(t, dir)

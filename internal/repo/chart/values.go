@@ -34,6 +34,7 @@ type Values struct {
 func ParseValues(file string, data []byte) (Values, []finding.Finding) {
 	data = yamltext.Normalize(data)
 	text, err := yamltext.Parse(data, limit.OtherOutput)
+	text.Docs = slices.DeleteFunc(text.Docs, func(doc *yaml.Node) bool { return doc.Tag == "!!null" })
 	for _, doc := range text.Docs {
 		if err == nil && doc.Kind != yaml.MappingNode {
 			err = &yamltext.Error{Line: doc.Line, Message: "the document is not a map"}

@@ -44,13 +44,13 @@ type chartEntry struct {
 func (w *Walk) helmCharts(k *kustomization, at place) (total extent) {
 	nodes := slices.Concat(yamltext.Items(fieldOf(k.top, "helmCharts")), yamltext.Items(fieldOf(k.top, "helmChartInflationGenerator")))
 	for i, args := range k.HelmCharts { // FixKustomization has moved the older field here
-		entry := chartEntry{HelmGlobals: *cmp.Or(k.HelmGlobals, &types.HelmGlobals{}), HelmChart: args}
-		entry.Namespace = cmp.Or(entry.Namespace, at.namespace)
+		e := chartEntry{HelmGlobals: *cmp.Or(k.HelmGlobals, &types.HelmGlobals{}), HelmChart: args}
+		e.Namespace = cmp.Or(e.Namespace, at.namespace)
 		if i < len(nodes) {
-			entry.node, at.line = nodes[i], nodes[i].Line
+			e.node, at.line = nodes[i], nodes[i].Line
 		}
 		first := len(w.Sources)
-		total.add(w.chart(entry, at))
+		total.add(w.chart(e, at))
 		w.checkGeneratorOrder(k, w.Sources[first:], at)
 	}
 	return total
@@ -58,7 +58,7 @@ func (w *Walk) helmCharts(k *kustomization, at place) (total extent) {
 
 // chartGenerator walks the chart of a HelmChartInflationGenerator.
 func (w *Walk) chartGenerator(doc *yaml.Node, at place, offset int) extent {
-	entry := chartEntry{node: doc, offset: offset}
+	e := chartEntry{node: doc, offset: offset}
 	value, _ := yamltext.Value(doc)
 	switch {
 	case at.pluginsOf != "":
@@ -66,10 +66,10 @@ func (w *Walk) chartGenerator(doc *yaml.Node, at place, offset int) extent {
 			WithHint("list its file under generators, or use helmCharts with additionalValuesFiles"))
 	case !at.generators:
 		w.fail(at, finding.New(finding.BuildFailed, "a HelmChartInflationGenerator belongs under generators"))
-	case kubeyaml.Unmarshal(yamltext.ToJSON(value), &entry) != nil:
+	case kubeyaml.Unmarshal(yamltext.ToJSON(value), &e) != nil:
 		w.fail(at, finding.New(finding.BuildFailed, "a field of the HelmChartInflationGenerator has the wrong type"))
 	default:
-		return w.chart(entry, at)
+		return w.chart(e, at)
 	}
 	return extent{}
 }
@@ -106,13 +106,13 @@ func fieldOf(n *yaml.Node, name string) *yaml.Node {
 }
 
 // chart renders a chart, and adds its output to the resources of the kustomization in at.dir.
-func (w *Walk) chart(entry chartEntry, at place) (total extent) {
+func (w *Walk) chart(e chartEntry, at place) (total extent) {
 	at.folder.hasCharts = true
 	if w.mode == everything && len(w.Releases) >= limit.Charts {
 		w.fail(at, finding.New(finding.LimitExceeded, "the folder renders more than the limit of %d charts", limit.Charts))
 		return total
 	}
-	c, spec, ok := w.readChart(entry, at)
+	c, spec, ok := w.readChart(e, at)
 	if !ok || w.mode == pathsOnly {
 		return total
 	}
@@ -134,49 +134,49 @@ func (w *Walk) chart(entry chartEntry, at place) (total extent) {
 }
 
 // readChart reads the chart and the values that an entry names.
-func (w *Walk) readChart(entry chartEntry, at place) (*chart.Chart, chart.Spec, bool) {
-	spec := chart.Spec{HelmChart: entry.HelmChart, Inline: chart.Values{File: at.file, Offset: entry.offset}}
-	if inline := cmp.Or(fieldOf(entry.node, "valuesInline"), fieldOf(entry.node, "valuesLocal")); inline != nil {
+func (w *Walk) readChart(e chartEntry, at place) (*chart.Chart, chart.Spec, bool) {
+	spec := chart.Spec{HelmChart: e.HelmChart, Inline: chart.Values{File: at.file, Offset: e.offset}}
+	if inline := cmp.Or(fieldOf(e.node, "valuesInline"), fieldOf(e.node, "valuesLocal")); inline != nil {
 		spec.Inline.Docs = []*yaml.Node{inline}
 	}
-	home := path.Join(at.dir, cmp.Or(entry.ChartHome, types.HelmDefaultHome))
-	if entry.Repo != "" && entry.Version != "" {
-		home = path.Join(home, entry.Name+"-"+entry.Version)
+	home := path.Join(at.dir, cmp.Or(e.ChartHome, types.HelmDefaultHome))
+	if e.Repo != "" && e.Version != "" {
+		home = path.Join(home, e.Name+"-"+e.Version)
 	}
-	home = path.Join(home, entry.Name)
-	c := w.findChart(entry, home, at)
+	home = path.Join(home, e.Name)
+	c := w.findChart(e, home, at)
 	ok := c != nil
 	read := func(name string) chart.Values {
 		values, found := w.values(name, home, c, at)
 		ok = ok && found
 		return values
 	}
-	if entry.ValuesFile != "" {
-		spec.File = read(entry.ValuesFile)
+	if e.ValuesFile != "" {
+		spec.File = read(e.ValuesFile)
 	} else if ok {
 		spec.File = c.Defaults()
 	}
-	for _, name := range entry.AdditionalValuesFiles {
+	for _, name := range e.AdditionalValuesFiles {
 		spec.Additional = append(spec.Additional, read(name))
 	}
 	return c, spec, ok
 }
 
 // findChart loads the chart in home, where kustomize looks before it downloads, or else the vendored copy.
-func (w *Walk) findChart(entry chartEntry, home string, at place) *chart.Chart {
-	if entry.Name == "" {
+func (w *Walk) findChart(e chartEntry, home string, at place) *chart.Chart {
+	if e.Name == "" {
 		w.fail(at, finding.New(finding.BuildFailed, "the chart has no name"))
 		return nil
 	}
 	dir, kind, err := w.Resolve(home)
-	if path.IsAbs(entry.ChartHome) {
+	if path.IsAbs(e.ChartHome) {
 		err = tree.ErrOutside
 	}
 	root := vendored.RootOf(at.dir)
 	switch {
 	case err == nil && kind == tree.Dir:
-	case entry.Repo != "":
-		found, ok := w.find(vendored.Reference{URL: entry.Repo, Chart: entry.Name, Version: entry.Version, Devel: entry.Devel}, at)
+	case e.Repo != "":
+		found, ok := w.find(vendored.Reference{URL: e.Repo, Chart: e.Name, Version: e.Version, Devel: e.Devel}, at)
 		if !ok {
 			return nil
 		}

@@ -137,7 +137,7 @@ func (w *Walk) read(f *parsedFile, s Source, at place) extent {
 	switch {
 	case at.edits.entries == nil && (s.Role != Plugin || !slices.ContainsFunc(docs, isChartGenerator)):
 	case s.Inline:
-		owner.replace(s.Text, string(at.edits.plugins(docs)))
+		owner.replace(entry{text: s.Text}, string(at.edits.plugins(docs)))
 	default:
 		w.Rewritten[s.File] = at.edits.plugins(docs)
 	}

@@ -40,6 +40,8 @@ type Reference struct {
 	Index int
 	// generates is set for an entry of generators, and afterCharts for all that kustomize applies after helmCharts.
 	generates, afterCharts bool
+	// written is the whole entry, with any key.
+	written string
 	// node is where the entry is written, if that was found.
 	node *yaml.Node
 }
@@ -70,7 +72,7 @@ func (r *references) add(ref Reference, texts ...string) {
 				r.nodes[text] = nodes[1:]
 			}
 		}
-		ref.Text, ref.Key = text, path.Base(text)
+		ref.written, ref.Text, ref.Key = text, text, path.Base(text)
 		if ref.Role == Bytes && strings.Count(text, "=") == 1 {
 			ref.Key, ref.Text, _ = strings.Cut(text, "=")
 		}

@@ -50,10 +50,10 @@ func (w *Walk) remote(ref Reference, at place) extent {
 		local = "./" + filepath.ToSlash(relative)
 	}
 	if ref.Role == Bytes {
-		at.edits.replace(ref.Key+"="+ref.Text, ref.Key+"="+local)
-		local = ref.Key + "=" + local
+		at.edits.replace(entry{ref.written, true}, ref.Key+"="+local)
+	} else {
+		at.edits.replace(entry{text: ref.Text}, local)
 	}
-	at.edits.replace(ref.Text, local)
 	return w.open(ref, found.Path, found.Root, at)
 }
 

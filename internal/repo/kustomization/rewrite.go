@@ -15,16 +15,22 @@ const Mount = "/.slipway-repo"
 // edits are the changes that a kustomization, or the configuration of plugins, needs before kustomize may read it.
 type edits struct {
 	// entries maps an entry as it is written to what stands in for it.
-	entries map[string]string
-	// charts are the files, which are not in the repo, that hold the output of charts.
+	entries map[entry]string
+	// charts are the bases, which are not in the repo, that hold the output of charts.
 	charts []string
 }
 
-func (e *edits) replace(entry, with string) {
+// entry is a reference as it is written. Among a generator's files, the same text also gives a key.
+type entry struct {
+	text     string
+	embedded bool
+}
+
+func (e *edits) replace(old entry, with string) {
 	if e.entries == nil {
-		e.entries = map[string]string{}
+		e.entries = map[entry]string{}
 	}
-	e.entries[entry] = with
+	e.entries[old] = with
 }
 
 // entryFields are the fields that hold entries, or lead to them. A URL in any other field is the user's data.
@@ -35,20 +41,20 @@ var entryFields = []string{
 }
 
 // apply replaces the entries in a value, in place.
-func (e *edits) apply(value any) any {
+func (e *edits) apply(value any, embedded bool) any {
 	switch v := value.(type) {
 	case string:
-		if with, ok := e.entries[v]; ok {
+		if with, ok := e.entries[entry{v, embedded}]; ok {
 			return with
 		}
 	case []any:
 		for i := range v {
-			v[i] = e.apply(v[i])
+			v[i] = e.apply(v[i], embedded)
 		}
 	case map[string]any:
 		for key := range v {
 			if slices.ContainsFunc(entryFields, func(field string) bool { return strings.EqualFold(field, key) }) {
-				v[key] = e.apply(v[key])
+				v[key] = e.apply(v[key], strings.EqualFold(key, "files"))
 			}
 		}
 	}
@@ -61,7 +67,7 @@ func (e *edits) kustomization(k *kustomization) []byte {
 	edited.HelmCharts, edited.HelmGlobals = nil, nil
 	edited.Resources = slices.Concat(edited.Resources, e.charts)
 	value, _ := yamltext.FromJSON(yamltext.ToJSON(edited))
-	return yamltext.Marshal(e.apply(value))
+	return yamltext.Marshal(e.apply(value, false))
 }
 
 // plugins returns the configuration of plugins with copies for URLs, and without the generators of charts.
@@ -69,7 +75,7 @@ func (e *edits) plugins(docs []*yaml.Node) []byte {
 	text := []byte("---\n")
 	for _, doc := range slices.DeleteFunc(slices.Clone(docs), isChartGenerator) {
 		value, _ := yamltext.Value(doc)
-		text = slices.Concat(text, yamltext.Marshal(e.apply(value)), []byte("---\n"))
+		text = slices.Concat(text, yamltext.Marshal(e.apply(value, false)), []byte("---\n"))
 	}
 	return text
 }
