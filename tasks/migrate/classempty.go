@@ -35,13 +35,9 @@ func (c *classEditor) reportEmpty(old object.Object, n *yamledit.Node, find look
 		}
 		template, ops := rewritten(find(s.ref)), operationsOn(n, now[i])
 		for _, on := range combinations(conditions) {
-			was, errOld := applyClass(old, s, find(s.ref), on, c.masks)
-			is, errNew := applyClass(migrated, now[i], template, on, c.masks)
-			want, errConvert := capi.Convert(filled(was))
-			if errOld != nil || errNew != nil || errConvert != nil {
-				continue // verifyClass reports it
-			}
-			for _, left := range emptyIn(filled(is)["spec"], want["spec"], "spec") {
+			was, _ := applyClass(old, s, find(s.ref), on, c.masks) // verifyClass reports a failure
+			is, _ := applyClass(migrated, now[i], template, on, c.masks)
+			for _, left := range emptyAfter(was, is) {
 				for _, op := range ops {
 					at := place{op.Entry, object.Pointer(left.path...)}
 					if on[op.enabledIf] && !reported[at] && op.leaves(left, on, c.masks) {
@@ -52,6 +48,15 @@ func (c *classEditor) reportEmpty(old object.Object, n *yamledit.Node, find look
 			}
 		}
 	}
+}
+
+// emptyAfter returns the empty values that a migrated template has, and the converted old one lacks.
+func emptyAfter(old, migrated object.Object) []emptyValue {
+	want, err := capi.Convert(filled(old))
+	if old == nil || migrated == nil || err != nil {
+		return nil
+	}
+	return emptyIn(filled(migrated)["spec"], want["spec"], "spec")
 }
 
 // emptyIn returns the empty values in a value that its converted form lacks.

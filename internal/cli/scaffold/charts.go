@@ -31,8 +31,9 @@ type chart struct {
 var (
 	documentBreak = regexp.MustCompile(`(?m)^---`)
 	typeField     = regexp.MustCompile(`(?m)^(apiVersion|kind):[ \t]*["']?([\w./-]+)`)
-	ownNamespace  = regexp.MustCompile(`(?m)^metadata:.*\n(?:[ {#].*\n|\r?\n)*?  namespace:(?: *"?\{\{-? *\.Values\.(\w+)[\w.]* *-?\}\})?`)
-	valuesKey     = regexp.MustCompile(`\.Values\.(\w+)`)
+	ownNamespace  = regexp.MustCompile(`(?m)^metadata:.*\n(?:[ {#].*\n|\r?\n)*?  namespace:` +
+		`(?: *"?\{\{-? *\.Values\.(\w+)[\w.]* *-?\}\})?`)
+	valuesKey = regexp.MustCompile(`\.Values\.(\w+)`)
 )
 
 // kindsIn returns the kinds that one document may have, although it need not be YAML yet.
@@ -99,7 +100,8 @@ func (s *survey) valuesFor(c *chart) (files []string) {
 	for _, name := range s.files {
 		keys, home := s.values[name], s.chartAround(name)
 		read := len(slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !c.keys[key] }))
-		own := home == c.dir && !strings.HasPrefix(name, path.Join(home, "ci")+"/") && !strings.HasPrefix(name, path.Join(home, "charts")+"/")
+		own := home == c.dir && !strings.HasPrefix(name, path.Join(home, "ci")+"/") &&
+			!strings.HasPrefix(name, path.Join(home, "charts")+"/")
 		sample := s.namedAsSample(strings.TrimSuffix(name, path.Ext(name)))
 		if 2*read > len(keys) && (own || home == "") && name != path.Join(c.dir, "values.yaml") && !sample {
 			files = append(files, name)

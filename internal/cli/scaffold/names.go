@@ -9,8 +9,9 @@ import (
 
 // These are the conventional names of folders.
 var (
-	baseName        = regexp.MustCompile(`(?i)^_*(bases?|templates?)_*$`)
-	sampleName      = regexp.MustCompile(`(?i)^_*(tests|test-?data|fixtures?|examples|samples|docs|skeleton|templates?|.+[-_](template|sample|example)s?)_*$`)
+	baseName   = regexp.MustCompile(`(?i)^_*(bases?|templates?)_*$`)
+	sampleName = regexp.MustCompile(`(?i)^_*(tests|test-?data|fixtures?|examples|samples|docs|skeleton|templates?|` +
+		`.+[-_](template|sample|example)s?)_*$`)
 	testName        = regexp.MustCompile(`(?i)^(test|e2e)$`)
 	offName         = regexp.MustCompile(`(?i)^_*(disabled|archived?|decommissioned)_*$`)
 	environmentName = regexp.MustCompile(`(?i)^(dev|development|qa|uat|stage|staging|prod|production)$`)

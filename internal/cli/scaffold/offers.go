@@ -145,7 +145,7 @@ func (c *classifier) releaseOf(a app, from *chart) (r release, why string) {
 	}
 	for _, entry := range helm.List("valueFiles") {
 		file := valueFile(from.dir, fmt.Sprint(entry))
-		if _, exists := slices.BinarySearch(c.files, file); exists {
+		if isIn(c.files, file) {
 			r.valueFiles = append(r.valueFiles, file)
 		} else if helm["ignoreMissingValueFiles"] != true {
 			return r, "its values file " + file + " is not in this repo"

@@ -120,7 +120,7 @@ func (s *survey) chartAround(name string) (dir string) {
 // patchesCluster reports whether a kustomization's list of patches or replacements names the kind of a cluster object.
 func (s *survey) patchesCluster(dir string, list *yaml.Node) bool {
 	for n := range yamltext.Scalars(list) {
-		if _, isFile := slices.BinarySearch(s.clusterFiles, path.Join(dir, n.Value)); isFile || slices.ContainsFunc(kindsIn(n.Value), isCluster) {
+		if isIn(s.clusterFiles, path.Join(dir, n.Value)) || slices.ContainsFunc(kindsIn(n.Value), isCluster) {
 			return true
 		}
 	}

@@ -185,5 +185,6 @@ func (s *switches) whyUnlisted(dir string) string {
 }
 
 func (s *switches) listsClusters(o *overlay) bool {
-	return o.isAggregate() && slices.ContainsFunc(o.uses, func(base *overlay) bool { return base.reachesCluster() && tree.Inside(base.dir, o.dir) })
+	return o.isAggregate() &&
+		slices.ContainsFunc(o.uses, func(base *overlay) bool { return base.reachesCluster() && tree.Inside(base.dir, o.dir) })
 }
