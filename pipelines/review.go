@@ -159,13 +159,12 @@ func (j *job) renderUnlike(ctx context.Context, other *fleet.Run) error {
 	var unlike []*fleet.Folder
 	for _, f := range j.run.Planned(fleet.Render) {
 		twin := other.Folder(f.Path)
-		if twin != nil && twin.Plan == fleet.Render && twin.After.Fingerprint != "" && twin.After.App == f.Before.App &&
-			len(twin.After.Uses) == 0 {
-			fingerprint, err := j.in.Repo.Fingerprint(j.run.Settings, twin.After.Inputs)
+		if twin != nil && twin.Plan == fleet.Render && twin.After.App == f.Before.App && len(twin.After.Uses) == 0 {
+			same, err := fetch.Current(j.in.Repo, j.cfg, j.run.Settings, f.Hub, &twin.After)
 			if err != nil {
 				return err
 			}
-			if fingerprint == twin.After.Fingerprint {
+			if same {
 				*f = *twin
 				continue
 			}
@@ -208,7 +207,8 @@ func finishReview(base, head *fleet.Run, whole bool) {
 		}
 		same := was.Output == is.Output && was.App == is.App
 		f.Finish(!same)
-		untouched := same && !hasNews[f.Path] && f.State != fleet.Failed && f.Kept() == twin.Kept() && was.Fingerprint == is.Fingerprint
+		untouched := same && !hasNews[f.Path] && f.State != fleet.Failed && f.Kept() == twin.Kept() &&
+			was.Fingerprint == is.Fingerprint && was.Config == is.Config
 		if untouched && (!whole || f.Plan == fleet.Gone) {
 			f.PlanIgnore()
 		}

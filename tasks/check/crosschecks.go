@@ -87,7 +87,7 @@ func (o fleetIndex) unmatched(cfg *config.Config) []finding.Finding {
 			matched(c.File, c.Manifests[0].Line, "no selected cluster is installed by Hive")
 		}
 	}
-	if cfg.Registration != nil {
+	if cfg.Registration != nil && !o.has[fleet.RegistrationID()] {
 		matched(config.File, cfg.Line("registration"), "registration selects no cluster")
 	}
 	return findings

@@ -77,7 +77,7 @@ func Plan(ctx context.Context, in *Input, opts Options) (*config.Config, *fleet.
 		run.Findings = append(run.Findings, none)
 		return cfg, run, err
 	}
-	if run.Settings, err = in.Repo.Fingerprint(opts.Version, cfg.Inputs); err == nil && !opts.Full {
+	if run.Settings, err = in.Repo.Fingerprint(opts.Version+"\x00"+cfg.InstallerSample, cfg.Shared); err == nil && !opts.Full {
 		err = reuseAll(ctx, in, cfg, run, opts)
 	}
 	renderUsers(run)

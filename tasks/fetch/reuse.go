@@ -9,6 +9,7 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/object/schema"
 	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/fleet"
 )
@@ -24,22 +25,21 @@ func reuseAll(ctx context.Context, in *Input, cfg *config.Config, run *fleet.Run
 	schemas := schema.NewSet(in.Repo, cfg.SchemaFiles, opts.HubCRDs)
 	// A review that has none of the hub's CRDs accepts what a run on the hub has found.
 	anyCRDs := opts.Review && len(opts.HubCRDs) == 0
-	current := func(r *fleet.Record) (bool, error) {
-		if r.Fingerprint == "" || !anyCRDs && r.HubCRDs != schemas.HubDigest(r.Kinds()) {
+	current := func(f *fleet.Folder, r *fleet.Record) (bool, error) {
+		if !anyCRDs && r.HubCRDs != schemas.HubDigest(r.Kinds()) {
 			return false, nil
 		}
-		fingerprint, err := in.Repo.Fingerprint(run.Settings, r.Inputs)
-		return fingerprint == r.Fingerprint, err
+		return Current(in.Repo, cfg, run.Settings, f.Hub, r)
 	}
 	return fleet.Each(ctx, run.Planned(fleet.Render), func(f *fleet.Folder) error {
 		if p := pending[f.Path]; p != nil {
-			same, err := current(&p.Record)
+			same, err := current(f, &p.Record)
 			if same {
 				f.PlanWait(p)
 			}
 			return err
 		}
-		if same, err := current(&f.Before); !same {
+		if same, err := current(f, &f.Before); !same {
 			return err
 		}
 		output, err := f.Before.OutputDigest(func(file string) (plumbing.Hash, error) { return tree.FileHash(in.Output, f.Path+"/"+file) })
@@ -48,6 +48,15 @@ func reuseAll(ctx context.Context, in *Input, cfg *config.Config, run *fleet.Run
 		}
 		return err
 	})
+}
+
+// Current reports whether a render of a folder would read what it read for a record.
+func Current(repo *source.Repo, cfg *config.Config, settings string, hub bool, r *fleet.Record) (bool, error) {
+	if r.Fingerprint == "" || r.Config != cfg.DigestFor(hub, r.Selectable()) {
+		return false, nil
+	}
+	fingerprint, err := repo.Fingerprint(settings, r.Inputs)
+	return fingerprint == r.Fingerprint, err
 }
 
 // renderUsers plans to render the unchanged folders whose checks read an object that a changing hub folder has or may gain.

@@ -4,6 +4,8 @@ package jsonpatch
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -39,6 +41,9 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 		generate(f, components)
 	}
 	summary.Objects = fleet.Items(f.Objects)
+	if slices.EqualFunc(f.After.Unpatched, summary.AllLabels(), maps.Equal) {
+		f.After.Unpatched = nil
+	}
 	if f.ForHub() {
 		stampWorkloads(components)
 		argocd.Guard(f.Objects)

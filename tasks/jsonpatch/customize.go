@@ -36,6 +36,10 @@ type customizer struct {
 // customize applies the Customizations in order, up to the first that fails, and registers the clusters.
 func customize(cfg *config.Config, f *fleet.Folder) []finding.Finding {
 	c := newCustomizer(f.Objects, f.Clusters())
+	for _, i := range c.selectedBy(labels.Everything()) {
+		f.After.Unpatched = append(f.After.Unpatched, c.labels[i])
+	}
+	f.After.Config = cfg.DigestFor(f.Hub, f.After.Unpatched)
 	for _, customization := range cfg.Patches {
 		selected := c.selectedBy(customization.Selector)
 		if len(selected) == 0 {

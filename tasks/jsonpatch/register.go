@@ -1,9 +1,12 @@
 package jsonpatch
 
 import (
+	"slices"
+
 	"slipway.dev/slipway/internal/provider/ocm"
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/config"
+	"slipway.dev/slipway/internal/run/fleet"
 )
 
 // register adds the registration objects that the user has not written.
@@ -14,8 +17,8 @@ func (c *customizer) register(cfg *config.Config) {
 	written, clusters := c.objects, providers.Clusters(c.objects)
 	for _, i := range c.selectedBy(cfg.Registered) {
 		objects := ocm.Register(cfg.Registration, written, clusters, c.objects[i])
-		if len(objects) > 0 {
-			c.match(config.File, cfg.Line("registration"))
+		if len(objects) > 0 && !slices.Contains(c.matched, fleet.RegistrationID()) {
+			c.matched = append(c.matched, fleet.RegistrationID())
 		}
 		for _, o := range objects {
 			if c.objects.Find(o.ID()) == nil {

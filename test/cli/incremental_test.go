@@ -43,9 +43,23 @@ func edits(random *rand.Rand) []func(fixture.Files) fixture.Files {
 		func(f files) files {
 			n := name()
 			return f.With(fixture.Config("hub: [hub/*]\n" + pick("", "hold: [clusters/"+n+"]", "exclude: [clusters/"+n+"]", "rules: {object-conflict: warning}",
+				"registration: {}", "# a comment\nregistration: {}", "registration: {clusterSet: "+n+", clusterSelector: {matchLabels: {slipway.dev/name: "+n+"}}}",
+				"clusters: [clusters/*, hub/*]", "rules: {patch-unmatched: error}", "waivers: [{rule: patch-unmatched, cluster: customizations/*}]",
 				"destroy: [ClusterDeployment/"+n+"/"+n+"]", "release: [ClusterDeployment/"+n+"/"+n+"]", "unknown: field")))
 		},
 		func(f files) files { return f.Without("slipway.yaml") },
+		func(f files) files { return f.With(fixture.Config("clusters: [clusters/*, hub/*]")) },
+		func(f files) files { // selectors see the labels that kustomize gave
+			return f.With(fixture.Customization("label", "  priority: "+pick("-1", "1")+"\n  clusterSelector: {matchLabels: {slipway.dev/name: "+name()+"}}\n"+
+				"  resourcePatches:\n  - target: {kind: ClusterDeployment}\n    patches: [{op: add, path: /metadata/labels/tier, value: prod}]"))
+		},
+		func(f files) files {
+			return f.With(fixture.PoolPatch("tier", "  clusterSelector: {matchLabels: {tier: "+pick("dev", "prod")+"}}\n", fixture.SetReplicas(number())))
+		},
+		func(f files) files { // it moves the line of a finding, and changes no output
+			return f.With(fixture.Customization("zone", pick("", "  # a comment\n")+"  clusterSelector: {matchLabels: {slipway.dev/name: a}}\n"+
+				"  resourcePatches:\n  - target: {kind: ClusterDeployment}\n    patches: [{op: replace, path: /spec/pullSecretRef/name, value: absent}]"))
+		},
 		func(f files) files { return f.Without("clusters/" + name()) },
 		func(f files) files { return f.Move("clusters/"+name(), "clusters/"+name()+"2") },
 		func(f files) files { return f.Without("clusters/" + name() + "/install-config.yaml") },
@@ -126,5 +140,28 @@ func TestIncrementalEqualsFull(t *testing.T) {
 				t.Errorf("only %d renders were skipped, which proves little", skipped)
 			}
 		})
+	}
+}
+
+func TestAChangeToTheConfigurationRendersOnlyWhatItAppliesTo(t *testing.T) {
+	t.Parallel()
+	only := func(name, count string) fixture.Files {
+		return fixture.PoolPatch("one", "  clusterSelector: {matchLabels: {slipway.dev/name: "+name+"}}\n", fixture.SetReplicas(count))
+	}
+	const registration = "registration: {clusterSelector: {matchLabels: {slipway.dev/name: c}}}"
+	files := fixture.Hive("a", "b", "c", "d")
+	repo, _ := published(t, files)
+	for _, step := range []struct {
+		more fixture.Files
+		want []string
+	}{
+		{only("a", "4"), []string{"clusters/a"}},
+		{only("a", "5"), []string{"clusters/a"}},
+		{only("b", "5"), []string{"clusters/a", "clusters/b"}},
+		{fixture.Config(registration), []string{"clusters/c"}},
+		{fixture.Config("destroy: [ClusterDeployment/d/d]\nrules: {object-shared: error}\n" + registration), nil},
+	} {
+		files = files.With(step.more)
+		fixture.Same(t, "the rendered folders", step.want, rendered(repo.Publish(files)))
 	}
 }

@@ -43,8 +43,8 @@ type Config struct {
 	SchemaFiles []string
 	// HubCRDs are the hub's, in a run on one. Load does not set them.
 	HubCRDs map[string][]byte
-	// Inputs are the paths that every cluster's render depends on.
-	Inputs []string
+	// Inputs are the paths that the configuration is read from. Shared are those of them that every folder depends on.
+	Inputs, Shared []string
 
 	top           *yaml.Node
 	ringSelectors []labels.Selector
@@ -82,6 +82,7 @@ func Load(repo *source.Repo) (*Config, []finding.Finding, error) {
 		return nil, nil, err
 	}
 	more, err := cfg.loadSample(repo)
+	cfg.Inputs = append(cfg.Inputs, cfg.Shared...)
 	return cfg, slices.Concat(findings, missed, more), err
 }
 

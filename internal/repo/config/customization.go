@@ -31,6 +31,8 @@ type Customization struct {
 	Resources     []ResourcePatch
 	InstallConfig []patch.Op
 	Manifests     []*patch.ForFiles
+
+	digest []byte
 }
 
 // ResourcePatch is a list of operations for the objects that match a target.
@@ -116,6 +118,7 @@ func (d *document) customization(in v1alpha1.Customization) Customization {
 		Name: in.Metadata.Name, Priority: in.Spec.Priority, File: d.file, Line: d.line(spec.key("clusterSelector")),
 		Selector:      d.selector(spec.key("clusterSelector"), in.Spec.ClusterSelector),
 		InstallConfig: d.operations(spec.key("installConfigPatches"), in.Spec.InstallConfigPatches),
+		digest:        d.digest(),
 	}
 	for i, p := range in.Spec.ResourcePatches {
 		at := spec.key("resourcePatches").item(i)

@@ -49,7 +49,7 @@ func (c *Config) loadSample(repo *source.Repo) ([]finding.Finding, error) {
 			}
 			data, err := repo.ReadFile(tree.Join(dir, name))
 			c.Sample.Add(name, workdir.NewFile(data))
-			c.Inputs = append(c.Inputs, tree.Join(dir, name))
+			c.Shared = append(c.Shared, tree.Join(dir, name))
 			return false, err
 		})
 	}

@@ -73,7 +73,7 @@ func (c *Config) missedInputs(repo *source.Repo) ([]finding.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	more, err := missedFiles(repo, "schemas", []string{c.Schemas + "/**"}, "CustomResourceDefinition", c.Inputs)
+	more, err := missedFiles(repo, "schemas", []string{c.Schemas + "/**"}, "CustomResourceDefinition", c.SchemaFiles)
 	return append(findings, more...), err
 }
 

@@ -30,6 +30,6 @@ func (c *Config) findSchemas(repo *source.Repo) error {
 			c.SchemaFiles = append(c.SchemaFiles, name)
 		}
 	}
-	c.Inputs = append(c.Inputs, c.SchemaFiles...)
+	c.Shared = append(c.Shared, c.SchemaFiles...)
 	return err
 }

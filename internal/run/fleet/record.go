@@ -17,13 +17,25 @@ import (
 type Record struct {
 	// Inputs are the paths that the render read or looked for.
 	Inputs []string `json:"inputs,omitempty"`
-	// Fingerprint covers the inputs, the configuration and slipway itself. An empty one never matches.
+	// Fingerprint covers the inputs and the run's Settings. An empty one never matches.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// Config is a digest of the configuration that applied to the folder.
+	Config string `json:"config,omitempty"`
+	// Unpatched has its clusters' labels before the Customizations, if those differ from AllLabels.
+	Unpatched []map[string]string `json:"unpatched,omitempty"`
 	// Output is a digest of the files, which detects an edit by hand.
 	Output string `json:"output,omitempty"`
 	// Findings are those of the folder alone, before severities and waivers.
 	Findings []finding.Finding `json:"findings,omitempty"`
 	Summary
+}
+
+// Selectable returns the labels by which the configuration selects the folder's clusters.
+func (r *Record) Selectable() []map[string]string {
+	if r.Unpatched != nil {
+		return r.Unpatched
+	}
+	return r.AllLabels()
 }
 
 // Pending is the output that a waiting folder is to get. The lock keeps it, so that the folder is rendered again only
@@ -59,6 +71,9 @@ type Summary struct {
 	// Unchecked are the kinds that have no schema.
 	Unchecked []string `json:"unchecked,omitempty"`
 }
+
+// RegistrationID returns the fact that registration has generated something.
+func RegistrationID() object.ID { return PatchID("", 0) }
 
 // Claim is a value that only one object in the fleet may have. Field is a JSON pointer to it.
 type Claim struct {

@@ -19,7 +19,7 @@ type Run struct {
 	Base string `json:"base,omitempty"`
 	// Assumed is set if no rendered branch was found, so that the render of Base stands in for it.
 	Assumed bool `json:"assumed,omitempty"`
-	// Version is slipway's. Settings is a fingerprint of it and of all that every cluster depends on.
+	// Version is slipway's. Settings is a fingerprint of it and of the schemas and the installer sample, on which every folder depends.
 	Version  string `json:"version"`
 	Settings string `json:"settings"`
 	// Globs selected the folders. Override is set if they came from the command line.
