@@ -1,17 +1,24 @@
 package chart
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
+	"iter"
+	"path"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"helm.sh/helm/v4/pkg/chart/common"
 	helm "helm.sh/helm/v4/pkg/chart/v2"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -21,9 +28,10 @@ import (
 // A value that only looks like the field does not count: the chart is rendered again with it changed.
 func (m *Manifest) SetBy(doc *yaml.Node, field []string) (file string, line int) {
 	r, i := m.release, slices.Index(yamltext.Objects(m.Docs), doc)
-	if got := valueAt(objectOf(doc), field); got != nil && i >= 0 && len(field) > 0 {
+	isTemplate := strings.HasPrefix(r.files[m.name].Name, "templates/")
+	if got := valueAt(objectOf(doc), field); isTemplate && got != nil && i >= 0 && len(field) > 0 {
 		for _, c := range r.candidates(got, field[len(field)-1]) {
-			if probed := valueAt(objectOf(m.counterpart(i, r.probe(c))), field); probed != nil && !reflect.DeepEqual(probed, got) {
+			if probed := valueAt(objectOf(m.counterpart(i, r.probe(m.name, c))), field); probed != nil && !reflect.DeepEqual(probed, got) {
 				return c.file, c.line
 			}
 		}
@@ -76,7 +84,7 @@ func (r *Release) candidates(scalar any, key string) []candidate {
 		switch {
 		case own == text || own == plain:
 			c.score = 4
-		case own == "" || !strings.Contains(text, own) && !strings.Contains(plain, own):
+		case !hasWord(text, own) && !hasWord(plain, own):
 			continue
 		}
 		if strings.EqualFold(path[len(path)-1], key) {
@@ -90,14 +98,45 @@ func (r *Release) candidates(scalar any, key string) []candidate {
 		}
 		all = append(all, c)
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(all, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(len(textOf(b.value)), len(textOf(a.value))))
+	})
 	const most = 8 // each costs a render
 	return all[:min(len(all), most)]
 }
 
-// probe renders the chart with one value changed.
-func (r *Release) probe(c candidate) []*Manifest {
-	key := object.Pointer(c.path...)
+// hasWord reports whether text has word with no letter or digit on either side.
+func hasWord(text, word string) bool {
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for start := 0; word != ""; start++ {
+		i := strings.Index(text[start:], word)
+		if i < 0 {
+			break
+		}
+		start += i
+		if !inWord(utf8.DecodeLastRuneInString(text[:start])) && !inWord(utf8.DecodeRuneInString(text[start+len(word):])) {
+			return true
+		}
+	}
+	return false
+}
+
+// only returns the chart without its CRDs, and with no more templates than one usually needs.
+func (r *Release) only(name string) *helm.Chart {
+	part, own := clone(r.enabled), r.files[name]
+	visit(part, nil, func(ch *helm.Chart, _ []string) {
+		ch.Files = slices.DeleteFunc(slices.Clone(ch.Files), func(f *common.File) bool { return strings.HasPrefix(f.Name, "crds/") })
+		ch.Templates = slices.DeleteFunc(slices.Clone(ch.Templates), func(f *common.File) bool {
+			base := path.Base(f.Name)
+			return f != own && !strings.HasPrefix(base, "_") && !bytes.Contains(own.Data, []byte(base))
+		})
+	})
+	return part
+}
+
+// probe renders a template with one value changed.
+func (r *Release) probe(name string, c candidate) []*Manifest {
+	key := [2]string{name, object.Pointer(c.path...)}
 	if known, ok := r.probes.Load(key); ok {
 		return known.([]*Manifest)
 	}
@@ -108,9 +147,15 @@ func (r *Release) probe(c candidate) []*Manifest {
 	case float64:
 		changed = v + 1
 	}
-	values := object.Clone(r.values).(map[string]any)
-	setLeaf(values, c.path, changed)
-	manifests, _ := r.run(newWorld(0), values)
+	run := func(ch *helm.Chart) ([]*Manifest, []finding.Finding) {
+		values := object.Clone(r.values).(map[string]any)
+		setLeaf(values, c.path, changed)
+		return r.runPart(ch, newWorld(0), values)
+	}
+	manifests, faults := run(r.only(name))
+	if faults != nil {
+		manifests, _ = run(r.enabled)
+	}
 	r.probes.Store(key, manifests)
 	return manifests
 }
@@ -160,8 +205,11 @@ func (m *Manifest) inTemplate(doc *yaml.Node, field []string) (string, int) {
 		from--
 	}
 	found, depth := kind, -1
-	for _, step := range field {
+	for i, step := range field {
 		if _, err := strconv.Atoi(step); err == nil {
+			if at := findItem(lines, from, depth, yamltext.At(doc, field[:i+1]...)); at >= 0 {
+				found, from = at, at
+			}
 			continue
 		}
 		at, indent := findKey(lines, from, depth, step)
@@ -173,18 +221,41 @@ func (m *Manifest) inTemplate(doc *yaml.Node, field []string) (string, int) {
 	return m.release.position(m.name, found+1)
 }
 
-// findKey returns the least indented line with a key in the block that starts at from and is indented beyond depth, or -1.
+// block yields the index and the indent of the lines of YAML from a line on, while they are indented beyond depth.
+// The dash of an item counts as indent.
+func block(lines []string, from, depth int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := from; i < len(lines); i++ {
+			text := strings.TrimLeft(lines[i], " -")
+			if strings.TrimSpace(text) == "" || strings.HasPrefix(text, "{{") || text[0] == '#' {
+				continue
+			}
+			if indent := len(lines[i]) - len(text); indent <= depth || !yield(i, indent) {
+				return
+			}
+		}
+	}
+}
+
+// findItem returns the line of a block that starts an item of a list, by its text or its name, or -1.
+func findItem(lines []string, from, depth int, item *yaml.Node) int {
+	if item == nil {
+		return -1
+	}
+	start := "- " + cmp.Or(item.Value, "name: "+yamltext.StringAt(item, "name"))
+	for i := range block(lines, from, depth) {
+		if strings.ReplaceAll(strings.TrimSpace(lines[i]), `"`, "") == start {
+			return i
+		}
+	}
+	return -1
+}
+
+// findKey returns the least indented line of a block that has a key, or -1.
 func findKey(lines []string, from, depth int, key string) (at, indent int) {
 	at = -1
-	for i := from; i < len(lines); i++ {
-		text := strings.TrimLeft(lines[i], " -")
-		n := len(lines[i]) - len(text)
-		if strings.TrimSpace(text) == "" || strings.HasPrefix(text, "{{") || text[0] == '#' {
-			continue
-		} else if n <= depth {
-			break
-		}
-		if name, _, ok := strings.Cut(text, ":"); ok && strings.Trim(name, `"'`) == key && (at < 0 || n < indent) {
+	for i, n := range block(lines, from, depth) {
+		if name, _, ok := strings.Cut(lines[i][n:], ":"); ok && strings.Trim(name, `"'`) == key && (at < 0 || n < indent) {
 			at, indent = i, n
 		}
 	}

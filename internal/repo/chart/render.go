@@ -56,7 +56,7 @@ type Release struct {
 	// given are the user's values, and values those and the chart's, merged.
 	given, values map[string]any
 	capabilities  *common.Capabilities
-	probes        sync.Map // the pointer of a value to the []*Manifest that come out when it is changed
+	probes        sync.Map // a template and the pointer of a value, to the []*Manifest that come out when that is changed
 }
 
 // Manifest is a document that a template gave, or a file of CRDs.
@@ -162,11 +162,16 @@ func (r *Release) freshValues() map[string]any {
 
 // run renders the templates once. They may change the values.
 func (r *Release) run(w *world, values map[string]any) ([]*Manifest, []finding.Finding) {
+	return r.runPart(r.enabled, w, values)
+}
+
+// runPart is like run, for a copy of the chart that may have fewer files.
+func (r *Release) runPart(ch *helm.Chart, w *world, values map[string]any) ([]*Manifest, []finding.Finding) {
 	name, err := r.name(w)
 	if err != nil {
 		return nil, failed("the release has no valid name: %v", err)
 	}
-	texts, err := engine.Engine{CustomTemplateFuncs: w.funcs()}.Render(r.enabled, common.Values{
+	texts, err := engine.Engine{CustomTemplateFuncs: w.funcs()}.Render(ch, common.Values{
 		"Values":       common.Values(values),
 		"Capabilities": r.capabilities,
 		"Release": map[string]any{
@@ -178,7 +183,7 @@ func (r *Release) run(w *world, values map[string]any) ([]*Manifest, []finding.F
 		return nil, []finding.Finding{r.explain(err, w)}
 	}
 	maps.DeleteFunc(texts, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
-	return r.manifests(texts)
+	return r.manifests(texts, ch.CRDObjects())
 }
 
 func (r *Release) name(w *world) (string, error) {
@@ -201,7 +206,7 @@ func (r *Release) name(w *world) (string, error) {
 }
 
 // manifests splits, selects and orders the output of the templates as `helm template` does.
-func (r *Release) manifests(texts map[string]string) ([]*Manifest, []finding.Finding) {
+func (r *Release) manifests(texts map[string]string, crds []helm.CRD) ([]*Manifest, []finding.Finding) {
 	hooks, plain, err := releaseutil.SortManifests(texts, nil, releaseutil.InstallOrder)
 	if err != nil {
 		return nil, []finding.Finding{r.malformed(texts)}
@@ -214,7 +219,7 @@ func (r *Release) manifests(texts map[string]string) ([]*Manifest, []finding.Fin
 		count[name]++
 	}
 	if r.spec.IncludeCRDs {
-		for _, crd := range r.enabled.CRDObjects() {
+		for _, crd := range crds {
 			add(crd.Filename, string(crd.File.Data))
 		}
 	}

@@ -7,6 +7,8 @@ spec:
   template:
     spec:
       containers:
+      - name: first
+        image: example.com/first
       - name: setup
         image: example.com/setup
         envFrom: [{configMapRef: {name: {{ include "lib.name" . }}}}]
