@@ -137,6 +137,8 @@ func recognize(text string, path []string, sensitive bool) string {
 		return credentialType(key)
 	case knownToken.MatchString(text):
 		return "a token"
+	case !strings.ContainsAny(text, `="@`): // each pattern below has one, and most values do not
+		return ""
 	}
 	for _, m := range append(assignment.FindAllStringSubmatch(text, -1), jsonField.FindAllStringSubmatch(text, -1)...) {
 		if isReal(m[len(m)-1]) {

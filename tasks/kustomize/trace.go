@@ -150,6 +150,9 @@ func matches(pattern, text string) bool {
 	if pattern == "" || pattern == text {
 		return true
 	}
+	if regexp.QuoteMeta(pattern) == pattern { // most are plain names, and compiling one is costly
+		return false
+	}
 	ok, _ := regexp.MatchString("^(?:"+pattern+")$", text)
 	return ok
 }
