@@ -42,7 +42,7 @@ func (c *classEditor) reportEmpty(old object.Object, n *yamledit.Node, find look
 					at := place{op.Entry, object.Pointer(left.path...)}
 					if on[op.enabledIf] && !reported[at] && op.leaves(left, on, c.masks) {
 						reported[at] = true
-						c.manual(op.Line, op.cure(left, ops, template), "the operation leaves %s, which v1beta2 refuses or drops", left)
+						c.manual(op.Line, op.fix(left, ops, template), "the operation leaves %s, which v1beta2 refuses or drops", left)
 					}
 				}
 			}
@@ -142,7 +142,7 @@ func (op classOperation) leaves(left emptyValue, on map[string]bool, m *masks) b
 		func(own emptyValue) bool { return slices.Equal(own.path, left.path) })
 }
 
-func (op classOperation) cure(left emptyValue, all []classOperation, template object.Object) string {
+func (op classOperation) fix(left emptyValue, all []classOperation, template object.Object) string {
 	_, absent := patch.Get(map[string]any(template), object.Pointer(left.path...))
 	filler := slices.IndexFunc(all, func(other classOperation) bool { return !other.removes() && other.below(left.path) })
 	switch name := left.path[len(left.path)-1]; {

@@ -22,8 +22,8 @@ type chart struct {
 	provisions, imports bool
 	// keys are the top keys of the values that it reads.
 	keys map[string]bool
-	// homeless are the kinds that it writes with no namespace, unless the values have that top key.
-	homeless map[string][]string
+	// noNamespace are the kinds that it writes with no namespace, unless the values have that top key.
+	noNamespace map[string][]string
 	// used is set if a kustomization renders it.
 	used bool
 }
@@ -55,7 +55,7 @@ func (s *survey) readTemplate(dir, name string) error {
 	if err != nil && !source.IsContentError(err) {
 		return err
 	}
-	c := cmp.Or(s.charts[dir], &chart{dir: dir, keys: map[string]bool{}, homeless: map[string][]string{}})
+	c := cmp.Or(s.charts[dir], &chart{dir: dir, keys: map[string]bool{}, noNamespace: map[string][]string{}})
 	s.charts[dir] = c
 	text := string(yamltext.Decode(data))
 	for _, doc := range documentBreak.Split(text, -1) {
@@ -64,9 +64,9 @@ func (s *survey) readTemplate(dir, name string) error {
 			switch namespace := ownNamespace.FindStringSubmatch(doc); {
 			case kind.ClusterScoped():
 			case namespace == nil:
-				c.homeless[""] = append(c.homeless[""], kind.Name)
+				c.noNamespace[""] = append(c.noNamespace[""], kind.Name)
 			case namespace[1] != "":
-				c.homeless[namespace[1]] = append(c.homeless[namespace[1]], kind.Name)
+				c.noNamespace[namespace[1]] = append(c.noNamespace[namespace[1]], kind.Name)
 			}
 		}
 	}

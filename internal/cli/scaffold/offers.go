@@ -187,7 +187,7 @@ func (c *classifier) offer(dir string, r release) Offer {
 		k.HelmGlobals = &types.HelmGlobals{ChartHome: path.Join(up, path.Dir(r.chart.dir))}
 	}
 	// Argo CD puts an object with no namespace into the destination's. kustomize's namespace field passes charts over.
-	if kinds := c.homelessKinds(r); len(kinds) > 0 && isName(r.Namespace) {
+	if kinds := c.kindsWithoutNamespace(r); len(kinds) > 0 && isName(r.Namespace) {
 		k.Patches = []types.Patch{{
 			Target: &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: strings.Join(kinds, "|")}, Namespace: resid.DefaultNamespace}},
 			Patch:  `[{"op": "add", "path": "/metadata/namespace", "value": "` + r.Namespace + `"}]`,
@@ -199,10 +199,10 @@ func (c *classifier) offer(dir string, r release) Offer {
 	return offer
 }
 
-// homelessKinds returns the kinds that a release writes with no namespace.
-func (c *classifier) homelessKinds(r release) (kinds []string) {
+// kindsWithoutNamespace returns the kinds that a release writes with no namespace.
+func (c *classifier) kindsWithoutNamespace(r release) (kinds []string) {
 	files := append(slices.Clone(r.valueFiles), path.Join(r.chart.dir, "values.yaml"))
-	for key, names := range r.chart.homeless {
+	for key, names := range r.chart.noNamespace {
 		if r.values[key] == nil && !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(c.values[file], key) }) {
 			kinds = append(kinds, names...)
 		}
