@@ -110,6 +110,7 @@ func TestInstallConfig(t *testing.T) {
 		"quoted replicas":   gives(edit("3 # a", "'3' # a"), invalid+"10 replicas is a string"),
 		"misspelt key":      gives(edit("controlPlane:", "controlPlan:"), `warning install-config-invalid...did you mean "controlPlane"`),
 		"key in lower case": gives(edit("controlPlane:", "controlplane:"), "warning install-config-invalid...reads the key controlplane as controlPlane"),
+		"capital Platform":  gives(edit("\nplatform:", "\nPlatform:"), "warning install-config-invalid...reads the key Platform as platform"),
 		"newer key":         gives(edit("controlPlane:", "osImageStream: x\ncontrolPlane:")),
 	}.run(t)
 }

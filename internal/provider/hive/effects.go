@@ -57,8 +57,12 @@ func stale(c *provider.Change, p provider.Pair) []review.Effect {
 	before, after := Inventory(p.Old), Inventory(p.New)
 	if (len(before) == 0) != (len(after) == 0) ||
 		p.SpecDiffers("platform", "baseDomain", "imageSetRef", "installConfigSecretTemplateRef", "customizationRef") {
-		return []review.Effect{c.Effect(review.Stale, "makes the %s unclaimed clusters of the %s stale: Hive replaces them one by one",
-			provider.Count(p.Old.Get("spec", "size")), provider.Named(p.New))}
+		size, name := provider.Count(p.Old.Get("spec", "size")), provider.Named(p.New)
+		if size == "1" {
+			return []review.Effect{c.Effect(review.Stale, "makes the unclaimed cluster of the %s stale: Hive replaces it", name)}
+		}
+		return []review.Effect{c.Effect(review.Stale,
+			"makes the %s unclaimed clusters of the %s stale: Hive replaces them one by one", size, name)}
 	}
 	var effects []review.Effect
 	for _, entry := range before {

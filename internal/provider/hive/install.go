@@ -22,6 +22,8 @@ type Install struct {
 	// Config is nil if there is no such Secret, if it lacks the key, or if there is a ConfigFault.
 	Config      object.Object
 	ConfigFault *yamltext.Error
+	// written is Config with its keys in the case that the source has, which is how patches see it.
+	written object.Object
 
 	// ManifestsRef names the user's own manifests, if the cluster has any.
 	ManifestsRef object.Reference
@@ -85,7 +87,7 @@ func (in *Install) readConfig(objects object.Set) {
 	}
 	docs, fault := workdir.NewFile(data).Docs()
 	if fault == nil && len(docs) > 0 {
-		in.Config, _ = docs[0].(map[string]any)
+		in.setConfig(docs[0])
 	}
 	if in.ConfigFault = fault; fault == nil && in.Config == nil {
 		in.ConfigFault = &yamltext.Error{Message: "it is empty, or not a map"}

@@ -2,7 +2,6 @@ package hive
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/text/english"
-	"slipway.dev/slipway/internal/text/suggest"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
@@ -131,26 +129,6 @@ func zones(in *Install, platform string, machines object.Object, at ...string) [
 		example := region + map[string]string{"aws": "a", "gcp": "-b", "ibmcloud": "-1"}[platform]
 		findings = append(findings, invalidConfig("%q is not a zone of the region %s", zone, region).
 			Of(in.InConfig(slices.Concat(at, []string{"zones", strconv.Itoa(i)})...)).WithHint("a zone there is named like %s", example))
-	}
-	return findings
-}
-
-// configKeys warns of near misses only, since every release adds keys.
-func configKeys(in *Install) []finding.Finding {
-	known := strings.Fields("additionalTrustBundle additionalTrustBundlePolicy apiVersion arbiter baseDomain bootstrapInPlace capabilities compute " +
-		"controlPlane cpuPartitioningMode credentialsMode featureGates featureSet fips imageContentSources imageDigestSources kind metadata " +
-		"networking operatorPublishingStrategy platform proxy publish pullSecret sshKey")
-	var findings []finding.Finding
-	for key := range maps.Keys(in.Config) {
-		if slices.Contains(known, key) {
-			continue
-		}
-		if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 {
-			findings = append(findings, invalidConfig("Hive reads the key %s as %s, but patches and some checks do not", key, known[i]).
-				AsWarning().Of(in.InConfig(key)).WithHint("did you mean %q?", known[i]))
-		} else if hint := suggest.DidYouMean(key, slices.Values(known)); hint != "" {
-			findings = append(findings, invalidConfig("Hive would silently drop the unknown key %s", key).AsWarning().Of(in.InConfig(key)).WithHint("%s", hint))
-		}
 	}
 	return findings
 }

@@ -103,12 +103,12 @@ func inventoryEntry(s *folder, in *Install, c *Customization) []finding.Finding 
 // withEntry returns the install of the cluster that gets an inventory entry.
 func withEntry(in *Install, c *Customization) (*Install, []finding.Finding, bool) {
 	patched := *in
-	patched.Config = object.Clone(map[string]any(in.Config)).(map[string]any)
+	template := object.Object(object.Clone(map[string]any(in.written)).(map[string]any))
 	// Hive sets these two before it patches.
-	patched.Config.Set(in.Cluster.Name()+"-xxxxx", "metadata", "name")
-	patched.Config.Set(in.Cluster.String("spec", "baseDomain"), "baseDomain")
-	result, findings, ok := Try(map[string]any(patched.Config), c.InstallConfig, "the pool's template", RuleInventoryInvalid)
-	patched.Config, _ = result.(map[string]any)
+	template.Set(in.Cluster.Name()+"-xxxxx", "metadata", "name")
+	template.Set(in.Cluster.String("spec", "baseDomain"), "baseDomain")
+	result, findings, ok := Try(map[string]any(template), c.InstallConfig, "the pool's template", RuleInventoryInvalid)
+	patched.setConfig(result)
 	return &patched, findings, ok
 }
 
