@@ -28,7 +28,8 @@ const (
 // AddToScheme registers the kinds that live on the hub.
 func AddToScheme(s *runtime.Scheme) error {
 	gv := schema.GroupVersion{Group: Group, Version: Version}
-	s.AddKnownTypes(gv, &Fleet{}, &FleetList{}, &FleetCluster{}, &FleetClusterList{}, &Component{}, &ComponentList{}, &Migration{}, &MigrationList{})
+	s.AddKnownTypes(gv, &Fleet{}, &FleetList{}, &FleetCluster{}, &FleetClusterList{},
+		&Component{}, &ComponentList{}, &Migration{}, &MigrationList{})
 	metav1.AddToGroupVersion(s, gv)
 	return nil
 }

@@ -43,7 +43,8 @@ func constraints() map[string]schema {
 		"PatchOperation.Op":                      {"enum": patch.Names()},
 		"PatchOperation": {"allOf": []schema{
 			when("op", opsThat(patch.Op.TakesFrom), schema{"required": []string{"from"}}),
-			when("op", opsThat(patch.Op.TakesValue), schema{"oneOf": []schema{{"required": []string{"value"}}, {"required": []string{"valueJSON"}}}}),
+			when("op", opsThat(patch.Op.TakesValue),
+				schema{"oneOf": []schema{{"required": []string{"value"}}, {"required": []string{"valueJSON"}}}}),
 		}},
 		"LabelSelectorRequirement.Operator": {
 			"enum": append(slices.Clone(withValues), metav1.LabelSelectorOpExists, metav1.LabelSelectorOpDoesNotExist),

@@ -66,12 +66,14 @@ func carryOver(run *fleet.Run, cfg *config.Config, r Rewind, before fleet.Intent
 		kept.From, kept.To = r.From, run.Source.SHA
 	}
 	for _, entry := range kept.Void {
-		f := finding.Warn(finding.ConfigInvalid, "the entry %s consents to nothing, because source %.7s, from before the rollback, lacks it",
+		f := finding.Warn(finding.ConfigInvalid,
+			"the entry %s consents to nothing, because source %.7s, from before the rollback, lacks it",
 			entry, r.From)
 		run.Findings = append(run.Findings, f.At(config.File, 0))
 	}
 	cfg.Withdraw(kept.Void)
-	run.Intent = fleet.Intent{Hold: union(cfg.Hold, nil), Destroy: union(cfg.Destroy, nil), Release: union(cfg.Release, nil), Rollback: kept}
+	run.Intent = fleet.Intent{Hold: union(cfg.Hold, nil), Destroy: union(cfg.Destroy,
+		nil), Release: union(cfg.Release, nil), Rollback: kept}
 }
 
 func union(a, b []string) []string {

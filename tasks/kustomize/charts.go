@@ -99,7 +99,8 @@ func (b *folderBuild) unstable(objects object.Set) []finding.Finding {
 func patchedAway(f finding.Finding, objects, others object.Set) bool {
 	field := object.Steps(f.Field)
 	return f.Field != "" && len(objects) == len(others) && !slices.ContainsFunc(objects, func(o object.Object) bool {
-		return o.Kind() == f.Object.Kind && !reflect.DeepEqual(object.At(map[string]any(o), field...), object.At(map[string]any(others.Find(o.ID())), field...))
+		return o.Kind() == f.Object.Kind && !reflect.DeepEqual(object.At(map[string]any(o), field...),
+			object.At(map[string]any(others.Find(o.ID())), field...))
 	})
 }
 

@@ -24,11 +24,13 @@ func (b *folderBuild) directory() object.Set {
 			o, err := asArgoCDReads(doc)
 			switch first := seen[o.ID()]; {
 			case err != nil || o.APIVersion() == "" || o.Kind().Name == "" || o.Name() == "":
-				b.Findings = append(b.Findings, finding.New(finding.BuildFailed, "a document has no apiVersion, kind or name").At(p.File, doc.Line))
+				b.Findings = append(b.Findings, finding.New(finding.BuildFailed,
+					"a document has no apiVersion, kind or name").At(p.File, doc.Line))
 			case first == nil:
 				objects, seen[o.ID()] = append(objects, o), o
 			case !reflect.DeepEqual(first, o):
-				b.Findings = append(b.Findings, finding.New(finding.BuildFailed, "%s is in the folder twice, with different content", o.ID()).
+				b.Findings = append(b.Findings, finding.New(finding.BuildFailed,
+					"%s is in the folder twice, with different content", o.ID()).
 					At(p.File, doc.Line).WithHint("remove one: Argo CD would apply only the last"))
 			}
 		}

@@ -85,7 +85,8 @@ func (t *tracer) setByReplacementIn(p kustomization.Source) (int, bool) {
 func (t *tracer) setByReplacement(replacements []*yaml.Node) (int, bool) {
 	for _, replacement := range slices.Backward(replacements) {
 		for _, target := range yamltext.Items(yamltext.At(replacement, "targets")) {
-			if !t.selectedBy(yamltext.At(target, "select")) || slices.ContainsFunc(yamltext.Items(yamltext.At(target, "reject")), t.selectedBy) {
+			if !t.selectedBy(yamltext.At(target, "select")) ||
+				slices.ContainsFunc(yamltext.Items(yamltext.At(target, "reject")), t.selectedBy) {
 				continue
 			}
 			paths := yamltext.Items(yamltext.At(target, "fieldPaths"))

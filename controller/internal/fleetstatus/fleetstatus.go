@@ -43,7 +43,8 @@ func (p Part) Save(ctx context.Context, hub client.Client, before, after *v1alph
 	u := &unstructured.Unstructured{Object: object.New(id, v1alpha1.Version)}
 	u.SetUID(after.UID)
 	u.Object["status"] = map[string]any(object.From(p.of(after)))
-	err := hub.Status().Apply(ctx, client.ApplyConfigurationFromUnstructured(u), client.FieldOwner("slipway-"+p.Owner), client.ForceOwnership)
+	err := hub.Status().Apply(ctx, client.ApplyConfigurationFromUnstructured(u),
+		client.FieldOwner("slipway-"+p.Owner), client.ForceOwnership)
 	return client.IgnoreNotFound(err)
 }
 

@@ -105,7 +105,8 @@ func applied(s *Snapshot, status v1alpha1.FleetClusterStatus) metav1.Condition {
 		return condition(kind, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
 	// This reason and SyncFailed last through Argo CD's further attempts at the same output.
 	case !done && (asleep && s.Confirmed || last == v1alpha1.ReasonClusterAsleep):
-		return condition(kind, metav1.ConditionFalse, v1alpha1.ReasonClusterAsleep, "the rest of the sync is for after the cluster has woken")
+		return condition(kind, metav1.ConditionFalse, v1alpha1.ReasonClusterAsleep,
+			"the rest of the sync is for after the cluster has woken")
 	case done || asleep:
 		return condition(kind, metav1.ConditionFalse, reasonUnconfirmed, "the controller has yet to see all that the sync has changed")
 	case app.Uncompared:
@@ -120,7 +121,8 @@ func applied(s *Snapshot, status v1alpha1.FleetClusterStatus) metav1.Condition {
 }
 
 func notGiven() metav1.Condition {
-	return condition(v1alpha1.ConditionApplied, metav1.ConditionFalse, v1alpha1.ReasonSyncing, "the hub does not have the published output yet")
+	return condition(v1alpha1.ConditionApplied, metav1.ConditionFalse, v1alpha1.ReasonSyncing,
+		"the hub does not have the published output yet")
 }
 
 // withoutApplication returns Applied where there is no Application to read. given says that the spec is the published one.

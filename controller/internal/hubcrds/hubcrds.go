@@ -102,7 +102,8 @@ func (c *Copy) refresh(ctx context.Context) error {
 			return err
 		}
 	}
-	copied := applycorev1.ConfigMap(name, c.key.Namespace).WithAnnotations(map[string]string{annotationCopied: version}).WithBinaryData(fit(hub))
+	copied := applycorev1.ConfigMap(name, c.key.Namespace).
+		WithAnnotations(map[string]string{annotationCopied: version}).WithBinaryData(fit(hub))
 	if err := c.writer.Apply(ctx, copied, client.FieldOwner("slipway-controller"), client.ForceOwnership); err != nil {
 		return err
 	}

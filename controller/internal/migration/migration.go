@@ -39,7 +39,8 @@ func Setup(mgr manager.Manager, h *hub.Hub, members *runs.Members) error {
 	r := &reconciler{members.Runner, h, runs.NewBranches(members.Runner, foldersIn)}
 	requested := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 	return errors.Join(setupCreator(mgr, h, members), builder.ControllerManagedBy(mgr).Named("migration").
-		For(&v1alpha1.Migration{}, builder.WithPredicates(requested)).Watches(&v1alpha1.Fleet{}, handler.EnqueueRequestsFromMapFunc(r.ofFleet)).
+		For(&v1alpha1.Migration{}, builder.WithPredicates(requested)).
+		Watches(&v1alpha1.Fleet{}, handler.EnqueueRequestsFromMapFunc(r.ofFleet)).
 		WithOptions(controller.Options{RateLimiter: watch.Backoff()}).Complete(r))
 }
 

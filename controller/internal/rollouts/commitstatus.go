@@ -76,7 +76,8 @@ func (r *reconciler) report(ctx context.Context, f *v1alpha1.Fleet) (retry time.
 		}
 		// A superseded commit may be gone.
 		if err != nil && (status.State != string(forge.Error) || !forge.Lasting(err)) {
-			r.record(f, event{corev1.EventTypeWarning, "ForgeFailed", fmt.Sprintf("%.7s has no status of its rollout: %v", status.Revision, err)})
+			r.record(f, event{corev1.EventTypeWarning, "ForgeFailed", fmt.Sprintf("%.7s has no status of its rollout: %v",
+				status.Revision, err)})
 			r.forges.Next(f.Name, time.Now())
 			return time.Now().Add(r.forges.Get(f.Name))
 		}

@@ -103,7 +103,8 @@ func setExclusive(f *v1alpha1.Fleet, rolls map[string]runs.MemberSet, fleets int
 	case len(clashes) > 0:
 		fleetstatus.Set(f, v1alpha1.ConditionExclusive, metav1.ConditionFalse, "ClustersShared", strings.Join(clashes, "; "))
 	case len(rolls) < fleets:
-		fleetstatus.Set(f, v1alpha1.ConditionExclusive, metav1.ConditionUnknown, v1alpha1.ReasonReadFailed, "the rendered branch of a Fleet cannot be read")
+		fleetstatus.Set(f, v1alpha1.ConditionExclusive, metav1.ConditionUnknown, v1alpha1.ReasonReadFailed,
+			"the rendered branch of a Fleet cannot be read")
 	default:
 		fleetstatus.Set(f, v1alpha1.ConditionExclusive, metav1.ConditionTrue, v1alpha1.ReasonAsExpected, "")
 	}

@@ -148,7 +148,8 @@ func (v View) Promotion(p status.Promotion, dryRun bool) string {
 		title, lets, approves, overrides = "Dry run: did not promote", "It would let", "It would approve", "It would override"
 	}
 	lines := []string{
-		v.join(cell{fmt.Sprintf("%s ring %s of Fleet %s%s.", title, p.Ring, p.Fleet, labeled(" to ", status.ShortCommit(p.Revision))), heading}),
+		v.join(cell{fmt.Sprintf("%s ring %s of Fleet %s%s.",
+			title, p.Ring, p.Fleet, labeled(" to ", status.ShortCommit(p.Revision))), heading}),
 		fmt.Sprintf("%s %d of %s go now.", lets, p.Going, english.Count(int(p.Behind), "waiting cluster")),
 	}
 	if rest := p.Behind - p.Going; rest > 0 && p.Approves {

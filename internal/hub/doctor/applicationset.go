@@ -87,7 +87,8 @@ func checkApplicationSet(f v1alpha1.Fleet, sets object.Set, project object.Objec
 				return failed(name, follows+", but its Applications sync "+synced.String(),
 					"set spec.template.spec.source to the generator's repo and branch")
 			case project != nil && template.String("project") == projectName && !permits(project, followed.url):
-				return failed(name, follows+", a repo that the AppProject does not allow", "add the URL to the AppProject's spec.sourceRepos")
+				return failed(name, follows+", a repo that the AppProject does not allow",
+					"add the URL to the AppProject's spec.sourceRepos")
 			case errorOf(set) != "":
 				return failed(name, fmt.Sprintf("%s, and Argo CD says: %.300s", follows, errorOf(set)),
 					`give Argo CD access to the repo: see "Repo credentials" in docs/argocd.md`)

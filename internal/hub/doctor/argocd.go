@@ -54,8 +54,9 @@ func (d *doctor) checkArgo(ctx context.Context, fleets []v1alpha1.Fleet, fleetsE
 	settings, err := firstIn(namespaces, d.configMap(ctx, "argocd-cm"))
 	checks = append(checks, d.checkHealth(namespaces, settings, err))
 	if err == nil && settings.Data["application.resourceTrackingMethod"] == "label" {
-		checks = append(checks, warning("Tracking", "Argo CD tracks objects by a label, so it prunes what a controller copies that label to, "+
-			"and cannot sync an Application whose name is over 63 characters",
+		checks = append(checks, warning("Tracking",
+			"Argo CD tracks objects by a label, so it prunes what a controller copies that label to, "+
+				"and cannot sync an Application whose name is over 63 characters",
 			"set application.resourceTrackingMethod to annotation in argocd-cm, or spec.resourceTrackingMethod in the operator's ArgoCD"))
 	}
 	if len(d.groups[ocm.Group]) > 0 {
@@ -73,7 +74,8 @@ func (d *doctor) checkOrphans(ctx context.Context) []Check {
 	}
 	var checks []Check
 	for _, o := range orphans {
-		message := fmt.Sprintf("%s/%s/%s is on the hub, but its Application %s is gone", o.ID.Kind.Name, o.ID.Namespace, o.ID.Name, o.Application)
+		message := fmt.Sprintf("%s/%s/%s is on the hub, but its Application %s is gone",
+			o.ID.Kind.Name, o.ID.Namespace, o.ID.Name, o.Application)
 		fix := `unless you released it, see "A teardown that was cut short" in docs/teardown.md`
 		if o.Deleting {
 			message += ", and it is being deleted"

@@ -39,7 +39,8 @@ func (d *doctor) checkArgoWorkloads(ctx context.Context, namespaces []string, gu
 	}
 	checks := []Check{
 		d.checkRunning("Application controller", "nothing is synced", controllers, namespaces),
-		d.checkRunning("ApplicationSet controller", "no folder gets an Application", component(all, "applicationset-controller"), namespaces),
+		d.checkRunning("ApplicationSet controller", "no folder gets an Application",
+			component(all, "applicationset-controller"), namespaces),
 	}
 	// Argo CD can use a repo server elsewhere.
 	if servers := component(all, "repo-server"); len(servers) > 0 {

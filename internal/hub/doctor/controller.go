@@ -43,7 +43,8 @@ func (d *doctor) checkController(deployment *apps.Deployment, err error) Check {
 	inspect := fmt.Sprintf("%s -n %s describe pods -l app.kubernetes.io/name=%s", d.Kubectl, d.Namespace, controllerName)
 	switch {
 	case wanted == 0:
-		return failed(name, "it is scaled to 0", fmt.Sprintf("%s -n %s scale deployment %s --replicas 1", d.Kubectl, d.Namespace, controllerName))
+		return failed(name, "it is scaled to 0",
+			fmt.Sprintf("%s -n %s scale deployment %s --replicas 1", d.Kubectl, d.Namespace, controllerName))
 	case s.AvailableReplicas == 0:
 		return failed(name, message, inspect)
 	case s.AvailableReplicas < wanted:
@@ -103,7 +104,8 @@ func (d *doctor) checkPolicies(ctx context.Context) Check {
 			_, err = api.ValidatingAdmissionPolicyBindings().Get(ctx, policy, metav1.GetOptions{})
 		}
 		if apierrors.IsNotFound(err) {
-			return failed(name, "the ValidatingAdmissionPolicy "+policy+" or its binding is missing", "on Kubernetes 1.30 or later: "+d.reinstall())
+			return failed(name, "the ValidatingAdmissionPolicy "+policy+" or its binding is missing",
+				"on Kubernetes 1.30 or later: "+d.reinstall())
 		} else if err != nil {
 			return checkError(name, "read ValidatingAdmissionPolicies and their bindings", err)
 		}

@@ -52,7 +52,8 @@ func Run(ctx context.Context, config *rest.Config, o Options) (Report, error) {
 	controller, controllerErr := d.controller(ctx)
 	checks := slices.Concat(
 		section("slipway", d.checkCRDs(ctx)...),
-		section("slipway", d.checkController(controller, controllerErr), d.checkPermissions(ctx, controller, controllerErr), d.checkPolicies(ctx)),
+		section("slipway", d.checkController(controller, controllerErr),
+			d.checkPermissions(ctx, controller, controllerErr), d.checkPolicies(ctx)),
 		section("Cluster APIs", d.checkProviders()...),
 		section("Tekton", d.checkTekton(ctx)...),
 		section("Argo CD", d.checkArgo(ctx, fleets, fleetsErr)...),

@@ -59,7 +59,8 @@ func (d *doctor) checkForgeKeys(ctx context.Context, check, name string) Check {
 func checkGitKeys(check, name, url string, data map[string][]byte) Check {
 	keys := nonEmptyKeys(data)
 	if strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") {
-		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") && !slices.Contains(keys, remote.AppPrivateKey) {
+		if !slices.Contains(keys, "password") && !slices.Contains(keys, ".git-credentials") &&
+			!slices.Contains(keys, remote.AppPrivateKey) {
 			// A public repo needs no login.
 			return warning(check, describeKeys(name, keys)+", and so no login", `give it the keys "username" and "password", or ".git-credentials"`)
 		}

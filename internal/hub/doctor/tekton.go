@@ -78,7 +78,8 @@ func (d *doctor) checkSecurityContext(flags *core.ConfigMap, restricted bool) Ch
 	case on:
 		return ok(flagSecurityContext, "true")
 	case restricted && flags.Namespace != openShiftPipelines:
-		return failed(flagSecurityContext, "false, and slipway's namespace enforces the restricted Pod Security level, so no run can start", fix)
+		return failed(flagSecurityContext,
+			"false, and slipway's namespace enforces the restricted Pod Security level, so no run can start", fix)
 	default:
 		return warning(flagSecurityContext, "false, so the containers that Tekton adds do not pass the restricted Pod Security level", fix)
 	}

@@ -138,7 +138,8 @@ func (r *reader) readEntry(name, inChart string, open []string) error {
 	}
 	const entryCost = 1000 // so that symlinks cannot multiply empty folders without end
 	if r.size += entryCost; r.size > limit.OtherOutput {
-		r.Findings = append(r.Findings, finding.New(finding.LimitExceeded, "the chart is over the limit of %d MB", limit.OtherOutput/1_000_000).
+		r.Findings = append(r.Findings, finding.New(finding.LimitExceeded,
+			"the chart is over the limit of %d MB", limit.OtherOutput/1_000_000).
 			At(path.Join(r.Dir, metadataFile), 0))
 		return nil
 	}

@@ -109,7 +109,8 @@ func (r *Release) checkSpec() []finding.Finding {
 	case err != nil:
 		return failed("kubeVersion %q is not a version", r.spec.KubeVersion)
 	case needed != "" && !chartutil.IsCompatibleRange(needed, version.String()):
-		return []finding.Finding{finding.New(finding.BuildFailed, "the chart needs Kubernetes %s, and is rendered for %s", needed, version.Version).
+		return []finding.Finding{finding.New(finding.BuildFailed,
+			"the chart needs Kubernetes %s, and is rendered for %s", needed, version.Version).
 			WithHint("set kubeVersion")}
 	}
 	r.capabilities = &common.Capabilities{KubeVersion: *version, APIVersions: slices.Sorted(slices.Values(common.DefaultVersionSet))}

@@ -78,7 +78,8 @@ func (r *Release) checkSchemas() (faults []finding.Finding) {
 		c := once.(func() compiled)()
 		file, _ := r.chart.position(rawFile(ch, schemaFile), 0)
 		if c.err != nil {
-			faults = append(faults, finding.New(finding.BuildFailed, "the schema is invalid: %s", strings.Join(strings.Fields(c.err.Error()), " ")).At(file, 0))
+			faults = append(faults, finding.New(finding.BuildFailed, "the schema is invalid: %s",
+				strings.Join(strings.Fields(c.err.Error()), " ")).At(file, 0))
 			return
 		}
 		if c.partial {
@@ -116,7 +117,8 @@ func (r *Release) refusals(err *jsonschema.ValidationError, prefix []string) (fa
 	case *kind.Type, *kind.Required, *kind.Enum, *kind.Const, *kind.Minimum, *kind.Maximum, *kind.MinLength, *kind.MaxLength, *kind.MinItems, *kind.MaxItems:
 		why = k.LocalizedString(message.NewPrinter(language.English))
 	}
-	f := finding.New(finding.BuildFailed, "the chart's schema refuses %s: %s", strings.Join(slices.Concat([]string{".Values"}, field), "."), why)
+	f := finding.New(finding.BuildFailed, "the chart's schema refuses %s: %s",
+		strings.Join(slices.Concat([]string{".Values"}, field), "."), why)
 	if file, line := r.writtenAt(where); file != "" {
 		return []finding.Finding{f.At(file, line)}
 	}

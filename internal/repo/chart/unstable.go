@@ -37,7 +37,8 @@ func (r *Release) compareWorlds(called []string) []finding.Finding {
 			for i, doc := range yamltext.Objects(m.Docs) {
 				o := objectOf(doc)
 				for _, field := range object.Changed(o, objectOf(m.counterpart(i, others))) {
-					f := unstable(strings.Join(field, ".")+" of the chart's "+o.Kind().Name).On(o.ID(), field...).At(m.inTemplate(doc, field))
+					f := unstable(strings.Join(field, ".")+" of the chart's "+o.Kind().Name).
+						On(o.ID(), field...).At(m.inTemplate(doc, field))
 					if !slices.Contains(r.Unstable, f) {
 						r.Unstable = append(r.Unstable, f)
 					}

@@ -64,7 +64,8 @@ func loadCustomizations(repo *source.Repo, files []string) ([]Customization, []f
 		findings = slices.Concat(findings, faults, more)
 		for _, c := range found {
 			if first, taken := named[c.Name]; taken {
-				findings = append(findings, invalid("%s:%d is also a Customization named %q", first.File, first.Line, c.Name).At(c.File, c.Line))
+				findings = append(findings, invalid("%s:%d is also a Customization named %q",
+					first.File, first.Line, c.Name).At(c.File, c.Line))
 			}
 			named[c.Name], all = c, append(all, c)
 		}
@@ -210,7 +211,8 @@ func (d *document) operation(at field, in v1alpha1.PatchOperation) patch.Op {
 	default:
 		var err error
 		if op.Value, err = yamltext.FromJSON([]byte(in.ValueJSON)); err != nil {
-			d.report(at.key("valueJSON"), invalid("valueJSON is not one JSON value").WithHint("a string needs inner quotes; value takes plain YAML"))
+			d.report(at.key("valueJSON"), invalid("valueJSON is not one JSON value").
+				WithHint("a string needs inner quotes; value takes plain YAML"))
 		}
 	}
 	return op

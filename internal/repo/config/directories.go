@@ -39,7 +39,8 @@ func (c *Config) addDirectories(repo *source.Repo, folders, others []string) ([]
 			folders = append(folders, dir)
 		} else if file, what := meantForHub(repo, files, source.Matches(c.Hub, dir)); file != "" {
 			f := invalid("%s holds %s and no kustomization, so it is not rendered", dir, what).At(file, 0).AsWarning()
-			findings = append(findings, f.WithHint("to render it, add to %s:\n  directories: [%q]\nor else list it under exclude", File, dir))
+			findings = append(findings,
+				f.WithHint("to render it, add to %s:\n  directories: [%q]\nor else list it under exclude", File, dir))
 		}
 	}
 	slices.Sort(folders)

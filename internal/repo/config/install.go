@@ -30,7 +30,8 @@ func (c *Config) validateRegistration(d *document) {
 	}
 	for i, addon := range r.Addons {
 		if !slices.Contains(ocm.Addons(), addon) {
-			d.report(at.key("addons").item(i), invalid("there is no addon %q", addon).WithHint("the addons are %s", strings.Join(ocm.Addons(), ", ")))
+			d.report(at.key("addons").item(i), invalid("there is no addon %q", addon).
+				WithHint("the addons are %s", strings.Join(ocm.Addons(), ", ")))
 		}
 	}
 }

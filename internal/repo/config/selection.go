@@ -36,7 +36,8 @@ func (c *Config) Select(repo *source.Repo, override []string) ([]string, []findi
 	submodules, err := repo.Submodules(globs)
 	for _, name := range submodules {
 		if !source.Covers(c.Exclude, name) {
-			findings = append(findings, inSubmodule("folders", name).AsWarning().WithHint("commit the files to this repo, or list it under exclude"))
+			findings = append(findings, inSubmodule("folders", name).AsWarning().
+				WithHint("commit the files to this repo, or list it under exclude"))
 		}
 	}
 	return folders, findings, err

@@ -100,7 +100,8 @@ func parse(data []byte) (*Lock, error) {
 	var l Lock
 	readable := json.Unmarshal(data, &l) == nil
 	if l.Version > Version {
-		return nil, exit.Usagef("%s has format %d, and this slipway reads up to %d: use slipway %s or later", File, l.Version, Version, l.Slipway)
+		return nil, exit.Usagef("%s has format %d, and this slipway reads up to %d: use slipway %s or later",
+			File, l.Version, Version, l.Slipway)
 	}
 	if !readable || !l.valid() {
 		return nil, nil //nolint:nilnil // damage is an expected case, with a way out

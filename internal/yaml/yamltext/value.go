@@ -42,7 +42,8 @@ func mappingValue(n *yaml.Node) (any, *Error) {
 			return nil, &Error{Line: key.Line, Message: "a key is a map or a list", Hint: "quote a value that starts with {{"}
 		}
 		if _, twice := m[key.Value]; twice {
-			return nil, &Error{Line: key.Line, Message: fmt.Sprintf("the key %q is there twice", valueInKey.ReplaceAllString(key.Value, "$1…"))}
+			return nil, &Error{Line: key.Line, Message: fmt.Sprintf("the key %q is there twice",
+				valueInKey.ReplaceAllString(key.Value, "$1…"))}
 		}
 		value, err := Value(node)
 		if err != nil {
