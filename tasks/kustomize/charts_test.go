@@ -240,7 +240,7 @@ func TestLocateInChart(t *testing.T) {
 		{"ConfigMap", "/metadata/labels/tier", "c/kustomization.yaml:7"},
 		{"ConfigMap", "/metadata/labels/owner", "charts/site/values.yaml:12"},
 		{"Secret", "/data/password", "c/v.yaml:1"},
-		{"Job", "/spec/template/spec/containers/1/image", "charts/site/templates/hook.yaml:13"},
+		{"Job", "/spec/template/spec/containers/1/image", "charts/site/templates/hook.yaml:15"},
 		{"Secret", "", settings + ":28"},
 		{"Service", "/metadata/labels/region", "c/v.yaml:4"},
 		{"Service", "/spec/ports/0/port", "charts/site/charts/agent/values.yaml:1"},

@@ -243,8 +243,9 @@ func findItem(lines []string, from, depth int, item *yaml.Node) int {
 		return -1
 	}
 	start := "- " + cmp.Or(item.Value, "name: "+yamltext.StringAt(item, "name"))
-	for i := range block(lines, from, depth) {
-		if strings.ReplaceAll(strings.TrimSpace(lines[i]), `"`, "") == start {
+	top := 0 // the indent of the list's own items
+	for i, indent := range block(lines, from, depth) {
+		if top = cmp.Or(top, indent); indent == top && strings.ReplaceAll(strings.TrimSpace(lines[i]), `"`, "") == start {
 			return i
 		}
 	}

@@ -9,6 +9,8 @@ spec:
       containers:
       - name: first
         image: example.com/first
+        ports:
+        - name: setup
       - name: setup
         image: example.com/setup
         envFrom: [{configMapRef: {name: {{ include "lib.name" . }}}}]
