@@ -3,7 +3,6 @@ package vendoring
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 
 	"slipway.dev/slipway/internal/repo/kustomization"
@@ -41,21 +40,10 @@ func newGatherer(d *downloader, files tree.Tree, old vendored.Index, opts Option
 	}
 }
 
-// repo returns the repo as it would be with the inputs so far vendored in full.
-func (g *gatherer) repo() *source.Repo {
-	index := vendored.Index{}
-	for root, c := range g.view.inputs {
-		index[root] = c.entry
-	}
-	repo := source.New(g.view)
-	repo.Vendor = vendored.Trusting(index)
-	return repo
-}
-
 // gather walks until it finds no new reference, since a base may name further inputs.
 func (g *gatherer) gather(ctx context.Context, folders []string) error {
 	for range limit.OverlayDepth + 2 {
-		remotes, obstacles, err := kustomization.NewWalker(g.repo()).Remotes(folders)
+		remotes, obstacles, err := kustomization.NewWalker(g.view.source()).Remotes(folders)
 		if err != nil {
 			return err
 		}
@@ -185,10 +173,22 @@ func (g *gatherer) mount(r kustomization.Remote, target vendored.Target, c *cont
 		if err := g.checkBase(target, c); err != nil {
 			return err
 		}
+		if err := g.fetchSubmodules(target, c); err != nil {
+			return err
+		}
 		c.entry.Bases = slices.Sorted(slices.Values(append(c.entry.Bases, target.Path)))
 	}
 	g.view.inputs[root], g.namedBy[root] = c, r
 	return nil
+}
+
+// fetchSubmodules reads a base before it is mounted, so that a submodule that cannot be had fails that base alone.
+func (g *gatherer) fetchSubmodules(target vendored.Target, c *content) error {
+	if !c.downloaded {
+		return nil
+	}
+	alone := &view{repo: g.view.repo, inputs: map[string]*content{target.Root(): c}, read: map[string]map[string]bool{}}
+	return alone.readBases(target.Root(), target.Path)
 }
 
 func (g *gatherer) checkBase(target vendored.Target, c *content) error {
@@ -206,23 +206,14 @@ func (g *gatherer) checkBase(target vendored.Target, c *content) error {
 	}
 }
 
-// readBases reads each base as a build would, so that the view notes its files.
+// readBases has the view note the files of each base. An input whose submodule cannot be had keeps its old copy.
 func (g *gatherer) readBases() error {
-	repo := g.repo()
-	walker := kustomization.NewWalker(repo)
 	for root, c := range g.view.inputs {
-		for _, base := range c.entry.Bases {
-			walk := walker.Walk(path.Join(root, base))
-			if walk.Err != nil {
-				return walk.Err
-			}
-			files, err := repo.InputFiles(slices.DeleteFunc(walk.Inputs(), func(name string) bool { return vendored.RootOf(name) != root }))
-			if err == nil {
-				err = g.view.needAll(files)
-			}
-			if err != nil {
-				return err
-			}
+		if err := g.view.readBases(root, c.entry.Bases...); errors.Is(err, errSubmodule) {
+			g.fail(g.namedBy[root], err)
+			delete(g.view.inputs, root)
+		} else if err != nil {
+			return err
 		}
 	}
 	return nil

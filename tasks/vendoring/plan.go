@@ -52,6 +52,11 @@ func (g *gatherer) plan() ([]Change, edits, error) {
 		}
 		changes = append(changes, change)
 	}
+	for _, root := range e.remove {
+		if _, listed := g.old[root]; !listed {
+			changes = append(changes, Change{Path: root, Action: Removed})
+		}
+	}
 	if !reflect.DeepEqual(index, g.old) {
 		e.index = index
 	}

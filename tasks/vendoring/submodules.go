@@ -2,6 +2,7 @@ package vendoring
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"path"
@@ -16,6 +17,8 @@ import (
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/run/exit"
 )
+
+var errSubmodule = errors.New("cannot fetch the submodule")
 
 // A checkout is the files of a commit with those of its submodules, as kustomize has them. A submodule is fetched when
 // something in it is first read.
@@ -43,7 +46,7 @@ func (c *checkout) locate(dir, name string) (tree.Tree, string, error) {
 		once, _ := c.modules.LoadOrStore(dir, sync.OnceValues(func() (*checkout, error) { return c.submodule(dir) }))
 		module, err := once.(func() (*checkout, error))()
 		if err != nil {
-			return nil, "", fmt.Errorf("cannot vendor the submodule %s of a remote base: %w", dir, asInput(err))
+			return nil, "", fmt.Errorf("%w %s: %w", errSubmodule, dir, asInput(err))
 		}
 		return module, within(dir, name), nil
 	}

@@ -26,7 +26,11 @@ func (r Result) Summary() string {
 		if c.Was != "" {
 			pin = c.Was + " -> " + pin
 		}
-		fmt.Fprintln(&text, escape.Line(fmt.Sprintf("%-8s  %s (%s)", c.Action, c.Input, pin)))
+		what := fmt.Sprintf("%s (%s)", c.Input, pin)
+		if c.Digest == "" {
+			what = c.Path + ", a copy that the index does not list"
+		}
+		fmt.Fprintln(&text, escape.Line(fmt.Sprintf("%-8s  %s", c.Action, what)))
 	}
 	inputs := english.Count(kept, "input")
 	switch failed := finding.HasError(r.Findings); {

@@ -2,11 +2,15 @@ package vendoring
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"slipway.dev/slipway/internal/repo/kustomization"
+	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/repo/vendored"
 )
@@ -21,6 +25,37 @@ type view struct {
 	lock sync.Mutex
 	// read has the files and symlinks that were read, by the folder of their copy.
 	read map[string]map[string]bool
+}
+
+// source returns the repo as it would be with the inputs so far vendored in full.
+func (v *view) source() *source.Repo {
+	index := vendored.Index{}
+	for root, c := range v.inputs {
+		index[root] = c.entry
+	}
+	repo := source.New(v)
+	repo.Vendor = vendored.Trusting(index)
+	return repo
+}
+
+// readBases reads bases of one input as a build would, and so notes their files.
+func (v *view) readBases(root string, bases ...string) error {
+	repo := v.source()
+	walker := kustomization.NewWalker(repo)
+	for _, base := range bases {
+		walk := walker.Walk(path.Join(root, base))
+		if walk.Err != nil {
+			return walk.Err
+		}
+		files, err := repo.InputFiles(slices.DeleteFunc(walk.Inputs(), func(name string) bool { return vendored.RootOf(name) != root }))
+		if err == nil {
+			err = v.needAll(files)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (v *view) locate(name string) (tree.Tree, string) {

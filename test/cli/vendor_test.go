@@ -150,7 +150,8 @@ func TestVendorFetchesOnlyTheSubmodulesThatABaseReads(t *testing.T) {
 	linked := module.Git("rev-parse", "HEAD")
 	module.Set(twoBases("later", "later"))
 	upstream := upstreamOf(t, fixture.Files{
-		"base/kustomization.yaml": "resources: [../lib/used/a]\n",
+		"base/kustomization.yaml":   "resources: [../lib/used/a]\n",
+		"broken/kustomization.yaml": "resources: [../gone/a]\n",
 		".gitmodules": fmt.Sprintf("[submodule \"u\"]\npath = lib/used\nurl = ../%s\n[submodule \"g\"]\npath = gone\nurl = ../gone\n",
 			filepath.Base(module.Dir)),
 	})
@@ -164,6 +165,11 @@ func TestVendorFetchesOnlyTheSubmodulesThatABaseReads(t *testing.T) {
 	rendered := drive.Render(t, fixture.Read(t, dir))
 	fixture.Same(t, "the value", "linked", drive.Object(t, rendered, "clusters/a/configmap-a.yaml").String("data", "key"))
 	drive.Run(t, "vendor", naming("a", url+"//gone/a").Dir(t)).Expect(t, 3, "the submodule gone", "not found")
+
+	dir = naming("a", url+"//broken").With(naming("b", url+"//base")).Dir(t)
+	drive.Run(t, "vendor", dir).Expect(t, 3, "clusters/a/kustomization.yaml:2", "the submodule gone")
+	drive.Run(t, "show", "--repo", dir, "clusters/b").Expect(t, 0, "key: linked")
+	drive.Run(t, "show", "--repo", dir, "clusters/a").Expect(t, 1, "not vendored")
 }
 
 func TestEverythingWorksOfflineAfterVendorAndACheckout(t *testing.T) {
@@ -270,6 +276,10 @@ func TestVendorAddsRestoresAndRemovesAndMovesNoPin(t *testing.T) {
 		drive.Run(t, "vendor", repo.Dir).Expect(t, 1, want)
 		fixture.Same(t, want, broken, fixture.Read(t, repo.Dir))
 	}
+
+	const unlisted = "vendor/left@0123456789ab"
+	whole.With(fixture.Files{unlisted + "/.gitignore": whole[root+"/.gitignore"]}).Write(t, repo.Dir)
+	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed   "+unlisted)
 
 	whole.Without("clusters/b").Write(t, repo.Dir)
 	vendor(t, nil, args, "adjusted")
