@@ -27,7 +27,12 @@ func Objects(objects, folder object.Set, blame Blame) string {
 		if blame != nil {
 			annotate(n, nil, func(field []string) string { return place(blame(o, field)) })
 		}
-		docs[i] = string(yamltext.Encode(n))
+		for scalar := range yamltext.Scalars(n) {
+			if escape.Text(scalar.Value) != scalar.Value {
+				scalar.Style = yaml.DoubleQuotedStyle // only there is an escape the same value
+			}
+		}
+		docs[i] = escape.Text(string(yamltext.Encode(n))) // the encoder leaves the marks that reorder text
 	}
 	return strings.Join(docs, "---\n")
 }

@@ -109,3 +109,10 @@ spec:
 		"kind: FleetCluster # slipway\n",
 	)
 }
+
+func TestShowEscapesWhatWouldSteerATerminal(t *testing.T) {
+	t.Parallel()
+	lines := []string{`a: "x\u202ey"`, `b: "one\ntwo\u2066\n"`, `c: "\e[31m"`, `"d\u202e": x`}
+	object := "apiVersion: example.com/v1\nkind: Odd\nmetadata: {name: a}\nspec:\n  " + strings.Join(lines, "\n  ") + "\n"
+	drive.Run(t, "show", "--repo", fixture.Folder("clusters/a", object).Dir(t), "a").Expect(t, 0, lines...)
+}

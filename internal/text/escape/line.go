@@ -23,6 +23,19 @@ func Line(text string) string {
 	return out.String()
 }
 
+// Text is Line for text whose newlines and tabs are to stay.
+func Text(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(Line(string(r)))
+		}
+	}
+	return out.String()
+}
+
 func isUnsafe(r rune) bool {
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
