@@ -154,7 +154,8 @@ func TestChartFaults(t *testing.T) {
 		"build-failed " + template + ":5 <.Values.a.b>: nil pointer":         withTemplate("{{ .Values.a.b }}", ""),
 		"build-failed " + template + `:5 function "env" not defined`:         withTemplate(`{{ env "HOME" }}`, ""),
 		"build-failed " + template + ":0 in the output of the template":      withTemplate("a: b: c", ""),
-		"build-failed " + template + ":0 the object has no metadata.name":    plain.Edit(template, "name: a", ""),
+		"build-failed " + template + ":1 the object has no metadata.name":    plain.Edit(template, "name: a", ""),
+		"build-failed " + template + `:6 the key "j" is there twice`:         withTemplate("{{ .Values.a }}\n  j: own", `a: "v\n  i: x\n  j: x"`),
 		"build-failed c/values.yaml:2 ":                                      withTemplate("v", "a: b\nc: d: e\n"),
 		"build-failed c/charts/x/values.yaml:1 the document is not a map":    plain.With(fixture.Files{"c/charts/x/values.yaml": "- a\n"}),
 		"build-failed c/kustomization.yaml:2 c/values.yaml does not exist":   plain.Without("c/values.yaml"),
@@ -249,5 +250,28 @@ func TestLocateInChart(t *testing.T) {
 		f.After.Findings = []finding.Finding{{Object: o.ID(), Field: c[1]}}
 		fixture.Must(t, builderOf(t, files).Locate(f))
 		fixture.Same(t, c[0]+c[1], c[2], fmt.Sprint(f.After.Findings[0].File, ":", f.After.Findings[0].Line))
+	}
+}
+
+func TestAChartsObjectIsNotSentToTheNamespaceField(t *testing.T) {
+	files := withTemplate("v", "").Append("c/kustomization.yaml", "resources: [own.yaml]\n").
+		With(fixture.Files{"c/own.yaml": fixture.ConfigMap("own", "x")})
+	f := build(t, files, "c")
+	fixture.Same(t, "the objects", 2, len(f.Objects))
+	for _, o := range f.Objects {
+		f.After.Findings = []finding.Finding{finding.New(finding.NamespaceMissing, "none").On(o.ID(), "metadata", "namespace")}
+		fixture.Must(t, builderOf(t, files).Locate(f))
+		fixture.Same(t, o.Name(), o.Name() == "a", strings.Contains(f.After.Findings[0].Hint, "in the template"))
+	}
+}
+
+func TestLocateInChartTakesTheBranchThatRan(t *testing.T) {
+	files := withTemplate("v\n{{- if .Values.a }}\n  j: big\n{{- else if .Values.b }}\n  j: {{ lower `MID` }}\n{{- else }}\n  j: small\n{{- end }}", "")
+	for values, line := range map[string]int{"a: true": 7, "b: true": 9, "c: true": 11} {
+		files["c/values.yaml"] = values
+		f := build(t, files, "c")
+		f.After.Findings = []finding.Finding{{Object: f.Objects[0].ID(), Field: "/data/j"}}
+		fixture.Must(t, builderOf(t, files).Locate(f))
+		fixture.Same(t, values, line, f.After.Findings[0].Line)
 	}
 }

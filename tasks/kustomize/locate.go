@@ -28,6 +28,9 @@ func (b *Builder) Locate(f *fleet.Folder) error {
 		}
 		file, line := built.locate(f, *found)
 		found.File = file
+		if found.Rule == finding.NamespaceMissing && found.Severity == finding.Error && built.ignoresNamespace(f.Objects.Find(found.Object)) {
+			found.Hint = "set metadata.namespace in the template or by a patch: a kustomization's namespace passes charts over"
+		}
 		if line > 0 || !built.Embedded[file] { // a rule may know the line in a file that is embedded
 			found.Line = line
 		}
@@ -36,6 +39,12 @@ func (b *Builder) Locate(f *fleet.Folder) error {
 		return nil
 	}
 	return built.Err
+}
+
+// ignoresNamespace reports whether kustomize's namespace field leaves an object, which may be nil, as it is.
+func (b *folderBuild) ignoresNamespace(o object.Object) bool {
+	from, _ := b.origin(o)
+	return from.Chart != nil
 }
 
 func (b *folderBuild) locate(f *fleet.Folder, found finding.Finding) (string, int) {

@@ -212,7 +212,7 @@ func (m *Manifest) inTemplate(doc *yaml.Node, field []string) (string, int) {
 			}
 			continue
 		}
-		at, indent := findKey(lines, from, depth, step)
+		at, indent := findKey(lines, from, depth, step, yamltext.At(doc, field[:i+1]...))
 		if at < 0 {
 			break
 		}
@@ -252,13 +252,32 @@ func findItem(lines []string, from, depth int, item *yaml.Node) int {
 	return -1
 }
 
-// findKey returns the least indented line of a block that has a key, or -1.
-func findKey(lines []string, from, depth int, key string) (at, indent int) {
-	at = -1
+// findKey returns the least indented line of a block that has a key, or -1. Of several, such as the branches of an if,
+// it takes the one that is most likely to give the value.
+func findKey(lines []string, from, depth int, key string, value *yaml.Node) (at, indent int) {
+	at, best := -1, 0
 	for i, n := range block(lines, from, depth) {
-		if name, _, ok := strings.Cut(lines[i][n:], ":"); ok && strings.Trim(name, `"'`) == key && (at < 0 || n < indent) {
-			at, indent = i, n
+		name, text, ok := strings.Cut(lines[i][n:], ":")
+		if !ok || strings.Trim(name, `"'`) != key {
+			continue
+		}
+		if fit := fitOf(text, value); at < 0 || n < indent || n == indent && fit > best {
+			at, indent, best = i, n, fit
 		}
 	}
 	return at, indent
+}
+
+// fitOf is 2 if the text of a template is a scalar, 1 if it may give the scalar, and else 0.
+func fitOf(text string, value *yaml.Node) int {
+	switch {
+	case value == nil || value.Kind != yaml.ScalarNode:
+		return 0
+	case strings.Trim(text, " \r\"'") == value.Value:
+		return 2
+	case strings.Contains(text, "{{"):
+		return 1
+	default:
+		return 0
+	}
 }

@@ -148,7 +148,7 @@ type Source struct {
 func (s Source) Finding(err *yamltext.Error) finding.Finding {
 	f := finding.FromYAML(finding.BuildFailed, s.File, err)
 	if s.Chart != nil {
-		f.Line = 0
+		f.Line = s.Chart.TemplateLine(f.Line)
 	} else if s.Inline {
 		f.Line = s.Offset + max(f.Line, 1)
 	}

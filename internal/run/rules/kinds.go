@@ -36,7 +36,7 @@ func namespaceMissing(s *provider.Folder) []finding.Finding {
 			continue
 		}
 		f := finding.New(finding.NamespaceMissing, "the %s has no namespace", kind.Name).
-			On(o.ID(), "metadata", "namespace").WithHint("set namespace in the folder's kustomization")
+			On(o.ID(), "metadata", "namespace").WithHint("set metadata.namespace, or namespace in the folder's kustomization")
 		switch namespaced, defined := s.Namespaced(kind); {
 		case providers.IsCluster(kind):
 			ofClusters = append(ofClusters, f)
