@@ -11,7 +11,6 @@ const ArgoNamespace = "argocd"
 // The states in which Argo CD leaves an Application, as formats of its top-level fields that take the revision.
 const (
 	Synced     = `status: {sync: {status: Synced, revision: %[1]q}, operationState: {phase: Succeeded, syncResult: {revision: %[1]q}}}`
-	OutOfSync  = `status: {sync: {status: OutOfSync, revision: %[1]q}}`
 	Syncing    = `operation: {sync: {}}, status: {sync: {status: Synced, revision: %[1]q}, operationState: {phase: Running, syncResult: {revision: %[1]q}}}`
 	SyncFailed = `operation: {sync: {}}, status: {sync: {status: OutOfSync, revision: %[1]q},
   operationState: {phase: Running, finishedAt: "2026-01-01T12:00:00Z", syncResult: {revision: %[1]q}}}`
