@@ -9,6 +9,8 @@ RACE = $(shell command -v $$(go env CC))
 KUBEBUILDER_ASSETS ?= $(TOOLS)/kube
 BIOME := 2.4.10
 SHELLCHECK := 0.11.0
+# The release that a first publish must keep up with.
+EARLIER := 5ec3d4f
 PLATFORMS ?= linux/amd64 linux/arm64
 DIST_PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 NATIVE := $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
@@ -37,7 +39,7 @@ GO_TEST := GOGC=400 GOMEMLIMIT=1500MiB go test -vet=off -timeout 25m
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
-.PHONY: always build image dist demo quick test test-plain test-race test-tools fuzz e2e hub bench-hub bin/e2e.test lint lint-scripts generate check-generated bench bench-controller bench-ui clean help
+.PHONY: always build image dist demo quick test test-plain test-race test-tools fuzz e2e hub bench-hub bin/e2e.test lint lint-scripts generate check-generated bench bench-publish bench-controller bench-ui clean help
 
 build: ## Build bin/slipway
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/slipway ./cmd/slipway
@@ -100,17 +102,19 @@ generate: bin/tools/controller-gen ## Write the generated files: deep copies, CR
 check-generated: ## Fail unless the generated files and every go.mod are current
 	hack/check-generated.sh
 
-bench: build bin/tools/kustomize ## Measure publishing, the controller and the page, for some minutes; with BENCH=FLAGS (see -help) only publishing
-	go run ./test/bench $(BENCH)
-	$(if $(BENCH),,$(MAKE) bench-controller bench-ui)
+bench: ## Measure publishing, the controller and the page, for some minutes; with BENCH=FLAGS (see -help) only publishing
+	$(MAKE) --no-print-directory --keep-going --jobs=1 bench-publish $(if $(BENCH),,bench-controller bench-ui)
+
+bench-publish: build bin/tools/kustomize bin/tools/slipway-$(EARLIER)
+	go run ./test/bench -earlier bin/tools/slipway-$(EARLIER) $(BENCH)
 
 bench-controller: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
 bench-controller: build | $(KUBEBUILDER_ASSETS) ## Measure only the controller, on a hub of 3,500 clusters or of CLUSTERS
-	go test ./test/bench/controller -v -run '^$$' -bench . -benchtime 1x -timeout 30m $(if $(CLUSTERS),-clusters $(CLUSTERS))
+	go test -vet=off ./test/bench/controller -v -run '^$$' -bench . -benchtime 1x -timeout 30m $(if $(CLUSTERS),-clusters $(CLUSTERS))
 
 bench-ui: export KUBEBUILDER_ASSETS := $(KUBEBUILDER_ASSETS)
 bench-ui: $(if $(CHROMIUM),,bin/tools/chromium) | $(KUBEBUILDER_ASSETS) ## Measure only the page of slipway ui, likewise; SCREENSHOTS=DIR saves a picture
-	go test ./test/ui -run '^$$' -bench . -benchtime 1x $(if $(CLUSTERS),-clusters $(CLUSTERS)) $(if $(SCREENSHOTS),-screenshots $(abspath $(SCREENSHOTS)))
+	go test -vet=off ./test/ui -run '^$$' -bench . -benchtime 1x $(if $(CLUSTERS),-clusters $(CLUSTERS)) $(if $(SCREENSHOTS),-screenshots $(abspath $(SCREENSHOTS)))
 
 bench-hub: $(E2E_NEEDS) ## Measure from git push to rendered branch on that node, against a PipelineRun that does nothing
 	$(IN_HUB) bin/e2e.test -test.v -test.run '^$$' -test.bench PushToRendered -test.benchtime 7x
@@ -130,6 +134,13 @@ bin/e2e.test:
 
 bin/tools/image: $(filter-out %_test.go,$(wildcard hack/image/*.go hack/internal/archive/*.go))
 	go build -o $@ ./hack/image
+
+# It needs the commit, which a shallow clone lacks.
+bin/tools/slipway-$(EARLIER):
+	rm -rf $@.src && mkdir -p $@.src
+	git archive --output=$@.src/source.tar $(EARLIER) && tar -xf $@.src/source.tar -C $@.src
+	go -C $@.src build -buildvcs=false -ldflags "-X main.version=$(EARLIER)" -o $(CURDIR)/$@ ./cmd/slipway
+	rm -rf $@.src
 
 bin/tools/kustomize: tools/go.mod
 	hack/tool.sh $@ tools sigs.k8s.io/kustomize/kustomize/v5 kustomize

@@ -3,38 +3,25 @@ package main
 import (
 	"context"
 	"fmt"
-	"log"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strconv"
-	"strings"
 	"time"
 
 	"slipway.dev/slipway/test/fleetgen"
 	"slipway.dev/slipway/test/gitserver"
 )
 
-// bench holds what scenarios share, so that nothing is generated or measured twice.
+// bench holds what scenarios share, so that no fleet is generated twice, nor its baseline measured twice.
 type bench struct {
 	options
-	dir            string
-	fleets         map[int]bool // the sizes generated so far
-	measured       map[setup]publishes
-	remotes, edits int
-	servers        []*gitserver.Server
+	dir       string
+	generated map[string]bool          // by a fleet's folder
+	baselines map[string]time.Duration // likewise
+	remotes   int
+	servers   []*gitserver.Server
 }
-
-type setup struct {
-	transport string
-	clusters  int
-}
-
-// publishes are the two figures of a fleet.
-type publishes struct{ first, change sample }
 
 func newBench(o options, dir string) *bench {
-	return &bench{options: o, dir: dir, fleets: map[int]bool{}, measured: map[setup]publishes{}}
+	return &bench{options: o, dir: dir, generated: map[string]bool{}, baselines: map[string]time.Duration{}}
 }
 
 func (b *bench) close() {
@@ -43,14 +30,29 @@ func (b *bench) close() {
 	}
 }
 
-// fleet returns a working tree with a generated fleet committed and packed, as a forge would keep it.
-func (b *bench) fleet(ctx context.Context, clusters int) (string, error) {
-	dir := filepath.Join(b.dir, fmt.Sprint("fleet-", clusters))
-	if b.fleets[clusters] {
+// fleet describes a generated config repo.
+type fleet struct {
+	shape             string
+	clusters, folders int
+	write             func(dir string, clusters int) error
+}
+
+func usual(clusters int) fleet { return fleet{"usual", clusters, clusters, fleetgen.Write} }
+
+func withoutMergePatch(clusters int) fleet {
+	return fleet{"plain", clusters, clusters, fleetgen.WriteWithoutMergePatch}
+}
+
+func inOneFolder(clusters int) fleet { return fleet{"folder", clusters, 1, fleetgen.WriteOneFolder} }
+
+// generate returns a working tree with a fleet committed and packed, as a forge would keep it. Nothing changes it later.
+func (b *bench) generate(ctx context.Context, f fleet) (string, error) {
+	dir := filepath.Join(b.dir, "fleets", fmt.Sprint(f.shape, "-", f.clusters))
+	if b.generated[dir] {
 		return dir, nil
 	}
-	b.fleets[clusters] = true
-	if err := fleetgen.Write(dir, clusters); err != nil {
+	b.generated[dir] = true
+	if err := f.write(dir, f.clusters); err != nil {
 		return "", err
 	}
 	return dir, gitSteps(ctx, dir,
@@ -58,49 +60,4 @@ func (b *bench) fleet(ctx context.Context, clusters int) (string, error) {
 		[]string{"add", "--all"},
 		[]string{"commit", "--quiet", "--message=Add the fleet"},
 		[]string{"repack", "-ad"})
-}
-
-// measureBaseline times what a team does without slipway: one kustomize process for each cluster, on all cores.
-func (b *bench) measureBaseline(ctx context.Context) (time.Duration, error) {
-	if b.baseline > 0 {
-		return b.baseline, nil
-	}
-	log.Printf("baseline: kustomize build for each of %d clusters", b.clusters)
-	dir, err := b.fleet(ctx, b.clusters)
-	if err != nil {
-		return 0, err
-	}
-	var folders strings.Builder
-	for i := range b.clusters {
-		folders.WriteString(filepath.Join(dir, fleetgen.Folder(i)) + "\x00")
-	}
-	cmd := exec.CommandContext(ctx, "xargs", "-0", "-n1", "-P"+strconv.Itoa(runtime.NumCPU()), b.kustomize, "build")
-	cmd.Stdin = strings.NewReader(folders.String())
-	s, err := measure(cmd)
-	b.baseline = s.wall
-	return s.wall, err
-}
-
-func (b *bench) measureFleet(ctx context.Context, transport string, clusters int) (publishes, error) {
-	if known, ok := b.measured[setup{transport, clusters}]; ok {
-		return known, nil
-	}
-	log.Printf("%s: publishing %d clusters", transport, clusters)
-	var r *remote
-	first, err := repeat(ctx, b.firstRuns, func(ctx context.Context) (_ sample, err error) {
-		// A new remote each time: one that has the objects already would save work.
-		if r, err = b.newRemote(ctx, transport, clusters); err != nil {
-			return sample{}, err
-		}
-		return r.publishFirst(ctx)
-	})
-	if err != nil {
-		return publishes{}, err
-	}
-	change, err := repeat(ctx, b.runs, r.publishChange)
-	if err != nil {
-		return publishes{}, err
-	}
-	b.measured[setup{transport, clusters}] = publishes{first, change}
-	return publishes{first, change}, nil
 }

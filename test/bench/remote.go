@@ -3,7 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"slipway.dev/slipway/test/fleetgen"
 	"slipway.dev/slipway/test/gitserver"
 )
 
@@ -25,24 +24,22 @@ const (
 type remote struct {
 	slipway  string
 	url, dir string
-	// work is the fleet's working tree, which all remotes of one size share.
-	work      string
-	clusters  int
-	published int
-	// edits counts across all remotes, so that no edit repeats what an earlier one left in a shared working tree.
-	edits *int
+	// clone is a working tree, which the first edit makes.
+	clone                       string
+	folders                     int
+	edits, destroyed, published int
 }
 
-func (b *bench) newRemote(ctx context.Context, transport string, clusters int) (*remote, error) {
-	work, err := b.fleet(ctx, clusters)
+func (b *bench) newRemote(ctx context.Context, transport string, f fleet) (*remote, error) {
+	source, err := b.generate(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	b.remotes++
-	name := fmt.Sprintf("%d-%s-%d.git", b.remotes, transport, clusters)
-	r := &remote{slipway: b.slipway, dir: filepath.Join(b.dir, "remotes", name), work: work, clusters: clusters, edits: &b.edits}
+	name := fmt.Sprintf("%d-%s-%s-%d.git", b.remotes, transport, f.shape, f.clusters)
+	r := &remote{slipway: b.slipway, dir: filepath.Join(b.dir, "remotes", name), folders: f.folders}
 	// The server must not collect garbage in the background of a measurement.
-	if _, err := git(ctx, work, "clone", "--bare", "--config=receive.autogc=false", ".", r.dir); err != nil {
+	if _, err := git(ctx, source, "clone", "--bare", "--config=receive.autogc=false", ".", r.dir); err != nil {
 		return nil, err
 	}
 	if r.url = r.dir; transport == overHTTP {
@@ -55,43 +52,65 @@ func (b *bench) newRemote(ctx context.Context, transport string, clusters int) (
 	return r, nil
 }
 
-func (r *remote) publishFirst(ctx context.Context) (sample, error) { return r.publish(ctx, r.clusters) }
-
-// publishChange scales one cluster, a different one each time, and publishes that. Only the publish is measured.
-func (r *remote) publishChange(ctx context.Context) (sample, error) {
-	*r.edits++
-	i := *r.edits % r.clusters
-	if err := fleetgen.WriteCluster(r.work, i, fleetgen.Workers+*r.edits); err != nil {
-		return sample{}, err
-	}
-	err := gitSteps(ctx, r.work,
-		[]string{"commit", "--quiet", "--message=Scale a cluster", "--", fleetgen.Folder(i)},
-		[]string{"push", r.dir, "main"})
+// newPublished returns a remote after its first publish, and what that cost.
+func (b *bench) newPublished(ctx context.Context, transport string, f fleet) (*remote, sample, error) {
+	r, err := b.newRemote(ctx, transport, f)
 	if err != nil {
-		return sample{}, err
+		return nil, sample{}, err
 	}
-	return r.publish(ctx, 1)
+	s, err := r.publishFirst(ctx)
+	return r, s, err
 }
 
-// publish runs slipway, and requires that it rendered and changed that many clusters, no more and no fewer.
-func (r *remote) publish(ctx context.Context, want int) (sample, error) {
-	var out bytes.Buffer
-	cmd := exec.CommandContext(ctx, r.slipway, "publish", r.url, "--ref", "main", "-o", "json")
-	cmd.Stdout = &out
-	s, err := measure(cmd)
-	if err != nil {
-		return s, fmt.Errorf("%w\n%s", err, tail(out.Bytes()))
+// onNewRemote measures on a new remote each time, since one that has the objects already would save work.
+func (b *bench) onNewRemote(transport string, f fleet, run func(*remote, context.Context) (sample, error)) measurement {
+	return func(ctx context.Context) (sample, error) {
+		r, err := b.newRemote(ctx, transport, f)
+		if err != nil {
+			return sample{}, err
+		}
+		return run(r, ctx)
 	}
+}
+
+func (r *remote) publishFirst(ctx context.Context) (sample, error) {
+	return r.publish(ctx, work{changed: r.folders})
+}
+
+// publish runs slipway, and requires that it did this work, no more and no less.
+func (r *remote) publish(ctx context.Context, want work) (sample, error) {
 	var got outcome
-	if err := json.Unmarshal(out.Bytes(), &got); err != nil {
-		return s, fmt.Errorf("reading slipway's output: %w", err)
+	s, err := measureJSON(ctx, &got, r.slipway, "publish", r.url, "--ref", "main")
+	if err != nil {
+		return s, err
 	}
 	tip, err := git(ctx, r.dir, "rev-parse", "rendered")
 	if err != nil {
 		return s, err
 	}
 	r.published++
-	return s, got.verify(tip, r.clusters, want)
+	return s, errors.Join(got.verify(tip, r.folders, want), r.verifyCommit(ctx, want))
+}
+
+// verifyCommit asks Git, and not slipway, how many folders the last publish changed.
+func (r *remote) verifyCommit(ctx context.Context, want work) error {
+	args := []string{"diff-tree", "--name-only", "rendered~:clusters", "rendered:clusters"}
+	if r.published == 1 {
+		args = []string{"ls-tree", "--name-only", "rendered:clusters"}
+	}
+	names, err := git(ctx, r.dir, args...)
+	if got := len(strings.Fields(names)); err == nil && got != want.changed+want.removed {
+		return fmt.Errorf("the commit changes %d folders, want %d", got, want.changed+want.removed)
+	}
+	return err
+}
+
+func (r *remote) verifyClusters(ctx context.Context, want int) error {
+	lines, err := git(ctx, r.dir, "grep", "-h", "^kind: ClusterDeployment$", "rendered", "--", "clusters")
+	if got := strings.Count(lines, "kind:"); err == nil && got != want {
+		return fmt.Errorf("the rendered branch has %d clusters, want %d", got, want)
+	}
+	return err
 }
 
 func (r *remote) verifyHistory(ctx context.Context) error {
@@ -114,13 +133,15 @@ type outcome struct {
 
 type problem struct{ Rule, Cluster, Message string }
 
-func (o outcome) verify(tip string, clusters, want int) error {
+// work counts the folders that a run renders and changes, and those that it removes.
+type work struct{ changed, removed int }
+
+// verify takes the number of folders in the source.
+func (o outcome) verify(tip string, folders int, want work) error {
 	o.Findings = slices.DeleteFunc(o.Findings, func(p problem) bool { return p.Rule == "schema-missing" }) // most scenarios have none
-	changed, rendered := 0, 0
+	states, rendered := map[string]int{}, 0
 	for _, c := range o.Clusters {
-		if c.State == "changed" {
-			changed++
-		}
+		states[c.State]++
 		if c.Rendered {
 			rendered++
 		}
@@ -130,8 +151,8 @@ func (o outcome) verify(tip string, clusters, want int) error {
 		return fmt.Errorf("slipway reports commit %q, but the rendered branch is at %s", o.Published, tip)
 	case len(o.Findings) > 0:
 		return fmt.Errorf("the fleet should be clean, but has %d findings; the first: %v", len(o.Findings), o.Findings[0])
-	case len(o.Clusters) != clusters || changed != want || rendered != want:
-		return fmt.Errorf("slipway rendered %d and changed %d of %d clusters, want %d of %d", rendered, changed, len(o.Clusters), want, clusters)
+	case work{states["changed"], states["removed"]} != want || states["unchanged"] != folders-want.changed || rendered != want.changed:
+		return fmt.Errorf("slipway rendered %d of %d folders and reports %v, want %+v", rendered, folders, states, want)
 	default:
 		return nil
 	}

@@ -13,19 +13,22 @@ type row struct {
 	met                             bool
 }
 
-func faster(what string, got, baseline time.Duration, times float64) row {
-	ratio := baseline.Seconds() / got.Seconds()
-	return row{
-		what: what, figure: fmt.Sprintf("%s, %.1fx faster", seconds(got), ratio),
-		target: fmt.Sprintf("%gx faster than kustomize's %s", times, seconds(baseline)), met: ratio >= times,
-	}
+// beside compares a figure that has no target.
+func beside(what string, got time.Duration, name string, baseline time.Duration) row {
+	return row{what: what, figure: fmt.Sprintf("%s, %.2fx as fast as %s (%s)", seconds(got), baseline.Seconds()/got.Seconds(), name, seconds(baseline))}
 }
 
-func within(what string, got, reference time.Duration, times float64) row {
+func faster(what string, got time.Duration, name string, baseline time.Duration, times float64) row {
+	r := beside(what, got, name, baseline)
+	r.target, r.met = fmt.Sprintf("at least %gx", times), baseline.Seconds()/got.Seconds() >= times
+	return r
+}
+
+func within(what string, got time.Duration, name string, reference time.Duration, times float64) row {
 	ratio := got.Seconds() / reference.Seconds()
 	return row{
-		what: what, figure: fmt.Sprintf("%s, %.2fx", seconds(got), ratio),
-		target: fmt.Sprintf("at most %gx %s", times, seconds(reference)), met: ratio <= times,
+		what: what, figure: fmt.Sprintf("%s, %.2fx the time of %s (%s)", seconds(got), ratio, name, seconds(reference)),
+		target: fmt.Sprintf("at most %gx", times), met: ratio <= times,
 	}
 }
 
@@ -44,6 +47,8 @@ func report(out io.Writer, rows []row) error {
 	for _, r := range rows {
 		result := "met"
 		switch {
+		case r.target == "":
+			result = "no target"
 		case r.met:
 		case r.transport == local:
 			result = "MISSED"

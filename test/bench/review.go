@@ -1,138 +1,122 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
+	"slices"
+
+	"slipway.dev/slipway/test/fleetgen"
 )
 
-// review sets the reviews of a one-cluster change beside that change's publish.
-func (b *bench) review(ctx context.Context, transport string) ([]row, error) {
-	log.Printf("%s: diffing one change in %d clusters", transport, b.clusters)
-	r, err := b.newRemote(ctx, transport, b.clusters)
-	if err == nil {
-		_, err = r.publishFirst(ctx)
+// changes sets the reviews and publishes of everyday changes beside the publish of a one-cluster change.
+// Each change is reviewed before it is published, as in a pull request.
+func (b *bench) changes(ctx context.Context, transport string) ([]row, error) {
+	if b.clusters <= 4*b.runs {
+		return nil, fmt.Errorf("%d runs need more than %d clusters", b.runs, 4*b.runs)
 	}
+	baseline, err := b.processBaseline(ctx, usual(b.clusters))
 	if err != nil {
 		return nil, err
 	}
-	publish, err := repeat(ctx, b.runs, r.publishChange)
+	r, err := b.newRemote(ctx, transport, usual(b.clusters))
 	if err != nil {
 		return nil, err
 	}
-	diff, err := repeat(ctx, b.runs, r.diffLastChange)
+	// The Customization exists from the start, so that each later change to it is an edit.
+	if _, err := r.push(ctx, customizing().write); err != nil {
+		return nil, err
+	}
+	first, err := r.publishFirst(ctx)
 	if err != nil {
 		return nil, err
 	}
-	of := fmt.Sprintf(" of a one-cluster change, %d clusters", b.clusters)
-	check, err := repeat(ctx, b.runs, r.checkLastChange(r.url, "--ref", "main"))
-	rows := []row{within("diff"+of, diff.wall, publish.wall, 2), within("check --base"+of, check.wall, publish.wall, 3)}
-	if err != nil || transport != local {
-		return rows, err
+	const change = "one-cluster change"
+	type run struct {
+		what  string
+		times float64
+		once  measurement
 	}
-	clone := r.dir + ".clone"
-	if _, err := git(ctx, r.work, "clone", "--quiet", r.dir, clone); err != nil {
+	runs := []run{
+		{"diff of a " + change, 2, r.pushAndDiff(scaling())},
+		{"check --base of a " + change, 3, r.check},
+		{"check --base in a working tree", 3, r.checkClone},
+		{change, 0, r.publishing(scaling())},
+		{"diff of a Customization edit", 3, r.pushAndDiff(customizing())},
+		{"publish of a Customization edit", 2, r.publishing(customizing())},
+		{"diff of a new destroy line", 3, r.pushAndDiff(destroying())},
+		{"publish of a new destroy line", 2, r.publishing(destroying())},
+	}
+	var measurements []measurement
+	for _, run := range runs {
+		measurements = append(measurements, run.once)
+	}
+	m, err := alternate(ctx, b.runs, measurements...)
+	if err != nil {
 		return nil, err
 	}
-	check, err = repeat(ctx, b.runs, r.checkLastChange(clone))
-	return append(rows, within("check --base in a working tree"+of, check.wall, publish.wall, 3)), err
+	of, publish := fmt.Sprintf(", %d clusters", b.clusters), m[slices.IndexFunc(runs, func(r run) bool { return r.what == change })].wall
+	rows := []row{faster(change+of, publish, processes, baseline, 50)}
+	for i, run := range runs {
+		if run.what != change {
+			rows = append(rows, within(run.what+of, m[i].wall, "a one-cluster publish", publish, run.times))
+		}
+	}
+	if transport != local { // the first scenario has the local figure
+		rows = append(rows, faster("first publish (one run)"+of, first.wall, processes, baseline, 6))
+	}
+	return rows, nil
 }
 
-// checkLastChange returns a measurement that requires every cluster to be checked against the rendered branch.
-func (r *remote) checkLastChange(source ...string) func(context.Context) (sample, error) {
+func (r *remote) publishing(e edit) measurement {
+	return func(ctx context.Context) (sample, error) { return r.publish(ctx, e.work) }
+}
+
+// pushAndDiff makes an edit, and requires diff to find its effect on that cluster and on no other.
+func (r *remote) pushAndDiff(e edit) measurement {
 	return func(ctx context.Context) (sample, error) {
-		base, err := git(ctx, r.dir, "rev-parse", "main~")
+		cluster, err := r.push(ctx, e.write)
 		if err != nil {
 			return sample{}, err
 		}
-		var out bytes.Buffer
-		cmd := exec.CommandContext(ctx, r.slipway, append([]string{"check", "--base", base, "-o", "json"}, source...)...)
-		cmd.Stdout = &out
-		s, err := measure(cmd)
-		var got outcome
-		if err == nil {
-			err = json.Unmarshal(out.Bytes(), &got)
+		var got struct {
+			Effects []struct {
+				Kind     string
+				Clusters []string
+			}
 		}
-		return s, cmp.Or(err, got.verify("", r.clusters, 1))
+		s, err := r.review(ctx, &got, "diff", r.url, "--ref", "main")
+		want := []string{fleetgen.Folder(cluster)}
+		if err == nil && (len(got.Effects) != 1 || got.Effects[0].Kind != e.effect || !slices.Equal(got.Effects[0].Clusters, want)) {
+			err = fmt.Errorf("diff finds the effects %v, want %s of %s", got.Effects, e.effect, want)
+		}
+		return s, err
 	}
 }
 
-func (r *remote) diffLastChange(ctx context.Context) (sample, error) {
+func (r *remote) check(ctx context.Context) (sample, error) {
+	return r.checkSource(ctx, r.url, "--ref", "main")
+}
+
+func (r *remote) checkClone(ctx context.Context) (sample, error) {
+	if _, err := git(ctx, r.clone, "fetch", "--quiet"); err != nil {
+		return sample{}, err
+	}
+	return r.checkSource(ctx, r.clone)
+}
+
+// checkSource requires every cluster to be checked against the rendered branch, and one to have changed.
+func (r *remote) checkSource(ctx context.Context, source ...string) (sample, error) {
+	var got outcome
+	s, err := r.review(ctx, &got, append([]string{"check"}, source...)...)
+	return s, cmp.Or(err, got.verify("", r.folders, scaling().work))
+}
+
+// review runs a command whose base is the commit before the last.
+func (r *remote) review(ctx context.Context, into any, args ...string) (sample, error) {
 	base, err := git(ctx, r.dir, "rev-parse", "main~")
 	if err != nil {
 		return sample{}, err
 	}
-	var out bytes.Buffer
-	cmd := exec.CommandContext(ctx, r.slipway, "diff", r.url, "--ref", "main", "--base", base, "-o", "json")
-	cmd.Stdout = &out
-	s, err := measure(cmd)
-	var got struct{ Effects, Clusters []json.RawMessage }
-	if err == nil && (json.Unmarshal(out.Bytes(), &got) != nil || len(got.Effects) != 1 || len(got.Clusters) != 1) {
-		err = fmt.Errorf("want one effect on one cluster, got %s", tail(out.Bytes()))
-	}
-	return s, err
-}
-
-// withSchemas publishes a fleet with Open Cluster Management's CRD in its schemas and, given the corpus, Hive's.
-func (b *bench) withSchemas(ctx context.Context, transport string) ([]row, error) {
-	baseline, err := b.measureBaseline(ctx)
-	if err != nil {
-		return nil, err
-	}
-	crds, what, err := realCRDs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	log.Printf("%s: publishing %d clusters with %s", transport, b.clusters, what)
-	first, err := repeat(ctx, b.firstRuns, func(ctx context.Context) (sample, error) {
-		r, err := b.newRemote(ctx, transport, b.clusters)
-		if err == nil {
-			err = r.commitSchemas(ctx, crds)
-		}
-		if err != nil {
-			return sample{}, err
-		}
-		return r.publishFirst(ctx)
-	})
-	return []row{faster(fmt.Sprintf("first publish with %s, %d clusters", what, b.clusters), first.wall, baseline, 4)}, err
-}
-
-func realCRDs(ctx context.Context) (files []string, what string, err error) {
-	module, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "open-cluster-management.io/api").Output()
-	if err != nil {
-		return nil, "", err
-	}
-	files, _ = filepath.Glob(strings.TrimSpace(string(module)) + "/cluster/v1/*.crd.yaml")
-	if os.Getenv("SLIPWAY_CORPUS") == "" {
-		return files, "OCM's schema alone (no SLIPWAY_CORPUS)", nil
-	}
-	more, err := filepath.Glob(os.Getenv("SLIPWAY_CORPUS") + "/crds/*.yaml")
-	return append(files, more...), "Hive's and OCM's schemas", err
-}
-
-// commitSchemas works in a clone, so that the other scenarios' fleet stays as it is.
-func (r *remote) commitSchemas(ctx context.Context, crds []string) error {
-	clone := r.dir + ".schemas"
-	defer os.RemoveAll(clone)
-	_, err := git(ctx, r.work, "clone", "--quiet", r.dir, clone)
-	if err == nil {
-		err = os.Mkdir(filepath.Join(clone, "schemas"), 0o755)
-	}
-	for i := 0; i < len(crds) && err == nil; i++ {
-		var data []byte
-		if data, err = os.ReadFile(crds[i]); err == nil {
-			err = os.WriteFile(filepath.Join(clone, "schemas", filepath.Base(crds[i])), data, 0o644)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return gitSteps(ctx, clone, []string{"add", "--all"}, []string{"commit", "--quiet", "--message=Add the schemas"}, []string{"push", "origin", "main"})
+	return measureJSON(ctx, into, r.slipway, append(args, "--base", base)...)
 }

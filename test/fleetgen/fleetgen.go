@@ -25,9 +25,10 @@ var clusterFiles = template.Must(template.ParseFS(files, "cluster/*.tmpl"))
 const Workers = 3
 
 // Folder returns the path in the repo of cluster i, counted from 0.
-func Folder(i int) string { return "clusters/" + name(i) }
+func Folder(i int) string { return "clusters/" + Name(i) }
 
-func name(i int) string { return fmt.Sprintf("cluster-%05d", i) }
+// Name returns the name of cluster i, which is also its namespace.
+func Name(i int) string { return fmt.Sprintf("cluster-%05d", i) }
 
 // Write puts a fleet into dir, which must not hold one already.
 func Write(dir string, clusters int) error {
@@ -51,7 +52,7 @@ func WriteCluster(dir string, i, workers int) error {
 		Name, Tier       string
 		Network, Workers int
 	}{
-		Name: name(i), Tier: []string{"prod", "dev"}[i%2], Workers: workers,
+		Name: Name(i), Tier: []string{"prod", "dev"}[i%2], Workers: workers,
 		Network: i % 128, // the pods' network starts at 10.128.0.0
 	}
 	for _, file := range clusterFiles.Templates() {

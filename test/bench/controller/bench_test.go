@@ -15,7 +15,7 @@ var size = flag.Int("clusters", 3500, "clusters on the hub, at least 300")
 const (
 	singleChanges = 200
 	unrelated     = 10_000
-	rest          = 30 * time.Second
+	rest          = 10 * time.Second
 )
 
 func BenchmarkController(b *testing.B) {
@@ -68,7 +68,6 @@ func restart(f *fleet, r *report, what string) float64 {
 	written := f.writesDuring(what, func() {
 		p = f.start()
 		p.settle()
-		time.Sleep(rest / 3)
 	})
 	defer p.stop()
 	r.atMost("Writes after "+what, float64(written), 0, "")

@@ -46,9 +46,10 @@ func BenchmarkRollout(b *testing.B) {
 	r.awaitRing(0, "changing", func(s v1alpha1.RingStatus) bool { return int(s.Changing) == len(first) })
 	p.settle()
 
-	start, before := time.Now(), r.writes()["fleets"]
+	start, cpu, before := time.Now(), p.cpu(), r.writes()["fleets"]
 	r.sync(first[1:])
 	r.awaitRing(0, "settled but for one", func(s v1alpha1.RingStatus) bool { return s.Changing == 1 })
+	b.Logf("%d clusters settled in %s, with %s of the controller's CPU time", len(first)-1, time.Since(start).Round(time.Second), p.cpu()-cpu)
 	// The rollout and the sum of the clusters each write at most once a second.
 	report.atMost(fmt.Sprintf("Writes to the Fleet while %d clusters settle", len(first)-1),
 		float64(r.writes()["fleets"]-before)/time.Since(start).Seconds(), 2, "a second")

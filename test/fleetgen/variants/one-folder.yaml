@@ -1,0 +1,12 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: all
+resources:
+- ../../bases/credentials
+- clusters.yaml
+secretGenerator:
+- name: install-config
+  files:
+  - install-config.yaml
+  options:
+    disableNameSuffixHash: true
