@@ -51,7 +51,7 @@ func destroying() edit {
 	return edit{work: work{removed: 1}, effect: "destroy", write: func(r *remote) (int, error) {
 		r.folders--
 		r.destroyed++
-		text := []byte("destroy:\n")
+		text := []byte("apiVersion: slipway.dev/v1alpha1\nkind: FleetConfig\ndestroy:\n")
 		for i := range r.destroyed {
 			text = fmt.Appendf(text, "- ClusterDeployment/%s/%[1]s\n", fleetgen.Name(r.folders+i))
 		}

@@ -29,18 +29,18 @@ func WriteWithoutMergePatch(dir string, clusters int) error {
 		os.WriteFile(filepath.Join(component, "kustomization.yaml"), jsonPatchComponent, 0o644))
 }
 
-// WriteOneFolder puts a fleet into dir that has all its clusters in Folder(0). Each is a ClusterDeployment and a
-// MachinePool, and they share their credentials and install-config.
+// WriteOneFolder puts a fleet into dir that has all its clusters in Folder(0). Each is a ClusterDeployment, an
+// install-config and a MachinePool. They share their credentials, and there is no Customization.
 func WriteOneFolder(dir string, clusters int) error {
 	names := make([]string, clusters)
 	for i := range names {
 		names[i] = Name(i)
 	}
 	var text bytes.Buffer
-	if err := errors.Join(Write(dir, 1), template.Must(template.New("").Parse(oneFolderClusters)).Execute(&text, names)); err != nil {
-		return err
-	}
 	folder := filepath.Join(dir, Folder(0))
-	return errors.Join(os.WriteFile(filepath.Join(folder, "clusters.yaml"), text.Bytes(), 0o644),
+	return errors.Join(
+		template.Must(template.New("").Parse(oneFolderClusters)).Execute(&text, names),
+		Write(dir, 0), os.RemoveAll(filepath.Join(dir, "customizations")), os.MkdirAll(folder, 0o755),
+		os.WriteFile(filepath.Join(folder, "clusters.yaml"), text.Bytes(), 0o644),
 		os.WriteFile(filepath.Join(folder, "kustomization.yaml"), oneFolderKustomization, 0o644))
 }

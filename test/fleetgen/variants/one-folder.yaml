@@ -4,9 +4,3 @@ namespace: all
 resources:
 - ../../bases/credentials
 - clusters.yaml
-secretGenerator:
-- name: install-config
-  files:
-  - install-config.yaml
-  options:
-    disableNameSuffixHash: true
