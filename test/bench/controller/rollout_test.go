@@ -48,6 +48,7 @@ func BenchmarkRollout(b *testing.B) {
 
 	start, cpu, before := time.Now(), p.cpu(), r.writes()["fleets"]
 	r.sync(first[1:])
+	b.Logf("syncing their Applications took %s", time.Since(start).Round(time.Second))
 	r.awaitRing(0, "settled but for one", func(s v1alpha1.RingStatus) bool { return s.Changing == 1 })
 	b.Logf("%d clusters settled in %s, with %s of the controller's CPU time", len(first)-1, time.Since(start).Round(time.Second), p.cpu()-cpu)
 	// The rollout and the sum of the clusters each write at most once a second.
