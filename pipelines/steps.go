@@ -92,7 +92,7 @@ func (s Steps) runStage(ctx context.Context, previous, next step.Stage, load, fi
 
 func nameFiles(f *fleet.Folder) error {
 	f.Files = map[string][]byte{}
-	for i, item := range fleet.Items(f.Objects) {
+	for i, item := range fleet.Items(f.Objects.Index()) {
 		f.Files[item.File] = f.Objects[i].YAML()
 	}
 	return nil

@@ -19,11 +19,11 @@ const (
 const helmHook = "helm.sh/hook"
 
 // Guard keeps Argo CD from deleting a cluster, or what its teardown needs, without a person's confirmation.
-func Guard(objects object.Set) {
-	vital, needed := providers.Vital(objects), credentials(objects)
-	for _, o := range objects {
+func Guard(objects *object.Index) {
+	vital, needed, named := providers.Vital(objects.All), credentials(objects), clusterNames(objects.All)
+	for _, o := range objects.All {
 		switch id := o.ID(); {
-		case id.Kind.IsNamespace() && !namesCluster(objects, id.Name):
+		case id.Kind.IsNamespace() && !named[id.Name]:
 			// It may hold other clusters, and deleting a namespace takes its content whatever that says.
 			addGuard(o, "false")
 		case id.Kind.IsNamespace() || vital[id] || needed[id]:
@@ -32,15 +32,19 @@ func Guard(objects object.Set) {
 	}
 }
 
-func namesCluster(objects object.Set, name string) bool {
-	return slices.ContainsFunc(providers.Clusters(objects), func(o object.Object) bool { return o.Name() == name })
+func clusterNames(objects object.Set) map[string]bool {
+	names := map[string]bool{}
+	for _, o := range providers.Clusters(objects) {
+		names[o.Name()] = true
+	}
+	return names
 }
 
 // credentials returns the Secrets that the clusters refer to, what the vital objects need in order to be deleted,
 // and the objects that produce either. A cluster may keep such references in its parts.
-func credentials(objects object.Set) map[object.ID]bool {
+func credentials(objects *object.Index) map[object.ID]bool {
 	wanted := map[object.ID]bool{}
-	for _, cluster := range providers.Clusters(objects) {
+	for _, cluster := range providers.Clusters(objects.All) {
 		refs := cluster.SecretRefs()
 		for _, part := range providers.Parts(cluster) {
 			refs = append(refs, objects.Find(part).SecretRefs()...)
@@ -49,13 +53,13 @@ func credentials(objects object.Set) map[object.ID]bool {
 			wanted[ref.To] = true
 		}
 	}
-	for _, o := range objects {
+	for _, o := range objects.All {
 		for _, id := range providers.Needs(o) {
 			wanted[id] = true
 		}
 	}
 	found := map[object.ID]bool{}
-	for _, o := range objects {
+	for _, o := range objects.All {
 		if secret, _ := o.Provides(); wanted[secret] || wanted[o.ID()] {
 			found[o.ID()] = true
 		}

@@ -14,12 +14,12 @@ import (
 	"slipway.dev/slipway/internal/run/fleet"
 )
 
-// Application returns the name and labels of a folder's Application.
+// Application returns the name and labels of a folder's Application. objects are the folder's.
 //
 // A published name never changes while the folder keeps one of its clusters, and it follows the clusters when the folder
 // moves: Argo CD tracks objects by that name, and an Application that is left behind prunes what it still tracks.
 // A new name comes from the first cluster object or, if there is none, from the path.
-func Application(f *fleet.Folder, published []fleet.Name) (string, map[string]string) {
+func Application(f *fleet.Folder, objects *object.Index, published []fleet.Name) (string, map[string]string) {
 	clusters := f.Clusters()
 	ids := make([]object.ID, len(clusters))
 	for i, o := range clusters {
@@ -36,7 +36,7 @@ func Application(f *fleet.Folder, published []fleet.Name) (string, map[string]st
 		}
 	}
 	namesake := max(0, slices.IndexFunc(ids, func(id object.ID) bool { return NameAfter(id) == name }))
-	labels := providers.ClusterLabels(f.Objects, clusters[namesake])
+	labels := providers.ClusterLabels(objects, clusters, clusters[namesake])
 	maps.DeleteFunc(labels, func(key, value string) bool {
 		// On an Application, Argo CD's tracking labels would make it another Application's child.
 		// auto-detect is a request to the hub, and no value.

@@ -40,17 +40,17 @@ func waveOf(o object.Object) int {
 // Order sets the order in which Argo CD creates and deletes objects. Namespaces and credentials go in the wave before
 // the cluster, so that they are deleted after it, and a component that has dependencies in a wave after its Component.
 // If the user has set a wave, none is added, and sync options keep the order of deletion.
-func Order(objects object.Set, components []*component.Component) {
+func Order(objects *object.Index, components []*component.Component) {
 	early := prerequisites(objects)
-	for _, o := range objects {
+	for _, o := range objects.All {
 		if outlives := providers.Lookup(o.Kind()).OutlivesCluster; outlives != nil && outlives(objects, o) {
 			early[o.ID()] = true
 		}
 	}
-	if !HasWaves(objects) {
-		assignWaves(objects, components, early)
+	if !HasWaves(objects.All) {
+		assignWaves(objects.All, components, early)
 	}
-	pruneLast(objects, early)
+	pruneLast(objects.All, early)
 }
 
 // PruneLast is the sync option that makes Argo CD delete an object only when all the others are gone.
@@ -59,7 +59,7 @@ const PruneLast = "PruneLast=true"
 // pruneLast marks what must outlive the folder's clusters and is not in an earlier wave than all of them.
 // Unlike a wave, the option does not change the order in which objects are created.
 func pruneLast(objects object.Set, early map[object.ID]bool) {
-	parts, first := map[object.ID]bool{}, math.MaxInt
+	parts, first, named := map[object.ID]bool{}, math.MaxInt, clusterNames(objects)
 	for _, o := range objects.Where(providers.IsVital) {
 		for _, part := range providers.Parts(o) {
 			parts[part] = true
@@ -70,7 +70,7 @@ func pruneLast(objects object.Set, early map[object.ID]bool) {
 	}
 	for _, o := range objects {
 		id := o.ID()
-		tooSoon := waveOf(o) >= first && (early[id] || id.Kind.IsNamespace() && namesCluster(objects, id.Name))
+		tooSoon := waveOf(o) >= first && (early[id] || id.Kind.IsNamespace() && named[id.Name])
 		// The FleetCluster reports on the teardown.
 		if options := Options(o); (tooSoon || parts[id] || id.Kind == object.FleetCluster) && !slices.Contains(options, PruneLast) {
 			options = slices.DeleteFunc(options, func(option string) bool { return strings.HasPrefix(option, "PruneLast=") })
@@ -109,25 +109,25 @@ func assignWaves(objects object.Set, components []*component.Component, early ma
 }
 
 // ClusterNeeds returns the objects that cannot wait for anything: the vital ones and their credentials.
-func ClusterNeeds(objects object.Set) map[object.ID]bool {
+func ClusterNeeds(objects *object.Index) map[object.ID]bool {
 	needs := prerequisites(objects)
-	maps.Copy(needs, providers.Vital(objects))
+	maps.Copy(needs, providers.Vital(objects.All))
 	return needs
 }
 
 // prerequisites returns the credentials and what they in turn need. A wave waits for health, so an
 // ExternalSecret ahead of its store, or a store ahead of its own token, would wait for ever.
-func prerequisites(objects object.Set) map[object.ID]bool {
+func prerequisites(objects *object.Index) map[object.ID]bool {
 	early := credentials(objects)
 	for grew := len(early) > 0; grew; {
 		names := map[string]bool{}
-		for _, o := range objects {
+		for _, o := range objects.All {
 			if early[o.ID()] {
 				collectStrings(o["spec"], names)
 			}
 		}
 		grew = false
-		for _, o := range objects {
+		for _, o := range objects.All {
 			secret, _ := o.Provides()
 			if !early[o.ID()] && (names[secret.Name] || names[o.Name()] && servesSecrets(o.Kind())) {
 				early[o.ID()], grew = true, true

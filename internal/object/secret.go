@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // InstallConfigKey is the key under which a Secret holds an OpenShift install-config.
@@ -74,19 +74,6 @@ func (o Object) Provides() (ID, bool) {
 	return ID{Secret, o.Namespace(), name}, name != ""
 }
 
-// Provider returns the object with an identity or, for a Secret, what produces it. It returns nil if there is neither.
-func (s Set) Provider(id ID) Object {
-	if o := s.Find(id); o != nil {
-		return o
-	}
-	for _, o := range s {
-		if secret, ok := o.Provides(); ok && secret == id {
-			return o
-		}
-	}
-	return nil
-}
-
 // ProvidedKeys returns the keys of the Secret or ConfigMap that o is or produces, if they can be known from o alone.
 func (o Object) ProvidedKeys() ([]string, bool) {
 	switch kind := o.Kind(); {
@@ -115,11 +102,17 @@ type Reference struct {
 	Path []string
 }
 
-// secretField matches the fields that name a Secret in Hive, HyperShift and the Cluster API providers.
-// A pattern, unlike a list of paths, also covers the platforms that they add.
-var secretField = regexp.MustCompile(`(?i)secret(Template)?(Ref)?$|^(credentials(Ref)?|sshKey|serviceAccountSigningKey|` +
-	`activeKey|backupKey|auditWebhook|servingCertificate|identityRef|infraKubeConfigSecret|tlsClientCert|tlsClientKey|` +
-	`bindPassword|fileData|\w+Creds)$`)
+// namesSecret reports whether a field names a Secret in Hive, HyperShift and the Cluster API providers.
+// Endings, unlike a list of paths, also cover the platforms that they add.
+func namesSecret(field string) bool {
+	switch field = strings.ToLower(field); field {
+	case "credentials", "credentialsref", "sshkey", "serviceaccountsigningkey", "activekey", "backupkey", "auditwebhook",
+		"servingcertificate", "identityref", "tlsclientcert", "tlsclientkey", "bindpassword", "filedata":
+		return true
+	}
+	return strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(field, "ref"), "template"), "secret") ||
+		strings.HasSuffix(field, "creds") && field != "creds"
+}
 
 // SecretRefs returns the Secrets that an object's spec names, in a fixed order.
 func (o Object) SecretRefs() []Reference {
@@ -133,7 +126,7 @@ func (o Object) SecretRefs() []Reference {
 			}
 		case map[string]any:
 			ref := Object(v)
-			if ref.String("name") != "" && cmp.Or(ref.String("kind"), "Secret") == "Secret" && secretField.MatchString(path[len(path)-1]) {
+			if ref.String("name") != "" && cmp.Or(ref.String("kind"), "Secret") == "Secret" && namesSecret(path[len(path)-1]) {
 				to := ID{Secret, cmp.Or(ref.String("namespace"), o.Namespace()), ref.String("name")}
 				refs = append(refs, Reference{to, append(slices.Clone(path), "name")})
 			}

@@ -12,7 +12,7 @@ func (s Set) Sort() {
 	slices.SortStableFunc(s, func(a, b Object) int { return a.ID().Compare(b.ID()) })
 }
 
-// Find returns the object with an identity, or nil.
+// Find searches for the object with an identity, and returns nil if there is none. For many lookups, use an Index.
 func (s Set) Find(id ID) Object {
 	for _, o := range s {
 		if o.Name() == id.Name && o.ID() == id {

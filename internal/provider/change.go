@@ -10,16 +10,18 @@ import (
 	"slipway.dev/slipway/internal/run/review"
 )
 
-// Change is one folder before and after a change.
+// Change is one folder before and after a change. It is not safe for concurrent use.
 type Change struct {
 	Path string
 	// Old and New are all of the folder's objects. Old ones are converted to the API version of their successors.
-	Old, New object.Set
+	Old, New *object.Index
 	// Pairs are the objects that differ. The old one may have been in another folder.
 	Pairs []Pair
 	Fleet Fleet
 	// Shared returns an object of a hub folder, before and after. It may be nil.
 	Shared func(object.ID) Pair
+
+	touched *object.Index
 }
 
 // Pair is one object before and after a change. Old is nil for an added object, and New for a removed one.
@@ -61,7 +63,7 @@ func (c *Change) Pair(id object.ID) Pair {
 // Kept returns the objects of some kinds that the folder has before and after at one API version, changed or not.
 func (c *Change) Kept(kinds ...object.Kind) []Pair {
 	var pairs []Pair
-	for _, o := range c.New.Where(func(kind object.Kind) bool { return slices.Contains(kinds, kind) }) {
+	for _, o := range c.New.All.Where(func(kind object.Kind) bool { return slices.Contains(kinds, kind) }) {
 		if old := c.Old.Find(o.ID()); old.APIVersion() == o.APIVersion() {
 			pairs = append(pairs, Pair{old, o})
 		}
@@ -76,7 +78,14 @@ func (c *Change) Updated(kind object.Kind) []Pair {
 
 // Touches reports whether an object differs or, for a Secret, the object that produces it.
 func (c *Change) Touches(id object.ID) bool {
-	return slices.ContainsFunc(c.Pairs, func(p Pair) bool { return object.Set{p.Object()}.Provider(id) != nil })
+	if c.touched == nil {
+		objects := make(object.Set, len(c.Pairs))
+		for i, p := range c.Pairs {
+			objects[i] = p.Object()
+		}
+		c.touched = objects.Index()
+	}
+	return c.touched.Provider(id) != nil
 }
 
 // Effect returns an effect on the folder.

@@ -13,7 +13,7 @@ import (
 
 // Folder is what a rule can see of one rendered folder. It is not safe for concurrent use.
 type Folder struct {
-	Objects object.Set
+	Objects *object.Index
 	// Clusters are the cluster objects among Objects.
 	Clusters object.Set
 	// Files are the objects' YAML, in the same order.
@@ -74,19 +74,13 @@ func (f *Folder) Dangling(rule finding.RuleID, from object.Object, ref object.Re
 	found := finding.New(rule, "a %s refers to the %s %s, which no folder has in its namespace", from.Kind().Name, ref.To.Kind.Name, ref.To.Name).
 		On(from.ID(), ref.Path...)
 	var names []string
-	for _, o := range f.Objects {
-		id := o.ID()
-		if secret, ok := o.Provides(); ok {
-			id = secret
-		}
-		if id.Kind != ref.To.Kind {
-			continue
-		}
+	prefix, suffix := ref.To.Name+"-", "-"+ref.To.Name
+	for _, id := range f.Objects.Provided(ref.To.Kind) {
 		names = append(names, id.Name)
 		if id.Name == ref.To.Name {
 			return found.WithHint("the one of that name is in the namespace %q", id.Namespace)
 		}
-		if strings.HasPrefix(id.Name, ref.To.Name+"-") || strings.HasSuffix(id.Name, "-"+ref.To.Name) {
+		if strings.HasPrefix(id.Name, prefix) || strings.HasSuffix(id.Name, suffix) {
 			return found.WithHint("there is a %s: kustomize does not update this reference when it adds a prefix, suffix or hash", id.Name)
 		}
 	}

@@ -41,11 +41,11 @@ type Kind struct {
 	Needs func(object.Object) []object.ID
 	// Destroys returns what the platform deletes because of an edit. old is nil if the object is new,
 	// and empty if it is on the hub and its content is unknown. objects are those of the folder after the edit.
-	Destroys func(objects object.Set, old, o object.Object) []Loss
+	Destroys func(objects *object.Index, old, o object.Object) []Loss
 	// Embeds returns the manifests in an object that are deleted with it. A harmless kind is vital if they have machines.
 	Embeds func(object.Object) []object.Object
 	// OutlivesCluster reports whether the object must not be deleted until its cluster is gone.
-	OutlivesCluster func(objects object.Set, o object.Object) bool
+	OutlivesCluster func(objects *object.Index, o object.Object) bool
 	// References returns the objects that must exist for this one to work.
 	References func(object.Object) []object.Reference
 	// MayBeElsewhere is set if objects of the kind may reach the hub some other way. A reference to a missing one is a
@@ -90,9 +90,9 @@ type Kind struct {
 	// Requests returns the release that the object asks a cluster to run or, if cluster is nil, whichever it applies to.
 	Requests func(o, cluster object.Object) Request
 	// Version returns the declared version, where that is not the running one.
-	Version func(objects object.Set, o object.Object) string
+	Version func(objects *object.Index, o object.Object) string
 	// DeclareCluster and DeclarePool fill in the platform's own fields of a FleetCluster's spec.
-	DeclareCluster func(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster)
+	DeclareCluster func(objects *object.Index, o object.Object, into *v1alpha1.DeclaredCluster)
 	DeclarePool    func(o object.Object, into *v1alpha1.DeclaredPool)
 }
 

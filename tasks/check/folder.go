@@ -68,7 +68,7 @@ func (c *Checker) Folder(f *fleet.Folder) (err error) {
 			f.Report(rule.Check(s)...)
 		}
 		if rule.CrossChecks != nil && forHub {
-			addCrossChecks(f, rule.CrossChecks(s))
+			addCrossChecks(f, s.Objects, rule.CrossChecks(s))
 		}
 	}
 	f.After.Findings = finding.Sorted(f.After.Findings)
@@ -82,8 +82,8 @@ func (c *Checker) Folder(f *fleet.Folder) (err error) {
 }
 
 func (c *Checker) view(f *fleet.Folder) *provider.Folder {
-	s := &provider.Folder{Objects: f.Objects, Clusters: f.Clusters(), Sample: c.config.Sample, OwnWaves: f.OwnWaves}
-	s.Namespaced = func(kind object.Kind) (bool, bool) { return c.schemas.Namespaced(kind, f.Objects) }
+	s := &provider.Folder{Objects: f.Objects.Index(), Clusters: f.Clusters(), Sample: c.config.Sample, OwnWaves: f.OwnWaves}
+	s.Namespaced = func(kind object.Kind) (bool, bool) { return c.schemas.Namespaced(kind, s.Objects.OfKind(object.CRD)) }
 	for _, item := range f.After.Objects {
 		s.Files = append(s.Files, f.Files[item.File])
 	}
@@ -94,7 +94,7 @@ func (c *Checker) view(f *fleet.Folder) *provider.Folder {
 func (c *Checker) findSchemas(f *fleet.Folder, s *provider.Folder) error {
 	s.Schemas = map[object.ID]provider.Validator{}
 	for _, o := range f.Objects {
-		validator, err := c.schemas.For(o, f.Objects)
+		validator, err := c.schemas.For(o, s.Objects.OfKind(object.CRD))
 		if err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (c *Checker) findSchemas(f *fleet.Folder, s *provider.Folder) error {
 // provides returns what other folders may refer to, apart from the objects themselves.
 func provides(s *provider.Folder) []object.ID {
 	var ids []object.ID
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		if secret, ok := o.Provides(); ok && o.Kind() != object.Secret {
 			ids = append(ids, secret)
 		}
@@ -126,7 +126,7 @@ func provides(s *provider.Folder) []object.ID {
 
 func claims(s *provider.Folder) []fleet.Claim {
 	var all []fleet.Claim
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		if claimsOf := providers.Lookup(o.Kind()).Claims; claimsOf != nil {
 			for _, c := range claimsOf(s, o) {
 				all = append(all, fleet.Claim{
@@ -140,7 +140,7 @@ func claims(s *provider.Folder) []fleet.Claim {
 
 // useReferences records the objects of other folders that the folder refers to, so that a review shows their effects on it.
 func useReferences(s *provider.Folder) {
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		for _, ref := range providers.References(o) {
 			if ref.To.Kind != object.Secret {
 				s.Find(ref.To)
@@ -149,10 +149,10 @@ func useReferences(s *provider.Folder) {
 	}
 }
 
-func addCrossChecks(f *fleet.Folder, checks []finding.CrossCheck) {
+func addCrossChecks(f *fleet.Folder, objects *object.Index, checks []finding.CrossCheck) {
 	for _, check := range checks {
 		// No other folder is expected to have an object in a namespace that this one renders.
-		check.Local = f.Objects.Find(object.ID{Kind: object.Namespace, Name: check.To.Namespace}) != nil
+		check.Local = objects.Find(object.ID{Kind: object.Namespace, Name: check.To.Namespace}) != nil
 		f.After.CrossChecks = append(f.After.CrossChecks, check)
 		if check.Kind == finding.Needs && providers.Lookup(check.To.Kind).PatchesReferrer {
 			f.After.Unchecked = append(f.After.Unchecked, "the effect of "+check.To.String()+" on clusters of other folders")
@@ -173,7 +173,7 @@ func (c *Checker) updates(f *fleet.Folder, s *provider.Folder) error {
 		if len(old) > 0 {
 			old = providers.Like(old, o)
 		}
-		f.Losses, f.NewParts = append(f.Losses, lostByEdit(f.Objects, old, o)...), append(f.NewParts, newParts(f.Objects, old, o)...)
+		f.Losses, f.NewParts = append(f.Losses, lostByEdit(s.Objects, old, o)...), append(f.NewParts, newParts(s.Objects, old, o)...)
 		for _, rule := range c.rules {
 			if rule.CheckUpdate != nil && len(old) > 0 && !c.previous.places()[o.ID()].destroyed {
 				f.ChangeFindings = append(f.ChangeFindings, rule.CheckUpdate(s, old, o)...)

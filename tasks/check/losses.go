@@ -55,7 +55,7 @@ func assess(g *graph, c *consent, r *removal, edits []fleet.Loss) *assessment {
 }
 
 // lostByEdit returns what the platform deletes because an object is created or edited.
-func lostByEdit(objects object.Set, old, o object.Object) []fleet.Loss {
+func lostByEdit(objects *object.Index, old, o object.Object) []fleet.Loss {
 	var losses []fleet.Loss
 	for _, l := range providers.Destroys(objects, old, o) {
 		losses = append(losses, fleet.Loss{
@@ -66,7 +66,7 @@ func lostByEdit(objects object.Set, old, o object.Object) []fleet.Loss {
 }
 
 // newParts returns the entries of the parts that an edit adds, which are those that undoing it would destroy.
-func newParts(objects object.Set, old, o object.Object) []string {
+func newParts(objects *object.Index, old, o object.Object) []string {
 	if len(old) == 0 {
 		return nil
 	}

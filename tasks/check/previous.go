@@ -57,13 +57,14 @@ func (p *Previous) read(item fleet.Item) (old object.Object, differs bool, err e
 
 // objects returns the hub's versions of the items of some kinds.
 func (p *Previous) objects(items []fleet.Item, wanted func(object.Kind) bool) (all object.Set, err error) {
+	loaded := map[object.ID]bool{}
 	for _, item := range items {
-		if was, known := p.places()[item.ID]; known && !was.destroyed && wanted(item.ID.Kind) && all.Find(item.ID) == nil {
+		if was, known := p.places()[item.ID]; known && !was.destroyed && wanted(item.ID.Kind) && !loaded[item.ID] {
 			old, err := p.load(was)
 			if err != nil {
 				return nil, err
 			}
-			all = append(all, old)
+			all, loaded[item.ID] = append(all, old), true
 		}
 	}
 	return all, nil

@@ -182,12 +182,12 @@ func (c *comparison) pair(u update) (*cluster, error) {
 	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return nil, err
 	}
-	cl := &cluster{provider.Change{Path: u.folder.Path, Old: before, New: after, Fleet: c.head}, map[object.ID]string{}}
-	cl.Shared = c.shared
-	for i, o := range cl.Old {
-		cl.Old[i] = providers.Like(o, cl.New.Find(o.ID()))
+	cl := &cluster{provider.Change{Path: u.folder.Path, New: after.Index(), Fleet: c.head, Shared: c.shared}, map[object.ID]string{}}
+	for i, o := range before {
+		before[i] = providers.Like(o, cl.New.Find(o.ID()))
 	}
-	for i, o := range cl.New {
+	cl.Old = before.Index()
+	for i, o := range after {
 		was, existed := c.before[u.to.key(o.ID())]
 		if !existed {
 			cl.Pairs = append(cl.Pairs, provider.Pair{New: o})
@@ -202,7 +202,7 @@ func (c *comparison) pair(u update) (*cluster, error) {
 			cl.Pairs, cl.written[o.ID()] = append(cl.Pairs, provider.Pair{Old: providers.Like(old, o), New: o}), old.APIVersion()
 		}
 	}
-	for _, o := range cl.Old {
+	for _, o := range before {
 		if _, stays := c.after[u.from.key(o.ID())]; !stays {
 			cl.Pairs = append(cl.Pairs, provider.Pair{Old: o})
 		}
@@ -224,7 +224,7 @@ func (c *comparison) describe(u update) (review.Diff, error) {
 		return review.Diff{}, err
 	}
 	known := secret.Known{}
-	known.AddFrom(slices.Concat(cl.Old, cl.New))
+	known.AddFrom(slices.Concat(cl.Old.All, cl.New.All))
 	d := review.Diff{Changes: changes(cl, known)}
 	if (u.from.App != "" || u.to.App != "") && !c.neverPublished(f) {
 		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(&cl.Change),
@@ -245,5 +245,5 @@ func (c *comparison) neverPublished(f *fleet.Folder) bool {
 
 // name returns the name of the folder's cluster, by which its objects differ from those of its siblings.
 func (cl *cluster) name() string {
-	return append(providers.Clusters(slices.Concat(cl.New, cl.Old)), nil)[0].Name()
+	return append(providers.Clusters(slices.Concat(cl.New.All, cl.Old.All)), nil)[0].Name()
 }

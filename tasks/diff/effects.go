@@ -32,7 +32,7 @@ func effects(c *provider.Change) []review.Effect {
 	for _, p := range providers.All() {
 		all = append(all, p.Effects(c)...)
 	}
-	vital := providers.Vital(c.New)
+	vital := providers.Vital(c.New.All)
 	for _, p := range c.Pairs {
 		if p.Old == nil || p.New == nil {
 			continue

@@ -49,7 +49,7 @@ func deletion(o object.Object) string {
 // additions returns the effects of new clusters and pools. A new cluster's pools come with it.
 func (c *comparison) additions(change *provider.Change) []review.Effect {
 	var effects []review.Effect
-	clusters := providers.Clusters(change.New)
+	clusters := providers.Clusters(change.New.All).Index()
 	for _, p := range change.Pairs {
 		if p.Old != nil {
 			continue

@@ -55,6 +55,7 @@ func (c *comparison) shared(id object.ID) provider.Pair {
 // describeUser returns the effects of other folders' changes on one that does not change.
 func (c *comparison) describeUser(u update) (review.Diff, error) {
 	objects, _, err := c.load(u.to)
-	cl := &cluster{Change: provider.Change{Path: u.folder.Path, Old: objects, New: objects, Fleet: c.head, Shared: c.shared}}
+	index := objects.Index()
+	cl := &cluster{Change: provider.Change{Path: u.folder.Path, Old: index, New: index, Fleet: c.head, Shared: c.shared}}
 	return review.Diff{Effects: effects(&cl.Change)}.About(cl.name()), err
 }

@@ -34,7 +34,7 @@ func explainedFields(run *fleet.Run) map[object.ID][][]string {
 // unjudged returns an effect for each vital object with edits that no other effect accounts for.
 func (c *comparison) unjudged(change *provider.Change) []review.Effect {
 	var effects []review.Effect
-	vital := providers.Vital(change.New)
+	vital := providers.Vital(change.New.All)
 	for _, p := range change.Pairs {
 		if p.Old == nil || p.New == nil || !vital[p.New.ID()] {
 			continue

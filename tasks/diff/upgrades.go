@@ -13,14 +13,14 @@ import (
 
 // requestedUpgrades returns the effects of the objects that ask for a release, also on other folders that they select.
 func (c *comparison) requestedUpgrades(change *provider.Change) (effects []review.Effect) {
-	before := slices.Clone(change.Old)
+	before := slices.Clone(change.Old.All)
 	for _, p := range change.Pairs { // some may come from another folder
-		if p.Old != nil && before.Find(p.Old.ID()) == nil {
+		if p.Old != nil && change.Old.Find(p.Old.ID()) == nil {
 			before = append(before, p.Old)
 		}
 	}
 	find := func(id object.ID) object.Object { return change.Pair(id).Object() }
-	for _, u := range providers.Upgrades(before, change.New, find) {
+	for _, u := range providers.Upgrades(before.Index(), change.New, find) {
 		verb, from := "upgrades", ""
 		if provider.Older(u.Version, u.From) {
 			verb = "downgrades"

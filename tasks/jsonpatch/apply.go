@@ -33,27 +33,30 @@ func Apply(cfg *config.Config, names []fleet.Name, f *fleet.Folder) {
 	f.Objects.Sort()
 	summary := &f.After.Summary
 	var components []*component.Component
-	if f.ForHub() {
+	forHub := f.ForHub()
+	if forHub {
 		components, f.OwnWaves = component.Of(f.Objects), argocd.HasWaves(f.Objects)
-		summary.App, summary.Labels = argocd.Application(f, names)
-		summary.OtherLabels = fleet.OtherLabels(f.Objects, f.Clusters(), summary.Labels)
+		written := f.Objects.Index()
+		summary.App, summary.Labels = argocd.Application(f, written, names)
+		summary.OtherLabels = fleet.OtherLabels(written, f.Clusters(), summary.Labels)
 		providers.Complete(f.Objects)
-		generate(f, components)
+		generate(f, written, components)
 	}
-	summary.Objects = fleet.Items(f.Objects)
+	final := f.Objects.Index()
+	summary.Objects = fleet.Items(final)
 	if slices.EqualFunc(f.After.Unpatched, summary.AllLabels(), maps.Equal) {
 		f.After.Unpatched = nil
 	}
-	if f.ForHub() {
+	if forHub {
 		stampWorkloads(components)
-		argocd.Guard(f.Objects)
-		argocd.Order(f.Objects, components)
+		argocd.Guard(final)
+		argocd.Order(final, components)
 	}
-	write(f)
+	write(f, forHub)
 }
 
 // write sets the folder's files, and the digests of them.
-func write(f *fleet.Folder) {
+func write(f *fleet.Folder, forHub bool) {
 	f.Files = make(map[string][]byte, len(f.Objects))
 	hashes := make(map[string]plumbing.Hash, len(f.Objects))
 	put := func(i int, text []byte) {
@@ -65,9 +68,9 @@ func write(f *fleet.Folder) {
 		return sum
 	}
 	var fleetClusters []int
-	size, bound := int64(0), limit.Output(f.ForHub())
+	size, bound := int64(0), limit.Output(forHub)
 	for i, o := range f.Objects {
-		if o.Kind() == object.FleetCluster && f.ForHub() { // its YAML will have the digest
+		if o.Kind() == object.FleetCluster && forHub { // its YAML will have the digest
 			fleetClusters = append(fleetClusters, i)
 			put(i, yamltext.ToJSON(o))
 			continue

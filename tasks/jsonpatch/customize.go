@@ -85,13 +85,14 @@ func (c *customizer) record(id object.ID, prefix string, doc any, ops []patch.Op
 
 func newCustomizer(objects, clusters object.Set) *customizer {
 	c := &customizer{objects: objects, labels: map[int]labels.Set{}, owner: map[int]int{}, manifests: map[int][]*patch.ForFiles{}}
+	all, isCluster := objects.Index(), clusters.Index()
 	for i, o := range objects {
-		if clusters.Find(o.ID()) != nil {
-			c.labels[i] = providers.ClusterLabels(objects, o)
+		if isCluster.Find(o.ID()) != nil {
+			c.labels[i] = providers.ClusterLabels(all, clusters, o)
 		}
 	}
 	if len(c.labels) > 1 {
-		owners, index := providers.Owners(objects, clusters), map[object.ID]int{}
+		owners, index := providers.Owners(all, clusters), map[object.ID]int{}
 		for i, o := range objects {
 			index[o.ID()] = i
 		}
@@ -156,16 +157,19 @@ func identifiable(o object.Object) bool {
 }
 
 func (c *customizer) patchInstallConfigs(ops []patch.Op, selected []int) []finding.Finding {
+	if len(ops) == 0 {
+		return nil
+	}
 	done := map[object.ID]bool{}
 	for _, i := range selected {
 		id, _ := hive.InstallConfigRef(c.objects[i])
 		secret := c.objects.Find(id)
 		text, found := secret.Data(object.InstallConfigKey)
-		if len(ops) == 0 || !found || done[id] {
+		if !found || done[id] {
 			continue
 		}
 		c.match(ops[0].File, ops[0].Line)
-		patched, err := patch.ApplyToYAML(text, ops, limit.HubOutput)
+		patched, value, err := patch.ApplyToYAML(text, ops, limit.HubOutput)
 		if err != nil {
 			if _, fault := workdir.NewFile(text).Docs(); fault != nil && !fault.TooLarge {
 				continue // the fault is the install-config's, and install-config-invalid points at it
@@ -177,7 +181,7 @@ func (c *customizer) patchInstallConfigs(ops []patch.Op, selected []int) []findi
 		}
 		secret.SetData(object.InstallConfigKey, patched)
 		done[id] = true
-		c.record(id, object.Pointer(secret.DataPath(object.InstallConfigKey)...), map[string]any(object.Parse(patched)), ops)
+		c.record(id, object.Pointer(secret.DataPath(object.InstallConfigKey)...), value, ops)
 	}
 	return nil
 }

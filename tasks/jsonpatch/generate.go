@@ -12,16 +12,16 @@ import (
 )
 
 // generate adds the objects that slipway makes, unless the user has written them.
-func generate(f *fleet.Folder, components []*component.Component) {
+func generate(f *fleet.Folder, written *object.Index, components []*component.Component) {
 	made := componentObjects(f.After.App, f.Objects, components)
-	if clusters := f.Clusters(); len(clusters) > 0 && len(f.Objects.OfKind(object.FleetCluster)) == 0 {
-		made = append(made, fleetCluster(&f.After.Summary, f.Objects, clusters, components))
+	if clusters := f.Clusters(); len(clusters) > 0 && len(written.OfKind(object.FleetCluster)) == 0 {
+		made = append(made, fleetCluster(&f.After.Summary, written, clusters, components))
 	}
 	f.Objects = append(f.Objects, made...)
 	f.Objects.Sort()
 }
 
-func fleetCluster(summary *fleet.Summary, objects, clusters object.Set, components []*component.Component) object.Object {
+func fleetCluster(summary *fleet.Summary, objects *object.Index, clusters object.Set, components []*component.Component) object.Object {
 	fc := v1alpha1.FleetCluster{
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.APIVersion, Kind: object.FleetCluster.Name},
 		ObjectMeta: metav1.ObjectMeta{Name: summary.App, Labels: summary.Labels},
@@ -32,8 +32,8 @@ func fleetCluster(summary *fleet.Summary, objects, clusters object.Set, componen
 			Name: c.Name, Version: versionOf(c.Objects), DependsOn: c.DependsOn, After: c.After,
 		})
 	}
-	if argocd.HasLaterWaves(objects) {
-		fc.Spec.OwnWaves = versionOf(objects)
+	if argocd.HasLaterWaves(objects.All) {
+		fc.Spec.OwnWaves = versionOf(objects.All)
 	}
 	return object.From(fc)
 }

@@ -14,7 +14,7 @@ import (
 
 // Blame says what last set each value of a folder. It is not safe for concurrent use.
 type Blame struct {
-	build  *folderBuild
+	build  *locator
 	folder *fleet.Folder
 	// built are the objects as kustomize gave them.
 	built   object.Set
@@ -29,7 +29,7 @@ type builtObject struct {
 
 // Blame returns the Blame of a folder that has its final objects.
 func (b *Builder) Blame(f *fleet.Folder) (*Blame, error) {
-	build := b.newBuild(f)
+	build := newLocator(b.newBuild(f))
 	return &Blame{build: build, folder: f, built: build.run(), tracers: map[object.ID]*builtObject{}}, build.Err
 }
 

@@ -64,8 +64,11 @@ func matchesSome(t *types.Selector, objects object.Set) bool {
 		namespace = namespace || matches(t.Namespace, cmp.Or(o.String("metadata", "namespace"), "default"))
 		labelled = labelled || selects(t.LabelSelector, o.Labels())
 		annotated = annotated || selects(t.AnnotationSelector, o.Strings("metadata", "annotations"))
+		if name && namespace && labelled && annotated {
+			return true
+		}
 	}
-	return name && namespace && labelled && annotated
+	return false
 }
 
 func selects(selector string, set labels.Set) bool {

@@ -18,17 +18,19 @@ import (
 //
 // kustomize's own origin annotations would slow every build, and know files but neither lines nor patches.
 func (b *Builder) Locate(f *fleet.Folder) error {
-	var built *folderBuild
+	var built *locator
+	var objects *object.Index
 	for _, found := range f.AllFindings() {
 		if found.File != "" {
 			continue
 		}
 		if built == nil {
-			built = b.newBuild(f)
+			built, objects = newLocator(b.newBuild(f)), f.Objects.Index()
 		}
-		file, line := built.locate(f, *found)
+		o := objects.Find(found.Object)
+		file, line := built.locate(f, o, *found)
 		found.File = file
-		if found.Rule == finding.NamespaceMissing && found.Severity == finding.Error && built.ignoresNamespace(f.Objects.Find(found.Object)) {
+		if found.Rule == finding.NamespaceMissing && found.Severity == finding.Error && built.ignoresNamespace(o) {
 			found.Hint = "set metadata.namespace in the template or by a patch: a kustomization's namespace passes charts over"
 		}
 		if line > 0 || !built.Embedded[file] { // a rule may know the line in a file that is embedded
@@ -42,16 +44,65 @@ func (b *Builder) Locate(f *fleet.Folder) error {
 }
 
 // ignoresNamespace reports whether kustomize's namespace field leaves an object, which may be nil, as it is.
-func (b *folderBuild) ignoresNamespace(o object.Object) bool {
+func (b *locator) ignoresNamespace(o object.Object) bool {
 	from, _ := b.origin(o)
 	return from.Chart != nil
 }
 
-func (b *folderBuild) locate(f *fleet.Folder, found finding.Finding) (string, int) {
+// locator has a folder's sources in the forms that every trace needs.
+type locator struct {
+	*folderBuild
+	// written are the documents of the resource files, by kind.
+	written map[object.Kind][]document
+	// backwards is what kustomize did, last first.
+	backwards []action
+}
+
+// document is an object as it is written.
+type document struct {
+	source *kustomization.Source
+	node   *yaml.Node
+	name   string
+}
+
+// action is the use of a source or, if transforms is set, the run of a kustomization's own transformers.
+type action struct {
+	source     *kustomization.Source
+	transforms bool
+}
+
+func newLocator(b *folderBuild) *locator {
+	l := &locator{folderBuild: b, written: map[object.Kind][]document{}}
+	waiting, seen := map[string]int{}, map[*yaml.Node]bool{}
+	for i, p := range b.Sources {
+		if _, known := waiting[p.File]; !known && isKustomization(p) {
+			waiting[p.File] = i
+		}
+		for _, doc := range yamltext.Objects(p.Docs) {
+			if kind := kindOf(doc); p.Role == kustomization.Resource && !seen[doc] {
+				seen[doc] = true
+				l.written[kind] = append(l.written[kind], document{&b.Sources[i], doc, yamltext.StringAt(doc, "metadata", "name")})
+			}
+		}
+	}
+	for i, p := range slices.Backward(b.Sources) {
+		// A kustomization is listed ahead of its entries, and its transformers run after them.
+		for _, file := range []string{p.Owner, p.File} {
+			if k, waits := waiting[file]; waits {
+				delete(waiting, file)
+				l.backwards = append(l.backwards, action{&b.Sources[k], true})
+			}
+		}
+		l.backwards = append(l.backwards, action{&b.Sources[i], false})
+	}
+	return l
+}
+
+// locate returns the place of a finding on o, which is nil if the folder has no such object.
+func (b *locator) locate(f *fleet.Folder, o object.Object, found finding.Finding) (string, int) {
 	if edit, edited := lastEdit(f, found.Object, found.Field); edited {
 		return edit.File, edit.Line
 	}
-	o := f.Objects.Find(found.Object)
 	if o == nil {
 		return b.RootFile, 0
 	}
@@ -70,26 +121,25 @@ func lastEdit(f *fleet.Folder, id object.ID, field string) (finding.Edit, bool) 
 	return finding.Edit{}, false
 }
 
-// origin finds the source document of a rendered object: of those of its kind, the one that is most like it.
-func (b *folderBuild) origin(o object.Object) (from kustomization.Source, best *yaml.Node) {
-	most := 0
-	for _, p := range b.Sources {
-		for _, doc := range yamltext.Objects(p.Docs) {
-			if p.Role != kustomization.Resource || kindOf(doc) != o.Kind() {
+// origin finds the source document of a rendered object: of those of its kind and the nearest name, the one that is most like it.
+func (b *locator) origin(o object.Object) (from kustomization.Source, best *yaml.Node) {
+	name, most := o.Name(), -1
+	try := func(fits func(written string) bool) bool {
+		for _, doc := range b.written[o.Kind()] {
+			if !fits(doc.name) {
 				continue
 			}
-			score := 1 + similarity(doc, map[string]any(o))
-			if name := yamltext.StringAt(doc, "metadata", "name"); name == o.Name() {
-				score += 2000
-			} else if strings.Contains(o.Name(), name) {
-				score += 1000
-			} else if file, _ := b.generatorNamed(o); file != "" {
-				continue
-			}
-			if score > most {
-				from, best, most = p, doc, score
+			if score := similarity(doc.node, map[string]any(o)); score > most {
+				from, best, most = *doc.source, doc.node, score
 			}
 		}
+		return best != nil
+	}
+	if try(func(written string) bool { return written == name }) || try(func(written string) bool { return strings.Contains(name, written) }) {
+		return from, best
+	}
+	if file, _ := b.generatorNamed(o); file == "" {
+		try(func(string) bool { return true })
 	}
 	return from, best
 }
@@ -125,7 +175,10 @@ func (b *folderBuild) generatorOf(o object.Object) (string, int) {
 
 // generatorNamed finds the last generator that may have made a Secret or ConfigMap, given prefixes and hashes.
 func (b *folderBuild) generatorNamed(o object.Object) (file string, line int) {
-	key := generatorKeys()[o.Kind()]
+	key, generated := generatorKeys()[o.Kind()]
+	if !generated {
+		return "", 0
+	}
 	longest := 1
 	for _, p := range b.Sources {
 		for _, doc := range p.Docs {

@@ -17,15 +17,15 @@ import (
 
 // tracer looks for what set one field of one rendered object.
 type tracer struct {
-	*folderBuild
+	*locator
 	final  object.Object
 	field  []string
 	origin kustomization.Source
 	doc    *yaml.Node
 }
 
-func (b *folderBuild) newTracer(o object.Object) *tracer {
-	t := &tracer{folderBuild: b, final: o}
+func (b *locator) newTracer(o object.Object) *tracer {
+	t := &tracer{locator: b, final: o}
 	t.origin, t.doc = b.origin(o)
 	return t
 }
@@ -35,18 +35,12 @@ func (t *tracer) trace() (file string, line int) {
 	if file, line, ok := t.setByKustomization(); ok {
 		return file, line
 	}
-	tried := map[string]bool{}
-	for _, p := range slices.Backward(t.Sources) {
-		// A kustomization is listed ahead of its entries, and its transformers run after them.
-		for _, k := range t.Sources {
-			if isOwner := k.File == p.Owner || k.File == p.File; isOwner && !tried[k.File] && isKustomization(k) {
-				tried[k.File] = true
-				if line, ok := t.setByTransformer(k.Docs[0]); ok {
-					return k.File, line
-				}
+	for _, a := range t.backwards {
+		if a.transforms {
+			if line, ok := t.setByTransformer(a.source.Docs[0]); ok {
+				return a.source.File, line
 			}
-		}
-		if file, line, ok := t.setBy(p); ok {
+		} else if file, line, ok := t.setBy(*a.source); ok {
 			return file, line
 		}
 	}
@@ -199,13 +193,13 @@ func (t *tracer) lineIn(n *yaml.Node, from int) (line int, whole bool) {
 
 // embeddedIn recognises the file that a generator put under the field's key.
 func (t *tracer) embeddedIn(p kustomization.Source) (string, int, bool) {
-	if len(t.field) < 2 || !slices.Contains([]string{"data", "binaryData"}, t.field[0]) {
+	if len(t.field) < 2 || !slices.Contains([]string{"data", "binaryData"}, t.field[0]) ||
+		p.Key != t.field[1] || p.Secret != (t.final.Kind() == object.Secret) {
 		return "", 0, false
 	}
 	data, _ := t.final.Data(t.field[1])
 	// A Customization may have changed the bytes, and a patch the name, but seldom both.
-	named := strings.Contains(t.final.Name(), p.Generator) || bytes.Equal(data, t.Content[p.File])
-	if p.Key != t.field[1] || p.Secret != (t.final.Kind() == object.Secret) || !named {
+	if !strings.Contains(t.final.Name(), p.Generator) && !bytes.Equal(data, t.Content[p.File]) {
 		return "", 0, false
 	}
 	return p.File, lineInText(t.Content[p.File], t.field[2:]), true

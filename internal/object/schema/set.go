@@ -105,10 +105,10 @@ type Validator interface {
 	Update(old, o object.Object) []finding.Finding
 }
 
-// For returns the validator for an object, or nil if it cannot be checked. A CRD among the folder's own objects
-// comes first, then the files, then the hub's CRDs, then the Go types.
-func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
-	switch d, faults, err := s.definition(o.Kind(), folder); {
+// For returns the validator for an object, or nil if it cannot be checked. The folder's own CRDs
+// come first, then the files, then the hub's CRDs, then the Go types.
+func (s *Set) For(o object.Object, own object.Set) (Validator, error) {
+	switch d, faults, err := s.definition(o.Kind(), own); {
 	case err != nil:
 		return nil, err
 	case faults != nil:
@@ -121,14 +121,14 @@ func (s *Set) For(o object.Object, folder object.Set) (Validator, error) {
 }
 
 // Namespaced returns the scope that a CRD gives a kind, and whether there is such a CRD.
-func (s *Set) Namespaced(kind object.Kind, folder object.Set) (namespaced, defined bool) {
-	d, _, _ := s.definition(kind, folder) // For reports what cannot be read
+func (s *Set) Namespaced(kind object.Kind, own object.Set) (namespaced, defined bool) {
+	d, _, _ := s.definition(kind, own) // For reports what cannot be read
 	return d != nil && d.namespaced, d != nil
 }
 
 // definition returns the CRD of a kind, if there is one, or the faults of a file that may hold it.
-func (s *Set) definition(kind object.Kind, folder object.Set) (*definition, []finding.Finding, error) {
-	for _, crd := range folder.OfKind(CRD()) {
+func (s *Set) definition(kind object.Kind, own object.Set) (*definition, []finding.Finding, error) {
+	for _, crd := range own {
 		if definedKind(crd) == kind {
 			d, _ := s.rendered.LoadOrStore(string(yamltext.ToJSON(crd["spec"])), newDefinition(crd, ""))
 			return d.(*definition), nil, nil

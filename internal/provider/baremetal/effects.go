@@ -22,7 +22,7 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 	for _, p := range c.Updated(BareMetalHost) {
 		effects = append(effects, hostEffects(c, p)...)
 	}
-	if len(c.Old) == 0 || len(c.New) == 0 {
+	if len(c.Old.All) == 0 || len(c.New.All) == 0 {
 		return effects // the hosts come or go with their folder
 	}
 	for _, p := range c.Pairs {

@@ -139,7 +139,7 @@ func imageSetFacts(_ *provider.Folder, o object.Object) []object.ID {
 }
 
 // installVersion returns the version that a cluster is installed with. It says nothing of a running cluster.
-func installVersion(objects object.Set, instance object.Object) string {
+func installVersion(objects *object.Index, instance object.Object) string {
 	id := imageSetOf(instance)
 	return cmp.Or(provider.ReleaseOfImage(objects.Find(id).String("spec", "releaseImage")), provider.ReleaseIn(id.Name))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // hostLosses returns the edits on which a host is deprovisioned, or taken out of its cluster.
-func hostLosses(_ object.Set, old, o object.Object) []provider.Loss {
+func hostLosses(_ *object.Index, old, o object.Object) []provider.Loss {
 	var losses []provider.Loss
 	if path := deprovisionedBy(old, o); path != nil {
 		text := "has Metal3 deprovision the " + provider.Named(o) + ", which loses what is installed on it"
@@ -42,7 +42,7 @@ func deprovisionedBy(old, o object.Object) []string {
 }
 
 // unbound returns the loss of an Agent that no longer names its cluster.
-func unbound(_ object.Set, old, o object.Object) []provider.Loss {
+func unbound(_ *object.Index, old, o object.Object) []provider.Loss {
 	const field = "clusterDeploymentName"
 	if was := deploymentAt(field)(old); was.Name != "" && was != deploymentAt(field)(o) {
 		return []provider.Loss{leavesCluster(o, []string{"spec", field})}
@@ -56,7 +56,7 @@ func leavesCluster(host object.Object, path []string) provider.Loss {
 
 // instanceLosses returns what SiteConfig deletes for a reinstall, or because it is listed under pruneManifests.
 // It deletes nothing for a node that only leaves the list.
-func instanceLosses(_ object.Set, old, o object.Object) []provider.Loss {
+func instanceLosses(_ *object.Index, old, o object.Object) []provider.Loss {
 	if old == nil {
 		return nil
 	}

@@ -58,10 +58,10 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 		effects = append(effects, controlPlaneEffects(c, p)...)
 	}
 	for _, p := range c.Kept(MachineDeployment) {
-		effects = slices.Concat(effects, deploymentEffects(c, p), boundsEffects(c, p))
+		effects = append(effects, slices.Concat(deploymentEffects(c, p), boundsEffects(c, p))...)
 	}
 	for _, p := range c.Kept(MachinePool) {
-		effects = slices.Concat(effects, poolEffects(c, p), boundsEffects(c, p))
+		effects = append(effects, slices.Concat(poolEffects(c, p), boundsEffects(c, p))...)
 	}
 	return effects
 }

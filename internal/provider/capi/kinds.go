@@ -126,7 +126,7 @@ func versionAt(path ...string) func(object.Object) ([]string, string) {
 	return func(o object.Object) ([]string, string) { return path, o.String(path...) }
 }
 
-func clusterVersion(objects object.Set, cluster object.Object) string {
+func clusterVersion(objects *object.Index, cluster object.Object) string {
 	version := cluster.String("spec", "topology", "version")
 	if id := Referent(cluster, "spec", "controlPlaneRef"); version == "" && id.Kind.Group == GroupControlPlane {
 		return objects.Find(id).String("spec", "version")

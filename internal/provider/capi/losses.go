@@ -31,7 +31,7 @@ func machineParts(machine object.Object) []object.ID {
 
 // remediated returns the loss of the machines that get the annotation on which a MachineHealthCheck has them deleted.
 // A template passes its annotations on to the machines that exist.
-func remediated(_ object.Set, old, o object.Object) []provider.Loss {
+func remediated(_ *object.Index, old, o object.Object) []provider.Loss {
 	path := []string{"spec", "template"}
 	switch {
 	case o.Kind().Name == "Machine":
@@ -53,7 +53,7 @@ func asksForRemediation(old, o object.Object) bool {
 }
 
 // topologyLosses returns the groups of machines that leave a Cluster's topology, or are to be remediated.
-func topologyLosses(_ object.Set, old, o object.Object) []provider.Loss {
+func topologyLosses(_ *object.Index, old, o object.Object) []provider.Loss {
 	losses := removedWorkers(old, o)
 	before, after := old.Map("spec", "topology"), o.Map("spec", "topology")
 	asks := before != nil && asksForRemediation(before.Map("controlPlane"), after.Map("controlPlane"))
@@ -71,7 +71,7 @@ func topologyLosses(_ object.Set, old, o object.Object) []provider.Loss {
 
 // removedResources returns the Azure resources that leave an object's spec. The provider deletes them, and the Azure
 // Service Operator then deletes what they stand for, unless their policy says otherwise.
-func removedResources(_ object.Set, old, o object.Object) []provider.Loss {
+func removedResources(_ *object.Index, old, o object.Object) []provider.Loss {
 	managed := slices.DeleteFunc(old.Maps("spec", "resources"), func(resource object.Object) bool {
 		policy, _ := resource.Annotation("serviceoperator.azure.com/reconcile-policy")
 		return policy == "skip" || policy == "detach-on-delete"

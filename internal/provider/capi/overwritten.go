@@ -38,7 +38,7 @@ func bareVersion(o object.Object, path ...string) []finding.Finding {
 
 // autoscaledReplicas checks a pool that its cloud scales. The provider annotates it on the hub, but Argo CD ignores
 // the replicas only if Git has the annotation too.
-func autoscaledReplicas(objects object.Set, pool object.Object) []finding.Finding {
+func autoscaledReplicas(objects *object.Index, pool object.Object) []finding.Finding {
 	if _, annotated := pool.Annotation(replicasManagedBy); annotated || pool.Get("spec", "replicas") == nil {
 		return nil
 	}

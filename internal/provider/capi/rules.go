@@ -32,7 +32,7 @@ func (Provider) Rules() []provider.Rule {
 
 func deprecated(f *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range f.Objects {
+	for _, o := range f.Objects.All {
 		if Old(o) {
 			findings = append(findings, finding.Warn(RuleDeprecated, "%s is still %s, which Cluster API stops serving in April 2027",
 				english.A(o.Kind().Name), o.Version()).On(o.ID(), "apiVersion").WithHint("run `slipway migrate`"))

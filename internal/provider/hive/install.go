@@ -45,9 +45,9 @@ func RunsInstaller(o object.Object) bool {
 }
 
 // Installs returns the installs of a folder.
-func Installs(objects object.Set) []*Install {
+func Installs(objects *object.Index) []*Install {
 	var installs []*Install
-	for _, o := range objects {
+	for _, o := range objects.All {
 		if RunsInstaller(o) {
 			installs = append(installs, readInstall(objects, o))
 		}
@@ -55,7 +55,7 @@ func Installs(objects object.Set) []*Install {
 	return installs
 }
 
-func readInstall(objects object.Set, cluster object.Object) *Install {
+func readInstall(objects *object.Index, cluster object.Object) *Install {
 	in := &Install{Cluster: cluster}
 	in.readConfig(objects)
 	in.readManifests(objects)
@@ -74,7 +74,7 @@ func InstallConfigRef(o object.Object) (object.ID, bool) {
 	return object.ID{Kind: object.Secret, Namespace: o.Namespace(), Name: name}, name != ""
 }
 
-func (in *Install) readConfig(objects object.Set) {
+func (in *Install) readConfig(objects *object.Index) {
 	id, _ := InstallConfigRef(in.Cluster)
 	in.ConfigSecret = objects.Find(id)
 	if !slices.Contains(in.ConfigSecret.DataKeys(), object.InstallConfigKey) {
@@ -94,7 +94,7 @@ func (in *Install) readConfig(objects object.Set) {
 	}
 }
 
-func (in *Install) readManifests(objects object.Set) {
+func (in *Install) readManifests(objects *object.Index) {
 	for _, ref := range ManifestsRefs(in.Cluster) {
 		in.ManifestsRef, in.ManifestsHolder = ref, objects.Provider(ref.To)
 	}

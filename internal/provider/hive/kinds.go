@@ -77,11 +77,11 @@ func InstallVersion(find func(object.ID) object.Object, o object.Object) string 
 	return releaseOf(find, o).Version
 }
 
-func installVersion(objects object.Set, o object.Object) string {
+func installVersion(objects *object.Index, o object.Object) string {
 	return InstallVersion(objects.Find, o)
 }
 
-func declareCredentials(objects object.Set, o object.Object, into *v1alpha1.DeclaredCluster) {
+func declareCredentials(objects *object.Index, o object.Object, into *v1alpha1.DeclaredCluster) {
 	if RunsInstaller(o) {
 		mode := credentials.Effective(CredentialsOf(readInstall(objects, o)))
 		into.CredentialsMode, into.CredentialsSource = mode.Mode, string(mode.Source)

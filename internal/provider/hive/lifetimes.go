@@ -11,7 +11,7 @@ import (
 
 // claimLifetime returns the loss of a claim's cluster if the lifetime that applies to it gets shorter.
 // The pool's default applies to a claim that has no lifetime, and its maximum to every claim.
-func claimLifetime(objects object.Set, old, o object.Object) []provider.Loss {
+func claimLifetime(objects *object.Index, old, o object.Object) []provider.Loss {
 	path := []string{"spec", "lifetime"}
 	before, after := old.String(path...), o.String(path...)
 	pool := objects.Find(provider.RefByName(o, ClusterPool, "spec", "clusterPoolName").To)
@@ -24,7 +24,7 @@ func claimLifetime(objects object.Set, old, o object.Object) []provider.Loss {
 }
 
 // poolClaimLifetime returns the loss of a pool's claimed clusters if its maximum or default lifetime gets shorter.
-func poolClaimLifetime(_ object.Set, old, o object.Object) []provider.Loss {
+func poolClaimLifetime(_ *object.Index, old, o object.Object) []provider.Loss {
 	const text = "has Hive destroy the claimed clusters of the %s once they have been claimed for %s"
 	maximum := []string{"spec", "claimLifetime", "maximum"}
 	losses := shortened(old, o, old.String(maximum...), o.String(maximum...), text, maximum)

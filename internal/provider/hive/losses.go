@@ -12,7 +12,7 @@ import (
 )
 
 // markedForDeletion returns the loss of a ClusterDeployment that gets an annotation on which Hive deletes it.
-func markedForDeletion(_ object.Set, old, o object.Object) []provider.Loss {
+func markedForDeletion(_ *object.Index, old, o object.Object) []provider.Loss {
 	at := func(key string) []string { return []string{"metadata", "annotations", Group + "/" + key} }
 	path := at("delete-after")
 	losses := shortened(old, o, old.String(path...), o.String(path...), "has Hive destroy the %s once it is %s old", path)
@@ -31,7 +31,7 @@ func markedForDeletion(_ object.Set, old, o object.Object) []provider.Loss {
 }
 
 // relocated returns the loss of the ClusterDeployments that a ClusterRelocate selects. An empty selector selects all.
-func relocated(_ object.Set, old, o object.Object) []provider.Loss {
+func relocated(_ *object.Index, old, o object.Object) []provider.Loss {
 	path := []string{"spec", "clusterDeploymentSelector"}
 	if len(old) > 0 && len(object.Changed(old, o, path...)) == 0 {
 		return nil
@@ -49,7 +49,7 @@ func synced(set object.Object) []object.Object {
 }
 
 // unsynced returns the machines that a SyncSet or SelectorSyncSet no longer applies, to all of its clusters or to some.
-func unsynced(_ object.Set, old, o object.Object) []provider.Loss {
+func unsynced(_ *object.Index, old, o object.Object) []provider.Loss {
 	if o.String("spec", "resourceApplyMode") != "Sync" {
 		return nil // Hive forgets what it has applied
 	}
@@ -78,7 +78,7 @@ func onlyTarget(set object.Object) object.ID {
 }
 
 // removedZones returns the zones that leave a pool. Hive keeps a MachineSet for each zone, and deletes the others.
-func removedZones(_ object.Set, old, o object.Object) []provider.Loss {
+func removedZones(_ *object.Index, old, o object.Object) []provider.Loss {
 	before, after := zonesOf(old), zonesOf(o)
 	path := zonesPath(o)
 	if len(after) == 0 || len(old) == 0 { // a pool that lists no zone has all of the region's
@@ -116,7 +116,7 @@ func zonesOf(pool object.Object) []string {
 
 // clusterIsPreserved reports whether a pool's cluster outlives its ClusterDeployment. Hive deletes the pool's machines
 // if it sees the pool go first.
-func clusterIsPreserved(objects object.Set, pool object.Object) bool {
+func clusterIsPreserved(objects *object.Index, pool object.Object) bool {
 	cluster := provider.RefByName(pool, ClusterDeployment, "spec", "clusterDeploymentRef", "name").To
 	return objects.Find(cluster).Get("spec", "preserveOnDelete") == true
 }

@@ -28,6 +28,9 @@ func FollowUpgrades(cluster object.Object) {
 
 // requestedBySyncSet returns the last desiredUpdate of a SyncSet or SelectorSyncSet. Hive applies patches after resources.
 func requestedBySyncSet(set, cluster object.Object) (r provider.Request) {
+	if cluster != nil && !appliesTo(set, cluster) {
+		return r
+	}
 	take := func(clusterVersion object.Object, templates string, path ...string) {
 		update := clusterVersion.Map("spec", "desiredUpdate")
 		version := expand(set, templates, update.String("version"), cluster)
@@ -51,7 +54,7 @@ func requestedBySyncSet(set, cluster object.Object) (r provider.Request) {
 			take(patched(expand(set, templates, p.String("patch"), cluster)), templates, "spec", "patches", strconv.Itoa(i), "patch")
 		}
 	}
-	if r.Release() == "" || cluster != nil && !appliesTo(set, cluster) {
+	if r.Release() == "" {
 		return provider.Request{}
 	}
 	if set.Kind() == SelectorSyncSet {

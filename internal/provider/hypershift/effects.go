@@ -1,8 +1,6 @@
 package hypershift
 
 import (
-	"slices"
-
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/run/review"
@@ -11,14 +9,14 @@ import (
 // Effects implements provider.Provider.
 func (Provider) Effects(c *provider.Change) []review.Effect {
 	var effects []review.Effect
-	pools := c.Kept(NodePool)
-	for _, pool := range pools {
+	hasPool := map[object.ID]bool{}
+	for _, pool := range c.Kept(NodePool) {
+		hasPool[clusterRef(pool.New).To] = true
 		effects = append(effects, poolEffects(c, pool)...)
 	}
 	for _, cluster := range c.Kept(HostedCluster) {
 		effects = append(effects, controlPlaneEffects(c, cluster)...)
-		hasPool := slices.ContainsFunc(pools, func(p provider.Pair) bool { return clusterRef(p.New).To == cluster.New.ID() })
-		if !hasPool && (clusterConfig(c, cluster).changed || clusterTemplateDiffers(cluster)) {
+		if !hasPool[cluster.New.ID()] && (clusterConfig(c, cluster).changed || clusterTemplateDiffers(cluster)) {
 			effects = append(effects, c.Effect(review.Unknown, "changes the nodes of the %s: any pools that it has elsewhere may roll",
 				provider.Named(cluster.New)))
 		}

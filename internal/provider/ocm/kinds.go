@@ -61,7 +61,7 @@ func NameOf(cluster object.Object) string {
 
 // ManagedClusterOf returns a cluster's ManagedCluster, or nil: the one of its name, or the only one in a folder with
 // one cluster. clusters are the cluster objects among objects. An imported cluster has none besides itself.
-func ManagedClusterOf(objects, clusters object.Set, cluster object.Object) object.Object {
+func ManagedClusterOf(objects *object.Index, clusters object.Set, cluster object.Object) object.Object {
 	if cluster.Kind() == ManagedCluster {
 		return nil
 	}
@@ -75,7 +75,7 @@ func ManagedClusterOf(objects, clusters object.Set, cluster object.Object) objec
 }
 
 // KlusterletOf returns the Klusterlet for a ManagedCluster's name, or nil.
-func KlusterletOf(objects object.Set, name string) object.Object {
+func KlusterletOf(objects *object.Index, name string) object.Object {
 	for _, o := range objects.OfKind(Klusterlet) {
 		if o.String("spec", "clusterName") == name {
 			return o

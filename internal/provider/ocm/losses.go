@@ -11,7 +11,7 @@ import (
 )
 
 // destroyCuration returns the loss of the cluster that a ClusterCurator is named after, or of its whole Namespace.
-func destroyCuration(_ object.Set, old, o object.Object) []provider.Loss {
+func destroyCuration(_ *object.Index, old, o object.Object) []provider.Loss {
 	path := []string{"spec", "desiredCuration"}
 	switch {
 	case o.String(path...) == "delete-cluster-namespace" && old.String(path...) != o.String(path...):
@@ -60,7 +60,7 @@ func delivered(work object.Object) []object.Object {
 	return spec.Maps("workload", "manifests")
 }
 
-func undelivered(_ object.Set, old, o object.Object) []provider.Loss {
+func undelivered(_ *object.Index, old, o object.Object) []provider.Loss {
 	return provider.Dropped(delivered(old), o, append(workSpec(o), "workload", "manifests")...)
 }
 

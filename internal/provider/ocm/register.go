@@ -34,7 +34,7 @@ func Addons() []string {
 
 // Register returns the objects that register one of a folder's clusters. They hold nothing that the hub writes:
 // no taints, client configs or status, and not the cluster's namespace.
-func Register(r *v1alpha1.Registration, written, clusters object.Set, cluster object.Object) object.Set {
+func Register(r *v1alpha1.Registration, written *object.Index, clusters object.Set, cluster object.Object) object.Set {
 	if cluster.Kind() == hive.ClusterPool {
 		return nil // its clusters have no names yet
 	}

@@ -43,16 +43,16 @@ func unregistered(format string, args ...any) finding.Finding {
 // registrations checks generated and user-written objects alike.
 func registrations(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	registered := map[string]bool{}
-	for _, o := range s.Objects {
+	registered, clusters, stray := map[string]bool{}, s.Clusters.Index(), strayKubeconfigs(s.Objects)
+	for _, o := range s.Objects.All {
 		switch kind := o.Kind(); {
 		case kind == ManagedCluster:
-			findings = slices.Concat(findings, checkManagedCluster(o), importAnnotations(o))
+			findings = append(findings, slices.Concat(checkManagedCluster(o), importAnnotations(o))...)
 		case kind == Klusterlet:
-			findings = append(findings, klusterlet(s, o)...)
+			findings = append(findings, klusterlet(s, o, stray)...)
 		case kind == KlusterletAddonConfig:
 			findings = append(findings, addonConfig(s, o)...)
-		case s.Clusters.Find(o.ID()) != nil && kind != hive.ClusterPool:
+		case clusters.Find(o.ID()) != nil && kind != hive.ClusterPool:
 			if managed := ManagedClusterOf(s.Objects, s.Clusters, o); managed != nil {
 				if registered[managed.Name()] {
 					findings = append(findings, unregistered("two clusters would be registered as %s", managed.Name()).On(o.ID(), "metadata", "name"))
@@ -161,7 +161,19 @@ func addonConfig(s *provider.Folder, o object.Object) []finding.Finding {
 	return nil
 }
 
-func klusterlet(s *provider.Folder, o object.Object) []finding.Finding {
+// strayKubeconfigs returns what produces a hosted Klusterlet's Secret in a namespace that is no Klusterlet's.
+func strayKubeconfigs(objects *object.Index) (stray object.Set) {
+	for _, o := range objects.All {
+		secret, _ := o.Provides()
+		if (secret.Name == "bootstrap-hub-kubeconfig" || secret.Name == "external-managed-kubeconfig") &&
+			objects.Find(object.ID{Kind: Klusterlet, Name: secret.Namespace}) == nil {
+			stray = append(stray, o)
+		}
+	}
+	return stray
+}
+
+func klusterlet(s *provider.Folder, o object.Object, stray object.Set) []finding.Finding {
 	var findings []finding.Finding
 	if name := o.String("spec", "clusterName"); name != "" && len(validation.IsDNS1123Label(name)) > 0 {
 		findings = append(findings, unregistered("the Klusterlet's clusterName is not a DNS label").On(o.ID(), "spec", "clusterName"))
@@ -176,11 +188,9 @@ func klusterlet(s *provider.Folder, o object.Object) []finding.Finding {
 		findings = append(findings, unregistered("a hosted Klusterlet's name is its namespace, and %s is not a DNS label of at most 63 characters",
 			o.Name()).On(o.ID(), "metadata", "name"))
 	}
-	for _, other := range s.Objects {
+	for _, other := range stray {
 		secret, _ := other.Provides()
-		wanted := object.ID{Kind: object.Secret, Namespace: o.Name(), Name: secret.Name}
-		if (secret.Name == "bootstrap-hub-kubeconfig" || secret.Name == "external-managed-kubeconfig") && s.Objects.Provider(wanted) == nil &&
-			s.Objects.Find(object.ID{Kind: Klusterlet, Name: secret.Namespace}) == nil {
+		if s.Objects.Provider(object.ID{Kind: object.Secret, Namespace: o.Name(), Name: secret.Name}) == nil {
 			findings = append(findings, unregistered("for a hosted Klusterlet, %s belongs in the namespace %s", secret.Name, o.Name()).
 				On(other.ID(), "metadata", "namespace"))
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // Destroys returns what is deleted because an object is created or edited. The arguments are those of provider.Kind's Destroys.
-func Destroys(objects object.Set, old, o object.Object) []provider.Loss {
+func Destroys(objects *object.Index, old, o object.Object) []provider.Loss {
 	losses := newOwner(old, o)
 	if destroys := Lookup(o.Kind()).Destroys; destroys != nil {
 		losses = append(losses, destroys(objects, old, o)...)
@@ -39,11 +39,12 @@ func embedsMachines(o object.Object) bool {
 // Complete adds to the objects what their controllers would add to a list that Git sets, and what has Hive report
 // on an upgrade.
 func Complete(objects object.Set) {
+	ask := askers(objects)
 	for _, o := range objects {
 		if complete := Lookup(o.Kind()).Complete; complete != nil {
 			complete(o)
 		}
-		if requested(objects, o).Release() != "" {
+		if requested(ask, o).Release() != "" {
 			hive.FollowUpgrades(o)
 		}
 	}

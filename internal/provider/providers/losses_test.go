@@ -45,7 +45,7 @@ func kind(t *testing.T, group, name string) maker {
 // lost returns the parts that an edit destroys, and * for the whole object.
 func lost(objects object.Set, old, o object.Object) string {
 	var parts []string
-	for _, loss := range providers.Destroys(objects, old, o) {
+	for _, loss := range providers.Destroys(objects.Index(), old, o) {
 		if loss.Part == "" {
 			loss.Part = "*"
 		}
@@ -259,7 +259,7 @@ func TestWhatIsVital(t *testing.T) {
 	}
 	set := kind(t, hive, "SyncSet")("resourceApplyMode: Sync, clusterDeploymentRefs: [{name: x}], resources: [" + machineSet + "]")
 	fixture.Same(t, "a SyncSet with machines is vital", true, providers.Vital(object.Set{set})[set.ID()])
-	fixture.Same(t, "its owner", "ClusterDeployment/ns/x", providers.DirectOwners(object.Set{set})[set.ID()].String())
+	fixture.Same(t, "its owner", "ClusterDeployment/ns/x", providers.DirectOwners(object.Set{set}.Index())[set.ID()].String())
 }
 
 func TestWhatATeardownNeeds(t *testing.T) {

@@ -50,16 +50,16 @@ func Needs(o object.Object) []object.ID {
 }
 
 // DirectOwners returns the object that each vital object belongs to, if any. The owner may be in another folder.
-func DirectOwners(objects object.Set) map[object.ID]object.ID {
-	owners, clusters := map[object.ID]object.ID{}, Clusters(objects)
-	for _, o := range objects {
+func DirectOwners(objects *object.Index) map[object.ID]object.ID {
+	owners, clusters := map[object.ID]object.ID{}, Clusters(objects.All)
+	for _, o := range objects.All {
 		if kind := Lookup(o.Kind()); kind.ClusterRef != nil {
 			owners[o.ID()] = kind.ClusterRef(o).To
 		} else if kind.Owner != nil {
 			owners[o.ID()] = kind.Owner(o)
 		}
 	}
-	for _, o := range objects {
+	for _, o := range objects.All {
 		for _, part := range Parts(o) {
 			owners[part] = o.ID()
 		}
@@ -120,7 +120,7 @@ func Generated(o object.Object) bool {
 }
 
 // Owners returns the cluster object that each cluster object, or part of one, belongs to.
-func Owners(objects, clusters object.Set) map[object.ID]object.ID {
+func Owners(objects *object.Index, clusters object.Set) map[object.ID]object.ID {
 	owners := map[object.ID]object.ID{}
 	for _, cluster := range clusters {
 		for _, part := range Parts(cluster) {
@@ -131,7 +131,7 @@ func Owners(objects, clusters object.Set) map[object.ID]object.ID {
 		}
 		owners[cluster.ID()] = cluster.ID()
 	}
-	for _, pool := range objects.Where(IsPool) {
+	for _, pool := range objects.All.Where(IsPool) {
 		if cluster := ClusterOfPool(pool); owners[cluster] == cluster {
 			owners[pool.ID()] = cluster
 		}
@@ -140,8 +140,8 @@ func Owners(objects, clusters object.Set) map[object.ID]object.ID {
 }
 
 // ClusterLabels returns the labels that a selector sees on a cluster. Its own override its ManagedCluster's.
-func ClusterLabels(objects object.Set, cluster object.Object) map[string]string {
-	labels := ocm.ManagedClusterOf(objects, Clusters(objects), cluster).Labels()
+func ClusterLabels(objects *object.Index, clusters object.Set, cluster object.Object) map[string]string {
+	labels := ocm.ManagedClusterOf(objects, clusters, cluster).Labels()
 	maps.Copy(labels, cluster.Labels())
 	labels[v1alpha1.LabelKind] = cluster.Kind().Name
 	labels[v1alpha1.LabelName] = cluster.Name()
@@ -157,7 +157,7 @@ func RunningVersion(o object.Object) (path []string, version string) {
 }
 
 // Version returns the version that a cluster or pool declares, or "" if the source does not spell it out.
-func Version(objects object.Set, o object.Object) string {
+func Version(objects *object.Index, o object.Object) string {
 	if declared := Lookup(o.Kind()).Version; declared != nil {
 		return declared(objects, o)
 	}
@@ -166,13 +166,14 @@ func Version(objects object.Set, o object.Object) string {
 }
 
 // Declare returns the clusters and pools of a folder as a FleetCluster lists them.
-func Declare(objects, clusters object.Set) (spec v1alpha1.FleetClusterSpec) {
+func Declare(objects *object.Index, clusters object.Set) (spec v1alpha1.FleetClusterSpec) {
+	ask := askers(objects.All)
 	for _, o := range clusters {
 		declared := v1alpha1.DeclaredCluster{
 			ObjectReference: o.Reference(), Version: Version(objects, o),
 			ManagedCluster: ocm.ManagedClusterOf(objects, clusters, o).Name(),
 		}
-		if r := requested(objects, o); r.Release() != "" {
+		if r := requested(ask, o); r.Release() != "" {
 			declared.Version, declared.Image, declared.UpgradedBy = r.Version, r.Image, r.By.Kind.Name+" "+r.By.Name
 		}
 		if declare := Lookup(o.Kind()).DeclareCluster; declare != nil {
@@ -180,7 +181,7 @@ func Declare(objects, clusters object.Set) (spec v1alpha1.FleetClusterSpec) {
 		}
 		spec.Clusters = append(spec.Clusters, declared)
 	}
-	for _, o := range objects.Where(IsPool) {
+	for _, o := range objects.All.Where(IsPool) {
 		declared := v1alpha1.DeclaredPool{ObjectReference: o.Reference(), Cluster: ClusterOfPool(o).Name, Version: Version(objects, o)}
 		if declare := Lookup(o.Kind()).DeclarePool; declare != nil {
 			declare(o, &declared)

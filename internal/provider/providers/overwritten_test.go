@@ -43,7 +43,7 @@ func TestFieldsThatAControllerWouldOverwrite(t *testing.T) {
 		kind(t, infra, "AzureManagedMachinePool")("scaling: {minSize: 1}"),
 		kind(t, infra, "AzureASOManagedMachinePool")("resources: [{spec: {enableAutoScaling: true}}]"),
 		kind(t, infra, "AWSManagedMachinePool")("scaling: {minSize: 1}"),
-	}}
+	}.Index()}
 	for _, c := range []struct{ group, kind, spec, want string }{
 		{hive, "ClusterDeployment", "hibernateAfter: 8h, powerState: Running", "/spec/powerState"},
 		{hive, "ClusterDeployment", "hibernateAfter: 8h, powerState: Hibernating", ""},

@@ -29,16 +29,16 @@ func BearsOnUpgrades(kind object.Kind) bool {
 func AsksForUpgrade(objects object.Set) bool { return len(requests(objects, nil)) > 0 }
 
 // Upgrades returns the releases that a folder's objects ask for, and did not before. find returns any other object, or nil.
-func Upgrades(before, after object.Set, find func(object.ID) object.Object) (upgrades []Upgrade) {
-	local := map[object.ID]bool{}
+func Upgrades(before, after *object.Index, find func(object.ID) object.Object) (upgrades []Upgrade) {
+	local, asked, ask := map[object.ID]bool{}, askers(before.All), askers(after.All)
 	for _, cluster := range after.OfKind(hive.ClusterDeployment) {
 		old := before.Find(cluster.ID())
 		u := Upgrade{Cluster: cluster, New: old == nil}
 		if u.New {
 			old = cluster
 		}
-		earlier := requests(before, old)
-		for _, u.Request = range requests(after, cluster) {
+		earlier := requests(asked, old)
+		for _, u.Request = range requests(ask, cluster) {
 			local[u.By] = true
 			if slices.ContainsFunc(earlier, func(r provider.Request) bool { return r.Release() == u.Release() }) {
 				continue
@@ -51,7 +51,7 @@ func Upgrades(before, after object.Set, find func(object.ID) object.Object) (upg
 			}
 		}
 	}
-	for _, r := range requests(after, nil) {
+	for _, r := range requests(ask, nil) {
 		if earlier := newest(requests(object.Set{before.Find(r.By)}, nil)); !local[r.By] && !sameRequest(earlier, r) {
 			upgrades = append(upgrades, Upgrade{Request: r, From: earlier.Version})
 		}
@@ -61,6 +61,11 @@ func Upgrades(before, after object.Set, find func(object.ID) object.Object) (upg
 
 func sameRequest(a, b provider.Request) bool {
 	return a.Release() == b.Release() && (b.Selector == nil || a.Selector.String() == b.Selector.String())
+}
+
+// askers returns the objects whose kind can ask for a release.
+func askers(objects object.Set) object.Set {
+	return objects.Where(func(kind object.Kind) bool { return Lookup(kind).Requests != nil })
 }
 
 // requests returns what the objects ask of a cluster or, if that is nil, of any.
@@ -75,7 +80,7 @@ func requests(objects object.Set, cluster object.Object) (all []provider.Request
 	return all
 }
 
-// requested returns the release that a folder asks of one of its clusters, or the zero value.
+// requested returns the release that the objects ask of a cluster, or the zero value.
 func requested(objects object.Set, cluster object.Object) provider.Request {
 	if cluster.Kind() != hive.ClusterDeployment {
 		return provider.Request{}

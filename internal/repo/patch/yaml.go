@@ -10,10 +10,8 @@ import (
 
 // ApplyToYAML patches text that holds one YAML document. Comments, the order of keys and the spelling of
 // untouched values stay, and text that the operations do not change is given back byte for byte.
-func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, *Error) {
-	if len(ops) == 0 {
-		return data, nil
-	}
+// It also returns the patched value.
+func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, any, *Error) {
 	text, parseErr := yamltext.Parse(yamltext.Normalize(data), limit)
 	if parseErr == nil && len(text.Docs) != 1 {
 		parseErr = &yamltext.Error{Message: fmt.Sprintf("it holds %d YAML documents, not one", len(text.Docs))}
@@ -23,20 +21,20 @@ func ApplyToYAML(data []byte, ops []Op, limit int64) ([]byte, *Error) {
 		before, parseErr = yamltext.Value(text.Docs[0])
 	}
 	if parseErr != nil {
-		return nil, unreadable(ops[0], parseErr)
+		return nil, nil, unreadable(ops[0], parseErr)
 	}
 	after, err := Apply(before, ops, limit)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if reflect.DeepEqual(before, after) {
-		return data, nil
+		return data, after, nil
 	}
 	data, parseErr = yamledit.ReplaceFirst(data, text.Docs[0], after)
 	if parseErr != nil {
-		return nil, unreadable(ops[0], parseErr)
+		return nil, nil, unreadable(ops[0], parseErr)
 	}
-	return data, nil
+	return data, after, nil
 }
 
 func unreadable(op Op, parseErr *yamltext.Error) *Error {

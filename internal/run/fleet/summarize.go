@@ -15,13 +15,14 @@ import (
 )
 
 // Items describes sorted objects, in their order.
-func Items(objects object.Set) []Item {
-	vital, owners, names := providers.Vital(objects), providers.DirectOwners(objects), fileNames(objects)
-	items, clusters := make([]Item, len(objects)), providers.Clusters(objects)
-	for i, o := range objects {
+func Items(objects *object.Index) []Item {
+	vital, owners, names := providers.Vital(objects.All), providers.DirectOwners(objects), fileNames(objects.All)
+	items, clusters := make([]Item, len(objects.All)), providers.Clusters(objects.All)
+	imported := len(clusters) > 0 && providers.Imports(clusters[0].Kind()) // a folder's clusters are all imported, or none is
+	for i, o := range objects.All {
 		id := o.ID()
 		items[i] = Item{ID: id, File: names[i], Digest: digest(o), Vital: vital[id], Of: owners[id], Needs: providers.Needs(o)}
-		items[i].Imported = providers.Imports(id.Kind) && clusters.Find(id) != nil
+		items[i].Imported = imported && providers.Imports(id.Kind)
 		if len(clusters) == 0 {
 			items[i].Refers = References(o)
 		}
@@ -48,10 +49,10 @@ func References(objects ...object.Object) []object.ID {
 }
 
 // OtherLabels returns the labels of a folder's clusters, apart from those of the one that it is named after.
-func OtherLabels(objects, clusters object.Set, own map[string]string) []map[string]string {
+func OtherLabels(objects *object.Index, clusters object.Set, own map[string]string) []map[string]string {
 	var all []map[string]string
 	for _, o := range clusters {
-		labels := providers.ClusterLabels(objects, o)
+		labels := providers.ClusterLabels(objects, clusters, o)
 		if labels[v1alpha1.LabelName] != own[v1alpha1.LabelName] || labels[v1alpha1.LabelKind] != own[v1alpha1.LabelKind] {
 			all = append(all, labels)
 		}

@@ -21,8 +21,8 @@ func published(t testing.TB) (tree.Folder, *Lock) {
 		object.New(object.ID{Kind: object.Namespace, Name: "a"}, "v1"),
 		object.New(object.ID{Kind: hive.ClusterDeployment, Namespace: "a", Name: "a"}, "v1"),
 	}
-	summary := fleet.Summary{Objects: fleet.Items(objects)}
-	summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: "c/a", Objects: objects}, nil)
+	summary := fleet.Summary{Objects: fleet.Items(objects.Index())}
+	summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: "c/a", Objects: objects}, objects.Index(), nil)
 	gone := fleet.Departed{Path: "c/z", App: "z", Labels: map[string]string{"slipway.dev/kind": "ClusterPool", "slipway.dev/name": "z"}, Entries: []string{"ClusterPool/z/z"}}
 	files := map[string][]byte{File: nil, "c/a/slipway.app": argocd.Marker(summary.App, summary.Labels), "c/z/slipway.app": argocd.Marker(gone.App, gone.Labels)}
 	for i, item := range summary.Objects {

@@ -145,16 +145,17 @@ func summarize(output tree.Tree, dir string) (fleet.Summary, error) {
 		}
 	}
 	objects.Sort()
+	index := objects.Index()
 	marker, err := fleet.ReadObject(output, tree.Join(dir, argocd.MarkerFile))
-	summary := fleet.Summary{App: marker.String("name"), Labels: marker.Strings("labels"), Objects: fleet.Items(objects)}
+	summary := fleet.Summary{App: marker.String("name"), Labels: marker.Strings("labels"), Objects: fleet.Items(index)}
 	for _, o := range objects.OfKind(object.FleetCluster) {
 		summary.Digest = o.String("spec", "digest")
 	}
 	clusters := providers.Clusters(objects)
 	if summary.App == "" {
-		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Hub: len(clusters) == 0, Objects: objects}, nil)
+		summary.App, summary.Labels = argocd.Application(&fleet.Folder{Path: dir, Hub: len(clusters) == 0, Objects: objects}, index, nil)
 	}
-	summary.OtherLabels, summary.Uses = fleet.OtherLabels(objects, clusters, summary.Labels), fleet.References(objects...)
+	summary.OtherLabels, summary.Uses = fleet.OtherLabels(index, clusters, summary.Labels), fleet.References(objects...)
 	for i, item := range summary.Objects {
 		summary.Objects[i].File, summary.Objects[i].Digest = fileOf[item.ID], ""
 	}

@@ -9,7 +9,7 @@ import (
 
 func schemaInvalid(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		if validator := s.Schemas[o.ID()]; validator != nil {
 			findings = append(findings, validator.Create(o)...)
 		}
@@ -19,7 +19,7 @@ func schemaInvalid(s *provider.Folder) []finding.Finding {
 
 func validate(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		if check := providers.Lookup(o.Kind()).Validate; check != nil {
 			findings = append(findings, check(s, o)...)
 		}

@@ -20,8 +20,8 @@ import (
 // components finds what would make Argo CD wait for ever, or not wait at all.
 func components(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	all := component.Of(s.Objects)
-	for _, o := range s.Objects {
+	all := component.Of(s.Objects.All)
+	for _, o := range s.Objects.All {
 		if _, in := component.NameOf(o); !in && len(component.DependenciesOf(o)) > 0 {
 			findings = append(findings, onDependencies(o, "%s has dependencies, and is in no component", english.A(o.Kind().Name)).
 				WithHint("give it the label %s; a hook is never in a component", v1alpha1.LabelComponent))

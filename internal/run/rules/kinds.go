@@ -10,7 +10,7 @@ import (
 // misspelledKinds applies to every folder, because a folder whose cluster is misspelled does not go to the hub.
 func misspelledKinds(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		kind := o.Kind()
 		meant, isNear := providers.Meant(kind)
 		if !isNear {
@@ -30,7 +30,7 @@ func misspelledKinds(s *provider.Folder) []finding.Finding {
 
 func namespaceMissing(s *provider.Folder) []finding.Finding {
 	var ofClusters, others []finding.Finding
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		kind := o.Kind()
 		if o.Namespace() != "" || kind.ClusterScoped() {
 			continue

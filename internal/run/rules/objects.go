@@ -3,8 +3,8 @@ package rules
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
+	"sync"
 
 	"slipway.dev/slipway/internal/argocd"
 	"slipway.dev/slipway/internal/object"
@@ -18,8 +18,8 @@ import (
 // duplicateObjects finds what kustomize takes for two objects and the hub for one, such as one at two API versions.
 func duplicateObjects(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for i := 1; i < len(s.Objects); i++ {
-		if id := s.Objects[i].ID(); id == s.Objects[i-1].ID() {
+	for i := 1; i < len(s.Objects.All); i++ {
+		if id := s.Objects.All[i].ID(); id == s.Objects.All[i-1].ID() {
 			findings = append(findings, finding.New(finding.ObjectConflict, "the folder renders %s twice", id).On(id).
 				WithHint("on the hub, the API version and the namespace of a cluster-scoped kind do not tell objects apart"))
 		}
@@ -29,8 +29,8 @@ func duplicateObjects(s *provider.Folder) []finding.Finding {
 
 func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	vital := providers.Vital(s.Objects)
-	for i, o := range s.Objects {
+	vital := providers.Vital(s.Objects.All)
+	for i, o := range s.Objects.All {
 		kind := o.Kind().Name
 		if bytes.Contains(s.Files[i], []byte(argocd.SkipMarker)) {
 			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s holds the text %s, so Argo CD would skip its file and prune it",
@@ -62,7 +62,7 @@ func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 // plaintext applies to every folder, because a credential is in Git whether or not it goes to the hub.
 func plaintext(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
-	for _, o := range s.Objects {
+	for _, o := range s.Objects.All {
 		for _, exposed := range secret.Exposed(o) {
 			findings = append(findings, finding.New(finding.SecretPlaintext, "%s holds %s in the clear", english.A(o.Kind().Name), exposed.What).
 				On(o.ID(), exposed.Path...).WithHint("rotate it, and supply it through an ExternalSecret or SealedSecret"))
@@ -74,7 +74,8 @@ func plaintext(s *provider.Folder) []finding.Finding {
 // references returns a cross-check for each reference that the folder does not resolve itself. A hub folder may.
 func references(s *provider.Folder) []finding.CrossCheck {
 	var checks []finding.CrossCheck
-	for _, o := range s.Objects {
+	spare := sync.OnceValue(func() map[object.ID]bool { return spares(s.Objects.All) })
+	for _, o := range s.Objects.All {
 		for _, ref := range providers.References(o) {
 			if ref.To.Name == "" || s.Objects.Provider(ref.To) != nil {
 				continue
@@ -83,7 +84,7 @@ func references(s *provider.Folder) []finding.CrossCheck {
 			if ref.To.Kind == object.Secret || ref.To.Kind == object.ConfigMap {
 				f = f.AsWarning()
 				f.Hint = cmp.Or(f.Hint, "add it, or an ExternalSecret or SealedSecret that makes it; waive this if it reaches the hub some other way")
-			} else if providers.Lookup(ref.To.Kind).MayBeElsewhere && !hasSpare(s, ref.To) {
+			} else if providers.Lookup(ref.To.Kind).MayBeElsewhere && !spare()[object.ID{Kind: ref.To.Kind, Namespace: ref.To.Namespace}] {
 				f = f.AsWarning()
 				f.Hint = cmp.Or(f.Hint, "add it; waive this if it reaches the hub some other way")
 			}
@@ -93,16 +94,19 @@ func references(s *provider.Folder) []finding.CrossCheck {
 	return checks
 }
 
-// hasSpare reports whether the folder has an object of a missing one's kind and namespace that nothing in it refers to.
-// One of the two names is then wrong.
-func hasSpare(s *provider.Folder, missing object.ID) bool {
-	used := map[object.ID]bool{}
-	for _, o := range s.Objects {
+// spares returns each kind and namespace, as an ID with no name, that has an object to which nothing in the folder refers.
+// If a missing object belongs there too, one of the two names is wrong.
+func spares(objects object.Set) map[object.ID]bool {
+	used, spare := map[object.ID]bool{}, map[object.ID]bool{}
+	for _, o := range objects {
 		for _, ref := range providers.References(o) {
 			used[ref.To] = true
 		}
 	}
-	return slices.ContainsFunc(s.Objects.OfKind(missing.Kind), func(o object.Object) bool {
-		return o.Namespace() == missing.Namespace && !used[o.ID()]
-	})
+	for _, o := range objects {
+		if id := o.ID(); !used[id] {
+			spare[object.ID{Kind: id.Kind, Namespace: id.Namespace}] = true
+		}
+	}
+	return spare
 }

@@ -11,7 +11,7 @@ import (
 
 // Upgrades applies the version rules to the releases that a folder's objects ask for. before are the published objects.
 func Upgrades(f *provider.Folder, before object.Set) (findings []finding.Finding) {
-	for _, u := range providers.Upgrades(before, f.Objects, f.Find) {
+	for _, u := range providers.Upgrades(before.Index(), f.Objects, f.Find) {
 		found, wrong := wrongStep(u)
 		if !wrong {
 			continue
