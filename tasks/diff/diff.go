@@ -67,13 +67,15 @@ type comparison struct {
 	sharedBefore, sharedAfter fleet.Shared
 	// explained has the fields that a refusal or a loss accounts for.
 	explained map[object.ID][][]string
+	// refused has the fields whose edits the hub would refuse.
+	refused map[object.ID][][]string
 }
 
 // Compare describes what a publish of head would do that a publish of base would not. Both are checked runs that start
 // from published.
 func Compare(ctx context.Context, base, head *fleet.Run, published tree.Tree) (review.Diff, error) {
 	c := &comparison{base: base, head: head, published: published, before: map[key]place{}, after: map[key]place{}}
-	c.explained = explainedFields(head)
+	c.explained, c.refused = explainedFields(head), refusedFields(head)
 	updates := c.updates()
 	updates = append(updates, c.users(updates)...)
 	found := make([]review.Diff, len(updates))
@@ -227,7 +229,7 @@ func (c *comparison) describe(u update) (review.Diff, error) {
 	known.AddFrom(slices.Concat(cl.Old.All, cl.New.All))
 	d := review.Diff{Changes: changes(cl, known)}
 	if (u.from.App != "" || u.to.App != "") && !c.neverPublished(f) {
-		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(&cl.Change),
+		d.Effects = slices.Concat(c.losses(f, cl), c.additions(&cl.Change), effects(c.accepted(&cl.Change)),
 			c.requestedUpgrades(&cl.Change), c.unjudged(&cl.Change))
 	}
 	for i := range d.Effects {

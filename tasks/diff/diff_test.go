@@ -25,6 +25,11 @@ func TestEffects(t *testing.T) {
 	hive, hosted := fixture.Hive("a"), fixture.Hosted("h")
 	example := fixture.Read(t, fixture.Root(t, "examples/fleet"))
 	asleep := hive.Append("bases/hive/cluster.yaml", "  powerState: Hibernating\n")
+	const pool = "clusters/h/pool.yaml"
+	paused := func(until string) fixture.Files { return hosted.Append(pool, "  pausedUntil: '"+until+"'\n") }
+	placed := hosted.Edit("clusters/h/cluster.yaml", "4.19.3", "4.18.3").Edit(pool, "4.19.3", "4.18.3").
+		Edit(pool, "type: None", "type: None\n    aws: {placement: {tenancy: default}}")
+	poolOfOne := example.Edit("clusters/ci-pool/cluster-pool.yaml", "size: 2", "size: 1")
 	for name, c := range map[string]struct {
 		before, after fixture.Files
 		want          []string
@@ -50,6 +55,14 @@ func TestEffects(t *testing.T) {
 			[]string{"changes spec.configuration and spec.labels of the HostedCluster h: not judged"}},
 		"node labels":         {hosted, hosted.Append("clusters/h/pool.yaml", "  nodeLabels: {a: b}\n"), []string{"changes the node labels of the NodePool h-workers, for new machines only"}},
 		"node labels, rolled": {hosted, hosted.Append("clusters/h/pool.yaml", "  nodeLabels: {a: b}\n  config: [{name: c}]\n"), []string{"replaces the machines of the NodePool h-workers: 2"}},
+		"paused pool": {paused("true"), paused("true").Append(pool, "  config: [{name: c}]\n"),
+			[]string{"replaces the machines of the NodePool h-workers, once it is no longer paused: 2"}},
+		"pool paused until a date": {paused("2030-01-02T03:04:05Z"), paused("2030-01-02T03:04:05Z").Append(pool, "  config: [{name: c}]\n"),
+			[]string{"replaces the machines of the NodePool h-workers, no earlier than 2030-01-02T03:04:05Z: 2"}},
+		"pool not paused": {paused("false"), paused("false").Append(pool, "  config: [{name: c}]\n"),
+			[]string{"replaces the machines of the NodePool h-workers: 2"}},
+		"refused, so not replaced": {placed, placed.Edit(pool, "tenancy: default", "tenancy: default, capacityReservation: {id: a}"),
+			[]string{"the hub would refuse /spec/platform/aws/placement/capacityReservation of a NodePool"}},
 		"machine type, overridden": {hive, hive.Edit("bases/hive/pool.yaml", "m6a", "m7a").Edit("bases/hive/pool.yaml", "metadata:\n",
 			"metadata:\n  annotations: {hive.openshift.io/override-machinepool-platform: 'true'}\n"), []string{"changes the platform of the MachinePool a-worker, for new machines only"}},
 		"bootstrap template": {example, example.With(fixture.Customization("c", "  resourcePatches:\n  - target: {kind: KubeadmConfigTemplate}\n"+
@@ -60,6 +73,8 @@ func TestEffects(t *testing.T) {
 			"upgrades the NodePool h-workers from 4.19.3 to 4.19.4", "scales the NodePool h-workers from 2 to 4"}},
 		"pool's image": {example, example.Edit("clusters/ci-pool/cluster-pool.yaml", "4.20.1", "4.19.10"),
 			[]string{"makes the 2 unclaimed clusters of the ClusterPool ci-pool stale: Hive replaces them one by one"}},
+		"pool of one": {poolOfOne, poolOfOne.Edit("clusters/ci-pool/cluster-pool.yaml", "4.20.1", "4.19.10"),
+			[]string{"makes the unclaimed cluster of the ClusterPool ci-pool stale: Hive replaces it"}},
 		"pool's template": {example, example.Edit("clusters/ci-pool/install-config.yaml", "m6i", "m7i"),
 			[]string{"changes the install-config of the ClusterPool ci-pool, for the next install only"}},
 		"manifest patch": {example, example.Edit("customizations/prod.yaml", "NLB", "Classic"),

@@ -8,23 +8,8 @@ import (
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/provider/providers"
-	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
-	"slipway.dev/slipway/internal/run/rules"
-	"slipway.dev/slipway/internal/text/english"
 )
-
-// refusals returns the new errors for which the hub would reject the change.
-func refusals(run *fleet.Run) []review.Effect {
-	var all []review.Effect
-	for _, f := range run.Findings {
-		if rule, _ := rules.Lookup(f.Rule); f.IsError() && rule.Refused {
-			all = append(all, review.NewEffect(review.Refused, f.Cluster, "the hub would refuse %s of %s",
-				cmp.Or(f.Field, "all"), english.A(f.Object.Kind.Name)))
-		}
-	}
-	return all
-}
 
 // effects returns what the edits of a folder's objects do.
 func effects(c *provider.Change) []review.Effect {

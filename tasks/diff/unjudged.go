@@ -11,18 +11,12 @@ import (
 	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/internal/run/review"
-	"slipway.dev/slipway/internal/run/rules"
 	"slipway.dev/slipway/internal/text/english"
 )
 
 // explainedFields returns the fields whose edits are reported as refused or as destroying something.
 func explainedFields(run *fleet.Run) map[object.ID][][]string {
-	fields := map[object.ID][][]string{}
-	for _, f := range run.Findings {
-		if rule, _ := rules.Lookup(f.Rule); f.IsError() && rule.Refused {
-			fields[f.Object] = append(fields[f.Object], object.Steps(f.Field))
-		}
-	}
+	fields := refusedFields(run)
 	for _, f := range run.Folders {
 		for _, loss := range f.Losses {
 			fields[loss.Object] = append(fields[loss.Object], object.Steps(loss.Field))

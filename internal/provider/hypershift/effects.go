@@ -1,6 +1,9 @@
 package hypershift
 
 import (
+	"strconv"
+	"time"
+
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
 	"slipway.dev/slipway/internal/run/review"
@@ -12,7 +15,7 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 	hasPool := map[object.ID]bool{}
 	for _, pool := range c.Kept(NodePool) {
 		hasPool[clusterRef(pool.New).To] = true
-		effects = append(effects, poolEffects(c, pool)...)
+		effects = append(effects, afterPause(pool.New, poolEffects(c, pool))...)
 	}
 	for _, cluster := range c.Kept(HostedCluster) {
 		effects = append(effects, controlPlaneEffects(c, cluster)...)
@@ -26,6 +29,21 @@ func (Provider) Effects(c *provider.Change) []review.Effect {
 
 func inPlace(pool object.Object) bool {
 	return pool.String("spec", "management", "upgradeType") == "InPlace"
+}
+
+// afterPause notes, in each effect on a paused pool, that it has to wait. A date is not compared with the clock.
+func afterPause(pool object.Object, effects []review.Effect) []review.Effect {
+	until := pool.String("spec", "pausedUntil")
+	paused, _ := strconv.ParseBool(until)
+	_, notDate := time.Parse(time.RFC3339, until)
+	for i := range effects {
+		if paused {
+			effects[i].Text += ", once it is no longer paused"
+		} else if notDate == nil {
+			effects[i].Text += ", no earlier than " + until
+		}
+	}
+	return effects
 }
 
 func poolEffects(c *provider.Change, pool provider.Pair) []review.Effect {
