@@ -64,7 +64,8 @@ func open(at fetch.Location, to Destination) (fetch.Branches, func(), error) {
 		return b, nil, errors.Join(err, b.Source.Close())
 	}
 	if to.Repo != "" && b.Target.Prefix() != "." {
-		return b, nil, errors.Join(exit.Usagef("--to %s is not a Git repository, but a folder inside one", to.Repo), b.Source.Close(), b.Target.Close())
+		return b, nil, errors.Join(exit.Usagef("--to %s is not a Git repository, but a folder inside one",
+			to.Repo), b.Source.Close(), b.Target.Close())
 	}
 	// A push is durable before it returns, so closing has nothing left to lose.
 	return b, func() { _, _ = b.Source.Close(), b.Target.Close() }, nil

@@ -49,7 +49,8 @@ It is 3 if the hub cannot be reached.`,
 	format := addFormat(cmd)
 	cmd.Flags().StringVarP(&o.Namespace, "namespace", "n", defaultNamespace, "slipway's namespace")
 	cmd.Flags().StringVar(&o.ArgoNamespace, "argocd-namespace", "", "Argo CD's namespace (default: that of the AppProject slipway)")
-	cmd.Flags().StringVar(&o.TektonNamespace, "tekton-namespace", "", "Tekton's namespace (default: tekton-pipelines or openshift-pipelines)")
+	cmd.Flags().StringVar(&o.TektonNamespace, "tekton-namespace", "",
+		"Tekton's namespace (default: tekton-pipelines or openshift-pipelines)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := adoption.validate(cmd, args); err != nil {
 			return err

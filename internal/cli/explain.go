@@ -30,7 +30,8 @@ func newExplain(env Env) *cobra.Command {
 		}
 		rule, known := rules.Lookup(finding.RuleID(args[0]))
 		if !known {
-			return exit.Usagef("%s", strings.TrimSpace(fmt.Sprintf("there is no rule %q. %s", args[0], suggest.DidYouMean(args[0], rules.IDs()))))
+			return exit.Usagef("%s", strings.TrimSpace(fmt.Sprintf("there is no rule %q. %s",
+				args[0], suggest.DidYouMean(args[0], rules.IDs()))))
 		}
 		if format.value == "json" {
 			return report.JSON(env.Stdout, struct {
@@ -38,7 +39,8 @@ func newExplain(env Env) *cobra.Command {
 				Explanation string `json:"explanation"`
 			}{rule, rule.Explanation})
 		}
-		_, err := fmt.Fprintf(env.Stdout, "%s (%s): %s\n\n%s", env.style().Bold(string(rule.ID)), rule.Level(), rule.Summary, rule.Explanation)
+		_, err := fmt.Fprintf(env.Stdout, "%s (%s): %s\n\n%s",
+			env.style().Bold(string(rule.ID)), rule.Level(), rule.Summary, rule.Explanation)
 		return err
 	}
 	return cmd

@@ -39,7 +39,8 @@ Each branch gets an ApplicationSet of its own.`,
 	cmd.Flags().StringVar(&o.Image, "image", "", "slipway's `IMAGE` (required)")
 	_ = cmd.MarkFlagRequired("image") // the flag exists
 	cmd.Flags().StringVarP(&o.Namespace, "namespace", "n", defaultNamespace, "slipway's namespace")
-	cmd.Flags().Int64Var(&o.Replicas, "replicas", 0, "the controller's replicas (default: 3 on a hub with three control-plane nodes, else 1)")
+	cmd.Flags().Int64Var(&o.Replicas, "replicas", 0,
+		"the controller's replicas (default: 3 on a hub with three control-plane nodes, else 1)")
 	cmd.Flags().StringVar(&controlPlane, "control-plane-selector", "node-role.kubernetes.io/control-plane", "the label `SELECTOR` of those nodes")
 	cmd.Flags().StringSliceVar(&o.Components, "with", nil, "add these opt-in `COMPONENTS`: "+strings.Join(install.Components(), ", "))
 	completeFlag(cmd, "with", completeList(install.Components()))

@@ -155,7 +155,8 @@ func stepFetch(env Env) *cobra.Command {
 			if base == "" {
 				run, err = c.Fetch(ctx, at, to, c.options)
 			} else {
-				run, err = c.FetchChange(ctx, at, base, fetch.Rendered{Repo: to.Repo, Branch: to.Branch, Credentials: *to.Credentials}, c.options.HubCRDs)
+				run, err = c.FetchChange(ctx, at, base,
+					fetch.Rendered{Repo: to.Repo, Branch: to.Branch, Credentials: *to.Credentials}, c.options.HubCRDs)
 			}
 			if err != nil {
 				return err

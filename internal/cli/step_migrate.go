@@ -87,7 +87,8 @@ func stepMigrateHub(env Env) *cobra.Command {
 	})
 	kube.add(cmd)
 	cmd.Flags().StringVar(&manager, "field-manager", "argocd-controller", "the field manager that syncs the rendered branch")
-	cmd.Flags().StringVar(&hosted, "hosted-clusters", "", "for Contract: NAMESPACE/NAME of HostedClusters, separated by spaces (default: all)")
+	cmd.Flags().StringVar(&hosted, "hosted-clusters", "",
+		"for Contract: NAMESPACE/NAME of HostedClusters, separated by spaces (default: all)")
 	return cmd
 }
 

@@ -80,7 +80,8 @@ func (o Object) ProvidedKeys() ([]string, bool) {
 	case kind == Secret || kind == ConfigMap:
 		return o.DataKeys(), true
 	case kind.Name == "SealedSecret":
-		return slices.AppendSeq(slices.Sorted(maps.Keys(o.Map("spec", "encryptedData"))), maps.Keys(o.Map("spec", "template", "data"))), true
+		return slices.AppendSeq(slices.Sorted(maps.Keys(o.Map("spec", "encryptedData"))),
+			maps.Keys(o.Map("spec", "template", "data"))), true
 	case kind.Name == "ExternalSecret":
 		template := o.Map("spec", "target", "template")
 		keys := slices.Sorted(maps.Keys(template.Map("data")))
@@ -90,7 +91,8 @@ func (o Object) ProvidedKeys() ([]string, bool) {
 		for _, entry := range o.Maps("spec", "data") {
 			keys = append(keys, entry.String("secretKey"))
 		}
-		return keys, o.Get("spec", "dataFrom") == nil && template["templateFrom"] == nil && o.String("spec", "target", "creationPolicy") != "Merge"
+		return keys, o.Get("spec", "dataFrom") == nil && template["templateFrom"] == nil &&
+			o.String("spec", "target", "creationPolicy") != "Merge"
 	default:
 		return nil, false
 	}

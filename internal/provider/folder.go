@@ -71,7 +71,8 @@ type Fleet interface {
 
 // Dangling returns the finding for a reference that resolves to nothing, with a hint if the folder has a near match.
 func (f *Folder) Dangling(rule finding.RuleID, from object.Object, ref object.Reference) finding.Finding {
-	found := finding.New(rule, "a %s refers to the %s %s, which no folder has in its namespace", from.Kind().Name, ref.To.Kind.Name, ref.To.Name).
+	found := finding.New(rule, "a %s refers to the %s %s, which no folder has in its namespace",
+		from.Kind().Name, ref.To.Kind.Name, ref.To.Name).
 		On(from.ID(), ref.Path...)
 	var names []string
 	prefix, suffix := ref.To.Name+"-", "-"+ref.To.Name

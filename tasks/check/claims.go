@@ -28,7 +28,8 @@ func duplicateClaims(folders []*fleet.Folder) map[*fleet.Folder][]finding.Findin
 			if i < 0 || len(c.folder.After.Objects) == 0 {
 				continue
 			}
-			f := finding.New(finding.ObjectConflict, "%s has the %s %s, and so has %s of %s", c.Object, c.What, c.Value, all[i].Object, all[i].folder.Path).
+			f := finding.New(finding.ObjectConflict, "%s has the %s %s, and so has %s of %s",
+				c.Object, c.What, c.Value, all[i].Object, all[i].folder.Path).
 				On(c.Object).WithHint("give each cluster its own %s", c.What)
 			f.Field = c.Field
 			if c.Likely || all[i].Likely {

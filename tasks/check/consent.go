@@ -73,7 +73,8 @@ func (c *consent) refuseCredential(id, lost object.ID, user node) finding.Findin
 }
 
 func refuseArrival(id, holder object.ID, entries []string) finding.Finding {
-	return finding.New(finding.ClusterDestroyed, "%s would be deleted with %s, by the teardown of %s", id, holder, english.List(entries)).On(id).
+	return finding.New(finding.ClusterDestroyed, "%s would be deleted with %s, by the teardown of %s",
+		id, holder, english.List(entries)).On(id).
 		WithHint("when that teardown is over, remove its entry from destroy")
 }
 

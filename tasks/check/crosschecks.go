@@ -42,7 +42,8 @@ func (o fleetIndex) resolve(checks []finding.CrossCheck) []finding.Finding {
 			continue
 		}
 		missing := !o.has[check.To] && (!o.partial || check.Local)
-		if check.Kind == finding.Needs && missing || check.Kind == finding.Avoids && o.has[check.To] || check.Kind == finding.Reserves && o.reserved[check.To] > 1 {
+		if check.Kind == finding.Needs && missing || check.Kind == finding.Avoids && o.has[check.To] ||
+			check.Kind == finding.Reserves && o.reserved[check.To] > 1 {
 			findings = append(findings, check.Finding)
 		}
 	}

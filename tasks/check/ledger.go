@@ -93,13 +93,16 @@ func (d *decider) continueDeleting(g *graph, c *consent, deleting fleet.Departed
 	switch {
 	case !hasVital(deleting.Objects) || !g.stays[application(deleting.App)]:
 	case released >= 0:
-		f := finding.New(finding.ClusterDestroyed, "%s is released, but its Application %s still prunes it", deleting.Objects[released].ID, deleting.App)
-		d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("release")).WithHint("to keep it, restore it in the source"))
+		f := finding.New(finding.ClusterDestroyed, "%s is released, but its Application %s still prunes it",
+			deleting.Objects[released].ID, deleting.App)
+		d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("release")).
+			WithHint("to keep it, restore it in the source"))
 		fallthrough
 	case c.listsAll(deleting.Entries...):
 		d.run.Ledger.Deleting = append(d.run.Ledger.Deleting, deleting)
 	default:
-		d.note(review.Unknown, deleting.Path, "drops the entry %s, which calls nothing off: to keep what is not yet deleted, restore it in the source",
+		d.note(review.Unknown, deleting.Path,
+			"drops the entry %s, which calls nothing off: to keep what is not yet deleted, restore it in the source",
 			english.List(deleting.Entries))
 	}
 }
@@ -128,7 +131,8 @@ func (d *decider) continueRelease(g *graph, c *consent, folder fleet.Departed) *
 		}
 		if len(a.findings) == 0 {
 			for _, loss := range a.losses {
-				d.note(review.Destroy, folder.Path, "%s", cmp.Or(loss.Text, "destroys the released "+loss.Object.Kind.Name+" "+loss.Object.Name))
+				d.note(review.Destroy, folder.Path, "%s",
+					cmp.Or(loss.Text, "destroys the released "+loss.Object.Kind.Name+" "+loss.Object.Name))
 			}
 			return a
 		}

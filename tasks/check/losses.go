@@ -120,7 +120,8 @@ func (a *assessment) release() {
 		}
 	}
 	if a.appStays || mixed {
-		f := finding.New(finding.ClusterDestroyed, "%s is released, but its Application %s stays and would prune it", a.used[0], a.before.App)
+		f := finding.New(finding.ClusterDestroyed,
+			"%s is released, but its Application %s stays and would prune it", a.used[0], a.before.App)
 		a.findings = append(a.findings, f.At(config.File, 0).
 			WithHint("a whole folder is released or none of it: move the object to a folder of its own, publish, then remove that folder"))
 	}
@@ -163,7 +164,8 @@ func (a *assessment) needed(item fleet.Item) {
 		if a.graph.stays[lost] {
 			lost = id
 		}
-		text := fmt.Sprintf("removes the %s %s, without which the %s %s cannot be deleted", lost.Kind.Name, lost.Name, user.ID.Kind.Name, user.ID.Name)
+		text := fmt.Sprintf("removes the %s %s, without which the %s %s cannot be deleted",
+			lost.Kind.Name, lost.Name, user.ID.Kind.Name, user.ID.Name)
 		a.losses = append(a.losses, fleet.Loss{Object: item.ID, Text: text})
 		if a.consent.destroys(item.ID.String()) {
 			a.used = append(a.used, item.ID.String())

@@ -34,7 +34,8 @@ func (d *decider) spend(g *graph, c *consent, used []string) {
 		switch {
 		case isUsed:
 		case present[entry]:
-			f := finding.Warn(finding.ConfigInvalid, "the destroy entry %s is spent: it was used before, or is older than this object", entry)
+			f := finding.Warn(finding.ConfigInvalid,
+				"the destroy entry %s is spent: it was used before, or is older than this object", entry)
 			d.run.Findings = append(d.run.Findings, f.At(config.File, c.config.Line("destroy", strconv.Itoa(i))).WithHint("remove it"))
 		case !named && !wasSpent && !d.run.Assumed && !d.run.Override:
 			d.note(review.Unknown, config.File, "the entry %s names nothing that is published, and deletes nothing: "+

@@ -105,7 +105,8 @@ func (c *comparison) updates() []update {
 		from := c.from(f)
 		u := update{folder: f, from: from, to: version{f.Path, f.Desired(), f.Files, from.unpublished}}
 		broken := f.Plan != fleet.Gone && len(f.After.Objects) == 0
-		if broken || f.Plan == fleet.Ignore || u.from.Output == u.to.Output && u.from.App == u.to.App && len(u.from.Objects) == len(u.to.Objects) {
+		if broken || f.Plan == fleet.Ignore ||
+			u.from.Output == u.to.Output && u.from.App == u.to.App && len(u.from.Objects) == len(u.to.Objects) {
 			continue
 		}
 		for _, item := range u.from.Objects {

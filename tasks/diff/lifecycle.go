@@ -28,7 +28,8 @@ func (c *comparison) losses(f *fleet.Folder, cl *cluster) []review.Effect {
 		case loss.Released:
 			effects = append(effects, cl.Effect(review.Release, "stops managing the %s, and leaves it running", provider.Named(o)))
 		case loss.Edit:
-			effects = append(effects, cl.Effect(review.Destroy, "%s, with no confirmation in Argo CD", loss.Text).WithMachines(loss.Machines))
+			effects = append(effects, cl.Effect(review.Destroy, "%s, with no confirmation in Argo CD", loss.Text).
+				WithMachines(loss.Machines))
 		case loss.Text != "":
 			effects = append(effects, cl.Effect(review.Destroy, "%s", loss.Text))
 		default:
@@ -61,7 +62,8 @@ func (c *comparison) additions(change *provider.Change) []review.Effect {
 		case lists(c.base.Ledger.Released, o.ID()):
 			effects = append(effects, change.Effect(review.Restore, "manages the released %s again", name))
 		case c.beingDestroyed(o.ID()):
-			effects = append(effects, change.Effect(review.Restore, "calls off the teardown of the %s or, if that is over, installs it again", name))
+			effects = append(effects, change.Effect(review.Restore,
+				"calls off the teardown of the %s or, if that is over, installs it again", name))
 		case isCluster:
 			text := strings.TrimSuffix("creates the "+name+" at "+providers.Version(change.New, o), " at ")
 			effects = append(effects, change.Effect(review.Create, "%s", text))

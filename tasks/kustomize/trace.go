@@ -88,7 +88,8 @@ func (t *tracer) setBy(p kustomization.Source) (file string, line int, ok bool) 
 // kustomize may have put a prefix or a suffix on a name.
 func (t *tracer) contradicts(n *yaml.Node, from int) bool {
 	written, final := yamltext.At(n, t.pathIn(n, from)...), t.valueAt(len(t.field))
-	if written == nil || written.Kind != yaml.ScalarNode || final == nil || yamltext.Mangled(written) != "" || yamltext.OldBoolean(written) {
+	if written == nil || written.Kind != yaml.ScalarNode || final == nil ||
+		yamltext.Mangled(written) != "" || yamltext.OldBoolean(written) {
 		return false
 	}
 	text, isText := final.(string)

@@ -53,7 +53,8 @@ func invalid(o object.Object, steps []string, format string, args ...any) findin
 }
 
 func unknownField(o object.Object, steps, beside []string) finding.Finding {
-	return finding.New(finding.SchemaInvalid, "%s has no field %s", english.A(o.Kind().Name), object.Pointer(steps...)).On(o.ID(), steps...).
+	return finding.New(finding.SchemaInvalid, "%s has no field %s", english.A(o.Kind().Name), object.Pointer(steps...)).
+		On(o.ID(), steps...).
 		WithHint("%s", suggest.DidYouMean(steps[len(steps)-1], slices.Values(beside)))
 }
 

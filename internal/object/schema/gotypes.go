@@ -117,9 +117,11 @@ func decodeStrictly(o, part object.Object, into any, unknown func(object.Object,
 		steps := culprit(o, mismatch.Field, is)
 		findings = append(findings, invalid(o, steps, "is of the wrong type: %s, not %s", is, mismatch.Type.Kind()))
 	} else if _, ok := errors.AsType[base64.CorruptInputError](err); ok {
-		findings = append(findings, invalid(o, []string{"data"}, "holds a value that is not base64").WithHint("plain text goes under stringData"))
+		findings = append(findings, invalid(o, []string{"data"}, "holds a value that is not base64").
+			WithHint("plain text goes under stringData"))
 	} else if err != nil {
-		findings = append(findings, finding.New(finding.SchemaInvalid, "%s does not decode: %s", english.A(o.Kind().Name), quoted.ReplaceAllString(err.Error(), "…")).On(o.ID()))
+		findings = append(findings, finding.New(finding.SchemaInvalid, "%s does not decode: %s",
+			english.A(o.Kind().Name), quoted.ReplaceAllString(err.Error(), "…")).On(o.ID()))
 	}
 	return findings
 }

@@ -47,7 +47,8 @@ func nextInstall(c *provider.Change, o object.Object, what ...string) []review.E
 	if len(what) == 0 {
 		return nil
 	}
-	return []review.Effect{c.Effect(review.NextInstall, "changes %s of the %s, for the next install only", english.List(what), provider.Named(o))}
+	return []review.Effect{c.Effect(review.NextInstall,
+		"changes %s of the %s, for the next install only", english.List(what), provider.Named(o))}
 }
 
 // installEffects returns the effects on the install that a ClusterInstance or an AgentClusterInstall describes.
@@ -85,7 +86,8 @@ func nodeEffects(c *provider.Change, p provider.Pair) []review.Effect {
 		case old == nil:
 			effects = append(effects, c.Effect(review.Scale, "adds the host %s to the %s", host, name).WithMachines(1))
 		case node == nil:
-			effects = append(effects, c.Effect(review.Release, "drops the host %s from the %s; SiteConfig deletes only what was pruned first", host, name))
+			effects = append(effects, c.Effect(review.Release,
+				"drops the host %s from the %s; SiteConfig deletes only what was pruned first", host, name))
 		case slices.ContainsFunc([]string{"extraAnnotations", "extraLabels", "suppressedManifests"}, differs),
 			differs("pruneManifests") && len(newlyPruned(old, node)) == 0:
 			effects = append(effects, c.Effect(review.Unknown, "changes the manifests for the host %s of the %s: not judged", host, name))

@@ -51,7 +51,8 @@ func frozenInstance(_ *provider.Folder, old, o object.Object) []finding.Finding 
 			paths = append(paths, append([]string{"spec", "nodes", strconv.Itoa(i)}, path...))
 		}
 	}
-	return provider.Immutable(o, "SiteConfig allows this only for a cluster that was created with holdInstallation, and is still held", paths...)
+	return provider.Immutable(o,
+		"SiteConfig allows this only for a cluster that was created with holdInstallation, and is still held", paths...)
 }
 
 func frozenNode(old, node object.Object, reinstall bool) [][]string {
@@ -90,7 +91,8 @@ func frozenInstall(_ *provider.Folder, old, o object.Object) []finding.Finding {
 }
 
 func mayBeFrozen(o object.Object, when string, path ...string) finding.Finding {
-	return finding.Warn(finding.ImmutableField, "the hub refuses a change to %s of the %s %s", object.Pointer(path...), o.Kind().Name, when).
+	return finding.Warn(finding.ImmutableField, "the hub refuses a change to %s of the %s %s",
+		object.Pointer(path...), o.Kind().Name, when).
 		On(o.ID(), path...)
 }
 

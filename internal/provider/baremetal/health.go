@@ -110,7 +110,8 @@ func instanceState(s *view.Snapshot, c v1alpha1.DeclaredCluster) provider.Cluste
 		return v.With(stopped, "Paused", "SiteConfig has paused: %s", ci.Status.Paused.Reason).
 			Next(provider.Step("Fix the cause, then let SiteConfig go on.", resume))
 	case reinstall.InProgress != "" && reinstall.Ended == "":
-		return provider.ClusterState{Details: v.Details}.With(v1alpha1.PhaseInstalling, "Reinstalling", "SiteConfig is installing it again").
+		return provider.ClusterState{Details: v.Details}.With(v1alpha1.PhaseInstalling,
+			"Reinstalling", "SiteConfig is installing it again").
 			Explained(r)
 	case stage == provider.Install:
 		v.Message = cmp.Or(r.Waits.Text(), v.Message)

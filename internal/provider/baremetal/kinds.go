@@ -127,7 +127,8 @@ func manifestRefs(o object.Object) []object.Reference {
 }
 
 func imageSetOf(o object.Object) object.ID {
-	return object.ID{Kind: hive.ClusterImageSet, Name: cmp.Or(o.String("spec", "clusterImageSetNameRef"), o.String("spec", "imageSetRef", "name"))}
+	return object.ID{Kind: hive.ClusterImageSet, Name: cmp.Or(o.String("spec",
+		"clusterImageSetNameRef"), o.String("spec", "imageSetRef", "name"))}
 }
 
 // imageSetFacts records the use of an image set as that of the ClusterDeployment which is installed from it.

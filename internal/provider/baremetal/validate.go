@@ -27,7 +27,8 @@ func validateInstance(_ *provider.Folder, o object.Object) []finding.Finding {
 	}
 	path := []string{"spec", "reinstall", "generation"}
 	if generation := o.String(path...); generation != "" && !generationPattern.MatchString(generation) {
-		findings = append(findings, provider.Refused(o, path, "a reinstall's generation has at most 153 lower-case letters, digits and inner dashes"))
+		findings = append(findings, provider.Refused(o, path,
+			"a reinstall's generation has at most 153 lower-case letters, digits and inner dashes"))
 	}
 	return findings
 }
@@ -74,7 +75,8 @@ func validateInstall(_ *provider.Folder, o object.Object) []finding.Finding {
 	var f finding.Finding
 	switch {
 	case masters == 1 && platform == "BareMetal":
-		f = provider.Refused(o, []string{"spec", "platformType"}, "a cluster with one control plane node cannot have the platformType BareMetal")
+		f = provider.Refused(o, []string{"spec", "platformType"},
+			"a cluster with one control plane node cannot have the platformType BareMetal")
 	case masters == 1 && (workers == 0 || platform == "") && userManaged == false:
 		f = provider.Refused(o, path, "a cluster with one control plane node needs userManagedNetworking")
 	case platform == "None" && userManaged == false, platform == "BareMetal" && userManaged == true:
@@ -90,7 +92,8 @@ func validateInfraEnv(_ *provider.Folder, o object.Object) []finding.Finding {
 	if o.String(path...) == "" || o.Get("spec", "clusterRef") == nil {
 		return nil
 	}
-	return []finding.Finding{provider.Refused(o, path, "the hub refuses osImageVersion beside clusterRef, until the cluster is installed").AsWarning()}
+	return []finding.Finding{provider.Refused(o, path,
+		"the hub refuses osImageVersion beside clusterRef, until the cluster is installed").AsWarning()}
 }
 
 func validateHost(_ *provider.Folder, o object.Object) []finding.Finding {

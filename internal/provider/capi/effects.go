@@ -98,7 +98,8 @@ func controlPlaneEffects(c *provider.Change, p provider.Pair) []review.Effect {
 	}
 	old, spec := before.Spec, after.Spec
 	v := max(compareKubeadm(old.KubeadmConfigSpec, spec.KubeadmConfigSpec), rollsIf(withV(old.Version) != withV(spec.Version) ||
-		restarts(old.Rollout.After, spec.Rollout.After) || old.MachineTemplate.Spec.InfrastructureRef != spec.MachineTemplate.Spec.InfrastructureRef))
+		restarts(old.Rollout.After, spec.Rollout.After) ||
+		old.MachineTemplate.Spec.InfrastructureRef != spec.MachineTemplate.Spec.InfrastructureRef))
 	if v == stays {
 		return editedTemplates(c, p.New)
 	}

@@ -104,7 +104,8 @@ func (t topologyChange) impactOn(old, g group) impact {
 	case t.upgrades() || restarts(old.after, g.after):
 		return rolls
 	}
-	v := max(compareTemplates(old.infrastructure, g.infrastructure), compareTemplates(old.bootstrap, g.bootstrap), comparePlanes(old.plane, g.plane))
+	v := max(compareTemplates(old.infrastructure, g.infrastructure),
+		compareTemplates(old.bootstrap, g.bootstrap), comparePlanes(old.plane, g.plane))
 	if old.failureDomain != g.failureDomain {
 		v = rolls
 	}
@@ -120,7 +121,8 @@ func (t topologyChange) impactOn(old, g group) impact {
 // differsForExtensions reports whether patches that cannot be seen get another input.
 func (t topologyChange) differsForExtensions(old, g group) bool {
 	return (t.before.external || t.after.external) && (!maps.Equal(old.values, g.values) || old.class != g.class ||
-		t.before.cluster.GetClassKey() != t.after.cluster.GetClassKey() || !reflect.DeepEqual(t.before.extensions(), t.after.extensions()) ||
+		t.before.cluster.GetClassKey() != t.after.cluster.GetClassKey() ||
+		!reflect.DeepEqual(t.before.extensions(), t.after.extensions()) ||
 		!reflect.DeepEqual(t.before.cluster.Spec.ClusterNetwork, t.after.cluster.Spec.ClusterNetwork))
 }
 

@@ -44,7 +44,8 @@ func frozenFields(old, o object.Object) []finding.Finding {
 // isFrozenTemplate reports whether a kind follows Cluster API's advice that templates be immutable. Those of Metal3 and of
 // the managed services, such as EKS and AKS, do not.
 func isFrozenTemplate(kind object.Kind) bool {
-	return isTemplate(kind) && kind.Group != GroupBootstrap && !strings.HasPrefix(kind.Name, "Metal3") && !strings.Contains(kind.Name, "Managed")
+	return isTemplate(kind) && kind.Group != GroupBootstrap &&
+		!strings.HasPrefix(kind.Name, "Metal3") && !strings.Contains(kind.Name, "Managed")
 }
 
 func frozenTemplate(old, o object.Object) []finding.Finding {

@@ -92,7 +92,8 @@ func installedState(s *view.Snapshot, cluster *clusterView, v provider.ClusterSt
 		return v.With(v1alpha1.PhaseDegraded, "Unavailable", "its control plane is not available").Explained(r).
 			Next(provider.Step(readConditions, describeMachines(cluster.Metadata.Namespace, cluster.Metadata.Name)))
 	case upgrading && !resizes:
-		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading, "upgrading the control plane from %s to %s", v.Details.Version, target).
+		return v.With(v1alpha1.PhaseUpdating, provider.ReasonUpgrading,
+			"upgrading the control plane from %s to %s", v.Details.Version, target).
 			Explained(r)
 	case len(r.Waits) > 0:
 		return v.Because(v1alpha1.PhaseUpdating, r.Waits[0].Condition).Explained(r)

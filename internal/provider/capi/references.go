@@ -15,7 +15,8 @@ import (
 )
 
 func isTemplate(kind object.Kind) bool {
-	return strings.HasSuffix(kind.Name, "Template") && slices.Contains([]string{GroupBootstrap, GroupControlPlane, GroupInfrastructure}, kind.Group)
+	return strings.HasSuffix(kind.Name, "Template") &&
+		slices.Contains([]string{GroupBootstrap, GroupControlPlane, GroupInfrastructure}, kind.Group)
 }
 
 // templatesOf returns the references of a class, a pool or a control plane to templates, at either API version.
@@ -87,7 +88,8 @@ func versionSkew(f *provider.Folder, o object.Object) []finding.Finding {
 		return nil
 	}
 	cluster := f.Find(clusterRef(o).To)
-	theirs := cmp.Or(cluster.String("spec", "topology", "version"), f.Find(Referent(cluster, "spec", "controlPlaneRef")).String("spec", "version"))
+	theirs := cmp.Or(cluster.String("spec", "topology", "version"),
+		f.Find(Referent(cluster, "spec", "controlPlaneRef")).String("spec", "version"))
 	workers, errWorkers := version.ParseGeneric(own)
 	plane, errPlane := version.ParseGeneric(theirs)
 	if errWorkers != nil || errPlane != nil || workers.Major() != plane.Major() { // some control planes give OpenShift's version

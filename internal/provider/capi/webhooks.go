@@ -143,7 +143,8 @@ func validateUpdate(f *provider.Folder, old, o object.Object) []finding.Finding 
 	for _, r := range refused {
 		switch {
 		case slices.Contains(onCreate, r):
-		case r.field == "spec.topology.version" && provider.Older(o.String("spec", "topology", "version"), old.String("spec", "topology", "version")):
+		case r.field == "spec.topology.version" &&
+			provider.Older(o.String("spec", "topology", "version"), old.String("spec", "topology", "version")):
 			// The rule version-downgrade reports it.
 		case r.field == "spec.template.spec": // upstream's text quotes all that differs, which may be secret
 			findings = append(findings, frozenTemplate(old, o)...)

@@ -36,14 +36,16 @@ func AttachManifestPatches(objects object.Set, byCluster map[int][]*patch.ForFil
 		first, shared := owners[ref.To]
 		switch {
 		case shared && !slices.Equal(patches, byCluster[first]):
-			return c, cannotAppend(slices.Concat(patches, byCluster[first])[0], cluster, "shares its ClusterDeploymentCustomization with a cluster that gets other patches")
+			return c, cannotAppend(slices.Concat(patches, byCluster[first])[0], cluster,
+				"shares its ClusterDeploymentCustomization with a cluster that gets other patches")
 		case len(patches) == 0:
 			if own {
 				owners[ref.To] = i
 			}
 			continue
 		case own && c.Objects.Find(ref.To) == nil:
-			return c, cannotAppend(patches[0], cluster, "already refers to the ClusterDeploymentCustomization "+ref.To.Name+", which is not in its folder")
+			return c, cannotAppend(patches[0], cluster,
+				"already refers to the ClusterDeploymentCustomization "+ref.To.Name+", which is not in its folder")
 		case !shared:
 			c.appendTo(ref.To, patches)
 			if own {
@@ -67,7 +69,8 @@ func customizationName(cluster object.Object) string {
 
 func cannotAppend(p *patch.ForFiles, cluster object.Object, why string) []finding.Finding {
 	return []finding.Finding{finding.New(finding.PatchFailed, "installerManifestPatches have no place: a %s %s", cluster.Kind().Name, why).
-		At(p.File, p.Line).On(cluster.ID()).WithHint("Hive takes one customizationRef: give the cluster its own, in its folder, or narrow the selector")}
+		At(p.File, p.Line).On(cluster.ID()).
+		WithHint("Hive takes one customizationRef: give the cluster its own, in its folder, or narrow the selector")}
 }
 
 func (c *Attachment) appendTo(id object.ID, patches []*patch.ForFiles) {

@@ -74,22 +74,26 @@ func ignoredBehindRef() finding.Finding {
 func userManifests(_ *folder, in *Install) []finding.Finding {
 	var findings []finding.Finding
 	if refs := ManifestsRefs(in.Cluster); len(refs) > 1 {
-		findings = append(findings, finding.New(RuleCustomizationInvalid, "Hive refuses manifestsConfigMapRef together with manifestsSecretRef").
+		findings = append(findings, finding.New(RuleCustomizationInvalid,
+			"Hive refuses manifestsConfigMapRef together with manifestsSecretRef").
 			On(in.Cluster.ID(), refs[0].Path...).WithHint("put all the manifests in the Secret"))
 	}
 	keys, _ := in.ManifestsHolder.ProvidedKeys()
 	for _, key := range slices.DeleteFunc(keys, Loaded) {
-		findings = append(findings, finding.Warn(RuleCustomizationIgnored, "the manifest %s is never installed", key).Of(in.InManifest(key)).
+		findings = append(findings, finding.Warn(RuleCustomizationIgnored, "the manifest %s is never installed", key).
+			Of(in.InManifest(key)).
 			WithHint("a key must end in .yaml, .yml or .json, and not start with a dot"))
 	}
 	for _, m := range in.Manifests {
 		if _, fault := m.File.Text(); fault != nil {
-			findings = append(findings, finding.New(RuleCustomizationInvalid, "the manifest %s does not parse: %v", m.Key, fault).Of(in.InManifest(m.Key)))
+			findings = append(findings, finding.New(RuleCustomizationInvalid,
+				"the manifest %s does not parse: %v", m.Key, fault).Of(in.InManifest(m.Key)))
 		}
 	}
 	for _, key := range []string{"manifestsConfigMapRef", "manifestsSecretRef", "provisioning"} {
 		if in.Cluster.Kind() == ClusterPool && in.Cluster.Get("spec", key) != nil {
-			findings = append(findings, finding.Warn(RuleCustomizationIgnored, "a ClusterPool has no %s: Hive cannot add manifests to a pool's clusters", key).
+			findings = append(findings, finding.Warn(RuleCustomizationIgnored,
+				"a ClusterPool has no %s: Hive cannot add manifests to a pool's clusters", key).
 				Of(in.InCluster("spec", key)).WithHint("patch the installer's own manifests, or use a SelectorSyncSet after the install"))
 		}
 	}

@@ -28,7 +28,8 @@ var (
 		provider.Faults(provider.Install, "False", "ClusterInstallRequirementsMet", "Give the install what the message asks for."),
 		// Hive gives this wait another reason when it times out.
 		provider.Waits(provider.Install, "True", "DNSNotReady").For("DNSNotReady"),
-		provider.Faults(provider.Install, "True", "DNSNotReady", "Check the DNS zone, its delegation and its credentials.").Run(describeZones),
+		provider.Faults(provider.Install, "True", "DNSNotReady", "Check the DNS zone, its delegation and its credentials.").
+			Run(describeZones),
 		provider.Faults(provider.Install, "True", "AuthenticationFailure", "Fix the cloud credentials. Hive then tries again."),
 		provider.Faults(provider.Install, "True", "ClusterImageSetNotFound InstallImagesNotResolved InstallerImageResolutionFailed",
 			"Check the release image and the pull Secret."),
@@ -40,7 +41,8 @@ var (
 			As(v1alpha1.PhaseFailed).Run(installLog),
 		provider.Causes(provider.Install, "False", "AWSPrivateLinkReady PrivateLinkReady ClusterInstallCompleted"),
 
-		provider.Faults(provider.Life, "", "Hibernating", "Check the cloud credentials, and the machines in the cloud.").For("FailedToStop"),
+		provider.Faults(provider.Life, "", "Hibernating", "Check the cloud credentials, and the machines in the cloud.").
+			For("FailedToStop"),
 		provider.Faults(provider.Life, "", "Ready", "Check the cloud credentials, quota and capacity.").For("FailedToStartMachines"),
 		provider.Waits(provider.Life, "", "Hibernating").For("Stopping WaitingForMachinesToStop").
 			As(v1alpha1.PhaseHibernating).Called("Stopping"),
@@ -56,7 +58,8 @@ var (
 		provider.Faults(provider.Life, "True", "RelocationFailed", "Check the ClusterRelocate, and the hub that it names."),
 
 		provider.Faults(provider.Removal, "True", "DeprovisionLaunchError", "Restore the cloud credentials. Hive then tries again."),
-		provider.Faults(provider.Removal, "False", "Provisioned", "Check that the cloud credentials still work, and read the uninstall log.").
+		provider.Faults(provider.Removal, "False", "Provisioned",
+			"Check that the cloud credentials still work, and read the uninstall log.").
 			For("DeprovisionFailed").Run(uninstallLog),
 
 		// Hive copies the first to ProvisionStopped. The second only says which of two URLs it uses.

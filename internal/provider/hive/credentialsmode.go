@@ -73,7 +73,8 @@ func capability(s *folder, in *Install) []finding.Finding {
 	if release, err := version.ParseGeneric(releaseOf(s.Find, in.Cluster).Version); err != nil || release.LessThan(version.MajorMinor(4, 15)) {
 		return nil
 	}
-	return []finding.Finding{badMode("the baseline %s lacks the CloudCredential capability, which %s needs even in Manual mode", baseline, platform).
+	return []finding.Finding{badMode("the baseline %s lacks the CloudCredential capability, which %s needs even in Manual mode",
+		baseline, platform).
 		Of(in.InConfig("capabilities", "baselineCapabilitySet")).WithHint("add CloudCredential to additionalEnabledCapabilities")}
 }
 
@@ -89,15 +90,18 @@ func modeConflicts(inputs credentials.Inputs, result credentials.Result) []findi
 	case result.LegacyConflict:
 		findings = append(findings, conflict("the legacy ConfigMap disables the operator, but the mode is %s: the bootstrap would fail", result.Mode).Of(legacy).WithHint(modern))
 	case inputs.Legacy.Set:
-		findings = append(findings, finding.Warn(RuleCredentialsLegacy, "the ConfigMap cloud-credential-operator-config is deprecated").Of(legacy).WithHint(modern))
+		findings = append(findings, finding.Warn(RuleCredentialsLegacy,
+			"the ConfigMap cloud-credential-operator-config is deprecated").Of(legacy).WithHint(modern))
 	}
 	const onePlace = "set the mode in the install-config alone"
 	if result.ManifestConflict {
-		findings = append(findings, conflict("the CloudCredential manifest says %q, but the mode is %q", inputs.Manifest.Value, result.Mode).
+		findings = append(findings, conflict("the CloudCredential manifest says %q, but the mode is %q",
+			inputs.Manifest.Value, result.Mode).
 			Of(inputs.Manifest.At).WithHint(onePlace))
 	} else if result.Source == credentials.CloudCredential && inputs.Config.Set {
-		findings = append(findings, conflict("only a CloudCredential manifest says %s: the installer does not read it, and writes its own", result.Mode).
-			AsWarning().Of(inputs.Manifest.At).WithHint(onePlace))
+		findings = append(findings,
+			conflict("only a CloudCredential manifest says %s: the installer does not read it, and writes its own", result.Mode).
+				AsWarning().Of(inputs.Manifest.At).WithHint(onePlace))
 	}
 	return findings
 }

@@ -84,7 +84,8 @@ func nextInstall(c *provider.Change) []review.Effect {
 		}
 		note := func(changed bool, what string) {
 			if changed {
-				effects = append(effects, c.Effect(review.NextInstall, "changes %s of the %s, for the next install only", what, provider.Named(in.Cluster)))
+				effects = append(effects, c.Effect(review.NextInstall,
+					"changes %s of the %s, for the next install only", what, provider.Named(in.Cluster)))
 			}
 		}
 		config, _ := InstallConfigRef(in.Cluster)

@@ -104,9 +104,11 @@ func (e *Entity) readValue(in object.Object) {
 	raw, rawIsText := in["valueJSON"].(string)
 	switch {
 	case in["value"] != nil && !isText:
-		e.report(e.Invalid("value is %s, and Hive takes only a string", yamltext.TypeName(in["value"])).WithHint("write it as JSON text in valueJSON"))
+		e.report(e.Invalid("value is %s, and Hive takes only a string", yamltext.TypeName(in["value"])).
+			WithHint("write it as JSON text in valueJSON"))
 	case in["valueJSON"] != nil && !rawIsText:
-		e.report(e.Invalid("valueJSON is %s, and must be a string that holds JSON", yamltext.TypeName(in["valueJSON"])).WithHint("quote it"))
+		e.report(e.Invalid("valueJSON is %s, and must be a string that holds JSON", yamltext.TypeName(in["valueJSON"])).
+			WithHint("quote it"))
 	case raw != "":
 		var err error
 		if e.Value, err = yamltext.FromJSON([]byte(raw)); err != nil {

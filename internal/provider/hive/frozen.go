@@ -55,7 +55,8 @@ func mayChange(old, o object.Object, path []string) bool {
 	case "clusterMetadata":
 		return old.Get("spec", "installed") != true || under("clusterMetadata.metadataJSONSecretRef", "clusterMetadata.platform")
 	case "clusterPoolRef":
-		return under("clusterPoolRef.claimedTimestamp") || under("clusterPoolRef.claimName") && old.String("spec", "clusterPoolRef", "claimName") == ""
+		return under("clusterPoolRef.claimedTimestamp") ||
+			under("clusterPoolRef.claimName") && old.String("spec", "clusterPoolRef", "claimName") == ""
 	default:
 		return under("certificateBundles", "controlPlaneConfig", "preserveOnDelete", "powerState", "hibernateAfter", "installAttemptsLimit",
 			"platform.agentBareMetal.agentSelector", "platform.aws.privateLink.additionalAllowedPrincipals", "platform.gcp.discardLocalSsdOnHibernate")
@@ -88,7 +89,8 @@ func validateInstalled(o object.Object) []finding.Finding {
 	var f finding.Finding
 	switch installed := o.Get("spec", "installed"); {
 	case installed == false:
-		f = finding.Warn(finding.ImmutableField, "Hive sets installed to true after the install, and then refuses the false that is in Git").
+		f = finding.Warn(finding.ImmutableField,
+			"Hive sets installed to true after the install, and then refuses the false that is in Git").
 			WithHint("leave the field out")
 	case installed == true && len(o.Map("spec", "clusterMetadata")) == 0:
 		f = finding.New(finding.ImmutableField, "Hive refuses to update a ClusterDeployment that is installed but has no clusterMetadata").

@@ -69,8 +69,10 @@ func upgradeState(s *view.Snapshot, c v1alpha1.DeclaredCluster, cd *deploymentVi
 	case !asked || status.Latest.is(c):
 		v = upgrading("upgrading to %s", cmp.Or(status.Latest.Version, status.Latest.Image))
 	case provider.Older(c.Version, status.Latest.Version):
-		return v.With(v1alpha1.PhaseDegraded, "VersionAhead", "the %s asks for %s, and it is already at %s", c.UpgradedBy, target, status.Latest.Version).
-			Next(provider.Step("Ask for the version that the cluster runs, or a later one.", provider.Describe(ClusterDeployment, c.Namespace, c.Name)))
+		return v.With(v1alpha1.PhaseDegraded, "VersionAhead",
+			"the %s asks for %s, and it is already at %s", c.UpgradedBy, target, status.Latest.Version).
+			Next(provider.Step("Ask for the version that the cluster runs, or a later one.",
+				provider.Describe(ClusterDeployment, c.Namespace, c.Name)))
 	default:
 		v = upgrading("its upgrade to %s has yet to start", target)
 	}

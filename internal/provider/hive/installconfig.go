@@ -20,7 +20,8 @@ func invalidConfig(format string, args ...any) finding.Finding {
 func installConfig(s *folder, in *Install) []finding.Finding {
 	id, named := InstallConfigRef(in.Cluster)
 	if !named && in.Cluster.Kind() == ClusterDeployment {
-		return []finding.Finding{invalidConfig("provisioning has no installConfigSecretRef, so no install starts").Of(in.InCluster("spec", "provisioning"))}
+		return []finding.Finding{invalidConfig("provisioning has no installConfigSecretRef, so no install starts").
+			Of(in.InCluster("spec", "provisioning"))}
 	}
 	holder := s.Objects.Provider(id)
 	if keys, known := holder.ProvidedKeys(); known && !slices.Contains(keys, object.InstallConfigKey) {
@@ -71,7 +72,8 @@ func configPlatform(in *Install) []finding.Finding {
 	}
 	own := in.Config.Map("platform", platform)
 	if own == nil {
-		return []finding.Finding{invalidConfig("the install-config's platform is %q, and the %s's is %s", Platform(in.Config.Map("platform")), kind, platform).
+		return []finding.Finding{invalidConfig("the install-config's platform is %q, and the %s's is %s",
+			Platform(in.Config.Map("platform")), kind, platform).
 			Of(in.InConfig("platform"))}
 	}
 	if want := in.Cluster.String("spec", "platform", platform, "region"); want != "" && own.String("region") != want {
@@ -86,7 +88,8 @@ func configPlatform(in *Install) []finding.Finding {
 	}
 	hasLogin := func(o object.Object) bool { return o.String("password") != "" }
 	if platform == "vsphere" && !hasLogin(own) && !slices.ContainsFunc(own.Maps("vcenters"), hasLogin) {
-		return []finding.Finding{invalidConfig("on vSphere, Hive needs the credentials inside the install-config").Of(in.InConfig("platform", platform)).
+		return []finding.Finding{invalidConfig("on vSphere, Hive needs the credentials inside the install-config").
+			Of(in.InConfig("platform", platform)).
 			WithHint("make the install-config with an ExternalSecret's template, which keeps the password out of Git")}
 	}
 	return nil
@@ -94,7 +97,8 @@ func configPlatform(in *Install) []finding.Finding {
 
 func configMachinePools(in *Install) []finding.Finding {
 	platform := Platform(in.Config.Map("platform"))
-	findings := zones(in, platform, in.Config.Map("platform", platform, "defaultMachinePlatform"), "platform", platform, "defaultMachinePlatform")
+	findings := zones(in, platform, in.Config.Map("platform", platform, "defaultMachinePlatform"),
+		"platform", platform, "defaultMachinePlatform")
 	check := func(pool object.Object, at ...string) {
 		if _, isNumber := pool.Int("replicas"); !isNumber && pool["replicas"] != nil {
 			findings = append(findings, invalidConfig("replicas is %s, and must be a whole number", yamltext.TypeName(pool["replicas"])).
@@ -107,7 +111,8 @@ func configMachinePools(in *Install) []finding.Finding {
 		check(pool, "compute", strconv.Itoa(i))
 	}
 	if compute := in.Config["compute"]; compute != nil && in.Config.List("compute") == nil {
-		findings = append(findings, invalidConfig("compute is %s, and must be a list", yamltext.TypeName(compute)).Of(in.InConfig("compute")))
+		findings = append(findings, invalidConfig("compute is %s, and must be a list", yamltext.TypeName(compute)).
+			Of(in.InConfig("compute")))
 	}
 	return findings
 }

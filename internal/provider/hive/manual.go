@@ -88,10 +88,12 @@ func manualSecrets(in *Install, found supplied) []finding.Finding {
 	var findings []finding.Finding
 	needed := object.ID{Kind: object.Secret, Namespace: "openshift-machine-api", Name: credentials.PlatformOf(in.Config).MachineAPISecret}
 	if needed.Name != "" && !slices.Contains(found.secrets, needed) {
-		findings = append(findings, incomplete("the manifests have no %s, without which no worker is made", needed).AsWarning().On(in.ManifestsHolder.ID()))
+		findings = append(findings, incomplete("the manifests have no %s, without which no worker is made", needed).
+			AsWarning().On(in.ManifestsHolder.ID()))
 	}
 	if found.longLivedIn != "" && in.ManifestsHolder.Kind() == object.ConfigMap {
-		findings = append(findings, incomplete("a Secret is kept inside a ConfigMap").AsWarning().Of(in.InManifest(found.longLivedIn)).WithHint("use manifestsSecretRef"))
+		findings = append(findings, incomplete("a Secret is kept inside a ConfigMap").
+			AsWarning().Of(in.InManifest(found.longLivedIn)).WithHint("use manifestsSecretRef"))
 	}
 	return findings
 }
@@ -104,7 +106,8 @@ func tokenKey(s *folder, in *Install) []finding.Finding {
 	}
 	holder := s.Objects.Provider(object.ID{Kind: object.Secret, Namespace: in.Cluster.Namespace(), Name: name})
 	if keys, known := holder.ProvidedKeys(); known && !slices.Contains(keys, signingKey) {
-		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).On(holder.ID()).WithHint("the keys are [%s]", english.List(keys))}
+		return []finding.Finding{incomplete("the signing key must be under the key %s", signingKey).
+			On(holder.ID()).WithHint("the keys are [%s]", english.List(keys))}
 	}
 	return nil
 }
@@ -116,9 +119,11 @@ func tokenIssuer(in *Install, found supplied) []finding.Finding {
 	case found.issuerIn == issuerKey:
 		return nil
 	case found.issuerIn != "":
-		return []finding.Finding{incomplete("the Authentication manifest must be under the key %s, not %s: %s", issuerKey, found.issuerIn, outcome).Of(in.InManifest(found.issuerIn))}
+		return []finding.Finding{incomplete("the Authentication manifest must be under the key %s, not %s: %s",
+			issuerKey, found.issuerIn, outcome).Of(in.InManifest(found.issuerIn))}
 	case in.ManifestsKnown() || keysKnown && !slices.Contains(keys, issuerKey):
-		return []finding.Finding{incomplete("short-lived tokens need a manifest %s that sets spec.serviceAccountIssuer: %s", issuerKey, outcome).
+		return []finding.Finding{incomplete("short-lived tokens need a manifest %s that sets spec.serviceAccountIssuer: %s",
+			issuerKey, outcome).
 			Of(in.InCluster("spec", signingKeyRef))}
 	default:
 		return nil

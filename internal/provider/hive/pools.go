@@ -54,12 +54,14 @@ func poolSize(in *Install) []finding.Finding {
 		distinct[entry.To] = true
 	}
 	if n := len(distinct); n > 0 && size > int64(n) {
-		findings = append(findings, finding.New(RuleInventoryInvalid, "size is %d, but the inventory can serve only %d", size, n).AsWarning().
+		findings = append(findings, finding.New(RuleInventoryInvalid,
+			"size is %d, but the inventory can serve only %d", size, n).AsWarning().
 			Of(in.InCluster("spec", "size")).WithHint("each cluster, claimed or not, holds one entry until it is deleted"))
 	}
 	platform := Platform(in.Cluster.Map("spec", "platform"))
 	if running, _ := in.Cluster.Int("spec", "runningCount"); running != size && (platform == "openstack" || platform == "vsphere") {
-		findings = append(findings, finding.New(RuleInventoryInvalid, "clusters on %s cannot hibernate, so runningCount must equal size", platform).
+		findings = append(findings, finding.New(RuleInventoryInvalid,
+			"clusters on %s cannot hibernate, so runningCount must equal size", platform).
 			Of(in.InCluster("spec", "runningCount")))
 	}
 	return findings
@@ -70,7 +72,8 @@ func poolWorkers(in *Install) []finding.Finding {
 	for i, pool := range in.Config.Maps("compute") {
 		replicas, set := pool.Int("replicas")
 		if set && replicas != hivesOwn && pool.String("name") == "worker" && in.Cluster.Get("spec", "skipMachinePools") != true {
-			return []finding.Finding{finding.Warn(RuleCustomizationIgnored, "the template asks for %d workers, but Hive gives each cluster a MachinePool of %d", replicas, hivesOwn).
+			return []finding.Finding{finding.Warn(RuleCustomizationIgnored,
+				"the template asks for %d workers, but Hive gives each cluster a MachinePool of %d", replicas, hivesOwn).
 				Of(in.InConfig("compute", strconv.Itoa(i), "replicas")).WithHint("set skipMachinePools: true on the pool")}
 		}
 	}

@@ -28,7 +28,8 @@ type Trial struct {
 
 // NewTrial starts from the sample, if there is one, and the install's own manifests, if there is an install.
 func NewTrial(sample workdir.Dir, in *Install) *Trial {
-	t := &Trial{sampled: sample != nil && (in == nil || matchesPlatform(sample, in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
+	t := &Trial{sampled: sample != nil && (in == nil || matchesPlatform(sample,
+		in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
 	if t.dir = skeleton(); t.sampled {
 		t.dir = secrets()
 		maps.Copy(t.dir, sample)
@@ -205,7 +206,8 @@ func readTarget(p *ManifestPatch, name string, file *workdir.File) (any, []findi
 	}
 	var findings []finding.Finding
 	if file.JSON && path.Ext(name) == ".json" {
-		findings = append(findings, p.Invalid("matches %s, which Hive would write back as YAML", name).AsWarning().WithHint("name it .yaml"))
+		findings = append(findings, p.Invalid("matches %s, which Hive would write back as YAML", name).
+			AsWarning().WithHint("name it .yaml"))
 	}
 	text, _ := file.Text()
 	for n := range yamltext.Scalars(text.Docs[0]) {

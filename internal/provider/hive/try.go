@@ -130,6 +130,7 @@ func (e *Entity) CheckByPath() []finding.Finding {
 	case typedField.MatchString(e.Path):
 		return []finding.Finding{e.Invalid("this gives a string where %s belongs", yamltext.TypeName(meant)).WithHint(typeHint)}
 	default:
-		return []finding.Finding{e.Invalid("this gives a string that looks like %s", yamltext.TypeName(meant)).AsWarning().WithHint(typeHint)}
+		return []finding.Finding{e.Invalid("this gives a string that looks like %s", yamltext.TypeName(meant)).
+			AsWarning().WithHint(typeHint)}
 	}
 }

@@ -40,7 +40,8 @@ var (
 		provider.Faults(provider.Steady, "False", "ClusterVersionReleaseAccepted ValidIDPConfiguration", fixSpec).After(provider.Grace),
 		provider.Faults(provider.Steady, "False", "DataPlaneConnectionAvailable ControlPlaneConnectionAvailable",
 			"Check the network between the control plane and the workers.").After(provider.Grace),
-		provider.Faults(provider.Steady, "False", "ConfigOperatorReconciliationSucceeded", "Read HyperShift's error.").After(provider.Grace),
+		provider.Faults(provider.Steady, "False", "ConfigOperatorReconciliationSucceeded", "Read HyperShift's error.").
+			After(provider.Grace),
 
 		provider.Causes(provider.Upgrade, "False", "ClusterVersionUpgradeable"),
 		provider.Causes(provider.Always|provider.Removal, "False", "ReconciliationActive"),
@@ -63,7 +64,8 @@ var (
 			ClusterSizeComputed ClusterSizeTransitionPending ClusterSizeTransitionRequired`),
 	)
 	// HyperShift copies the conditions that matter to the HostedCluster.
-	controlPlaneTable = provider.NewTable(watchedControlPlanes.Kind, provider.Ignored("Available Degraded EtcdSnapshotRestored CVOScaledDown"))
+	controlPlaneTable = provider.NewTable(watchedControlPlanes.Kind,
+		provider.Ignored("Available Degraded EtcdSnapshotRestored CVOScaledDown"))
 	// The older Progressing is true of a healthy Deployment, so only its reasons tell anything.
 	componentTable = provider.NewTable(watchedComponents.Kind,
 		provider.Faults(provider.Life, "", "RolloutComplete Progressing", "Read why the control plane component cannot be applied.").

@@ -58,7 +58,8 @@ func poolEffects(c *provider.Change, pool provider.Pair) []review.Effect {
 	case !inPlace(pool.New) && !onDelete && (config.changed || template):
 		return []review.Effect{c.Replaces(pool.New)}
 	case config.changed && inPlace(pool.New):
-		effects = append(effects, c.Effect(review.Replace, "updates and reboots, in place, the machines of the %s", provider.Named(pool.New)).
+		effects = append(effects, c.Effect(review.Replace,
+			"updates and reboots, in place, the machines of the %s", provider.Named(pool.New)).
 			WithMachines(provider.Machines(pool.New)))
 	case config.changed:
 		effects = append(effects, c.ForNewMachines(pool.New, "the release or configuration"))

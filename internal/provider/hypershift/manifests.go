@@ -56,7 +56,8 @@ func checkTuning(f *provider.Folder, pool object.Object) []finding.Finding {
 	}
 	if profiles > 1 {
 		findings = append(findings,
-			provider.Refused(pool, []string{"spec", "tuningConfig"}, "a NodePool takes one PerformanceProfile, and this one has %d", profiles))
+			provider.Refused(pool, []string{"spec", "tuningConfig"},
+				"a NodePool takes one PerformanceProfile, and this one has %d", profiles))
 	}
 	return findings
 }
@@ -71,7 +72,8 @@ func readManifests(f *provider.Folder, pool object.Object, ref object.Reference,
 	for _, manifest := range manifests {
 		switch kind := manifest.Kind().Name; {
 		case kind == "": // it may be a template that is expanded on the hub
-			findings = append(findings, provider.Refused(pool, ref.Path, "the ConfigMap %s holds a document with no kind", ref.To.Name).AsWarning())
+			findings = append(findings, provider.Refused(pool, ref.Path,
+				"the ConfigMap %s holds a document with no kind", ref.To.Name).AsWarning())
 		case !slices.Contains(kinds, kind):
 			findings = append(findings, provider.Refused(pool, ref.Path, "the ConfigMap %s holds %s, which HyperShift does not take in %s",
 				ref.To.Name, english.A(kind), ref.Path[1]).WithHint("it takes %s", strings.Join(kinds, ", ")))

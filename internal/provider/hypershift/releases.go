@@ -86,7 +86,8 @@ func poolSkew(pool, cluster object.Object) []finding.Finding {
 			return []finding.Finding{report("a NodePool at %s is newer than its HostedCluster at %s", own, other).
 				WithHint("upgrade the HostedCluster first")}
 		case -ahead > maxLag:
-			return []finding.Finding{report("a NodePool at %s is more than %d minor versions behind its HostedCluster at %s", own, maxLag, other).
+			return []finding.Finding{report("a NodePool at %s is more than %d minor versions behind its HostedCluster at %s",
+				own, maxLag, other).
 				WithHint("upgrade the NodePool first; it may skip minor versions")}
 		}
 	}
@@ -112,7 +113,8 @@ func poolArch(pool, cluster object.Object) []finding.Finding {
 	case !slices.Contains(supported, arch): // HyperShift reports this, and carries on
 		f = provider.Refused(pool, path, "HyperShift does not support %s on %s", arch, platformOf(pool)).AsWarning()
 	case cmp.Or(releaseArch(cluster), arch) != arch:
-		f = provider.Refused(pool, path, "the NodePool's arch is %s, and its HostedCluster's release is only for %s", arch, releaseArch(cluster)).
+		f = provider.Refused(pool, path, "the NodePool's arch is %s, and its HostedCluster's release is only for %s",
+			arch, releaseArch(cluster)).
 			WithHint(hint)
 	case cmp.Or(releaseArch(pool), arch) != arch:
 		f = provider.Refused(pool, path, "the NodePool's arch is %s, and its release is only for %s", arch, releaseArch(pool)).

@@ -39,7 +39,8 @@ func differs(p provider.Pair, fields ...string) bool {
 }
 
 func nodeConfig(c *provider.Change, pool, cluster provider.Pair) configChange {
-	if pool.Differs(annotation("haproxy-image")...) || releaseTag(pool.Old) != releaseTag(pool.New) || osStream(pool.Old) != osStream(pool.New) {
+	if pool.Differs(annotation("haproxy-image")...) ||
+		releaseTag(pool.Old) != releaseTag(pool.New) || osStream(pool.Old) != osStream(pool.New) {
 		return configChange{changed: true}
 	}
 	all := configChange{changed: contentsDiffer(c, pool, "config", machineConfigs)}

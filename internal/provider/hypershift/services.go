@@ -63,7 +63,8 @@ func awsServices(cluster object.Object, all []service) []finding.Finding {
 	}
 	if api := serviceNamed(all, "APIServer"); api.strategy != "LoadBalancer" && (api.strategy != "Route" || api.hostname == "") {
 		findings = append(findings,
-			provider.Refused(cluster, api.path, "on AWS, the service APIServer must be published by a LoadBalancer, or a Route with a hostname"))
+			provider.Refused(cluster, api.path,
+				"on AWS, the service APIServer must be published by a LoadBalancer, or a Route with a hostname"))
 	}
 	return findings
 }

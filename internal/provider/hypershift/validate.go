@@ -28,7 +28,8 @@ func validateCluster(f *provider.Folder, cluster object.Object) []finding.Findin
 
 func validatePool(f *provider.Folder, pool object.Object) []finding.Finding {
 	cluster := f.Find(clusterRef(pool).To)
-	findings := slices.Concat(poolSkew(pool, cluster), poolArch(pool, cluster), checkVMPatch(pool), checkConfig(f, pool), checkTuning(f, pool))
+	findings := slices.Concat(poolSkew(pool, cluster), poolArch(pool, cluster),
+		checkVMPatch(pool), checkConfig(f, pool), checkTuning(f, pool))
 	path := []string{"spec", "management", "replace"}
 	replace := pool.Map(path...)
 	if !inPlace(pool) && replace.String("strategy") == "RollingUpdate" && replace["rollingUpdate"] == nil {
@@ -37,17 +38,20 @@ func validatePool(f *provider.Folder, pool object.Object) []finding.Finding {
 	}
 	path = []string{"spec", "platform", "aws", "placement", "capacityReservation"}
 	if n := minorOf(cluster); n > 0 && n < firstReservation && pool.Get(path...) != nil {
-		findings = append(findings, provider.Refused(pool, path, "capacityReservation needs a HostedCluster at 4.%d or later", firstReservation))
+		findings = append(findings, provider.Refused(pool, path,
+			"capacityReservation needs a HostedCluster at 4.%d or later", firstReservation))
 	}
 	return findings
 }
 
 func checkNetworkType(cluster object.Object) []finding.Finding {
 	path := []string{"spec", "networking", "networkType"}
-	if cluster.String(path...) != "OpenShiftSDN" || minorOf(cluster) <= lastSDN || platformOf(cluster) == "PowerVS" || skipsReleaseChecks(cluster) {
+	if cluster.String(path...) != "OpenShiftSDN" || minorOf(cluster) <= lastSDN ||
+		platformOf(cluster) == "PowerVS" || skipsReleaseChecks(cluster) {
 		return nil
 	}
-	return []finding.Finding{provider.Refused(cluster, path, "HyperShift refuses OpenShiftSDN after 4.%d", lastSDN).WithHint("use OVNKubernetes")}
+	return []finding.Finding{provider.Refused(cluster, path, "HyperShift refuses OpenShiftSDN after 4.%d", lastSDN).
+		WithHint("use OVNKubernetes")}
 }
 
 // checkPlatform leaves a cluster with no services to the schema, which refuses it.
@@ -92,5 +96,6 @@ func missingKey(f *provider.Folder, from object.Object, ref object.Reference, ke
 	if len(keys) == 0 || slices.Contains(keys, key) {
 		return nil
 	}
-	return []finding.Finding{provider.Refused(from, ref.Path, "the %s %s has no key %s, which HyperShift reads", ref.To.Kind.Name, ref.To.Name, key)}
+	return []finding.Finding{provider.Refused(from, ref.Path,
+		"the %s %s has no key %s, which HyperShift reads", ref.To.Kind.Name, ref.To.Name, key)}
 }

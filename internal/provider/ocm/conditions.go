@@ -26,7 +26,8 @@ var (
 	)
 	// These do not override the ManagedCluster's state, since an agent that registers by gRPC shows a degraded connection.
 	curatorTable = provider.NewTable(ClusterCurator,
-		provider.Faults(provider.Upgrade, "True", "clustercurator-job", "Read why the curator's job failed, and push a fix.").For("Job_failed"),
+		provider.Faults(provider.Upgrade, "True", "clustercurator-job",
+			"Read why the curator's job failed, and push a fix.").For("Job_failed"),
 	)
 	klusterletTable = provider.NewTable(Klusterlet,
 		provider.Causes(provider.Life, "False", "ReadyToApply Applied Available ValidFeatureGates"),

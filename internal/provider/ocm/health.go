@@ -133,7 +133,8 @@ func registrationState(s *view.Snapshot, mc *clusterView, name string) (state, m
 	}
 	switch {
 	case mc.Deleting():
-		return "Detaching", provider.Join("; ", "the ManagedCluster is being deleted", r.Why()), advise("If this lasts, find what holds it.")
+		return "Detaching", provider.Join("; ", "the ManagedCluster is being deleted",
+			r.Why()), advise("If this lasts, find what holds it.")
 	case !mc.Spec.Accepted:
 		return "NotAccepted", "hubAcceptsClient is false", advise(acceptClient)
 	case len(r.Faults) > 0:

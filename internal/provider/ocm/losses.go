@@ -18,7 +18,8 @@ func destroyCuration(_ *object.Index, old, o object.Object) []provider.Loss {
 		text := fmt.Sprintf("has the %s delete the Namespace %s, with every cluster in it", provider.Named(o), o.Namespace())
 		return []provider.Loss{{Part: "namespace", Text: text, Path: path}}
 	case destroysCluster(o) && !destroysCluster(old):
-		return []provider.Loss{{Part: "cluster", Text: fmt.Sprintf("has the %s destroy the cluster %s", provider.Named(o), o.Name()), Path: path}}
+		return []provider.Loss{{Part: "cluster", Text: fmt.Sprintf("has the %s destroy the cluster %s",
+			provider.Named(o), o.Name()), Path: path}}
 	default:
 		return nil
 	}

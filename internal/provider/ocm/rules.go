@@ -55,7 +55,8 @@ func registrations(s *provider.Folder) []finding.Finding {
 		case clusters.Find(o.ID()) != nil && kind != hive.ClusterPool:
 			if managed := ManagedClusterOf(s.Objects, s.Clusters, o); managed != nil {
 				if registered[managed.Name()] {
-					findings = append(findings, unregistered("two clusters would be registered as %s", managed.Name()).On(o.ID(), "metadata", "name"))
+					findings = append(findings, unregistered("two clusters would be registered as %s", managed.Name()).
+						On(o.ID(), "metadata", "name"))
 				}
 				findings, registered[managed.Name()] = append(findings, importOf(s, o, managed)...), true
 			}
@@ -185,8 +186,9 @@ func klusterlet(s *provider.Folder, o object.Object, stray object.Set) []finding
 		return findings
 	}
 	if len(validation.IsDNS1123Label(o.Name())) > 0 {
-		findings = append(findings, unregistered("a hosted Klusterlet's name is its namespace, and %s is not a DNS label of at most 63 characters",
-			o.Name()).On(o.ID(), "metadata", "name"))
+		findings = append(findings,
+			unregistered("a hosted Klusterlet's name is its namespace, and %s is not a DNS label of at most 63 characters",
+				o.Name()).On(o.ID(), "metadata", "name"))
 	}
 	for _, other := range stray {
 		secret, _ := other.Provides()

@@ -79,14 +79,16 @@ func dependencies(s *provider.Folder, all []*component.Component, c *component.C
 func ordering(s *provider.Folder, c *component.Component) []finding.Finding {
 	dependent := c.Objects[slices.IndexFunc(c.Objects, func(o object.Object) bool { return len(component.DependenciesOf(o)) > 0 })]
 	if s.OwnWaves {
-		return []finding.Finding{onDependencies(dependent, "%s has dependencies, which take sync waves, and the folder sets waves of its own",
+		return []finding.Finding{onDependencies(dependent,
+			"%s has dependencies, which take sync waves, and the folder sets waves of its own",
 			c.Name).
 			WithHint("remove either the %s annotations or %s", argocd.SyncWave, v1alpha1.AnnotationDependsOn)}
 	}
 	needed := argocd.ClusterNeeds(s.Objects)
 	for _, o := range c.Objects {
 		if needed[o.ID()] {
-			return []finding.Finding{finding.New(finding.ComponentInvalid, "the component %s has dependencies, and holds %s that the cluster is made of",
+			return []finding.Finding{finding.New(finding.ComponentInvalid,
+				"the component %s has dependencies, and holds %s that the cluster is made of",
 				c.Name, english.A(o.Kind().Name)).
 				On(o.ID(), "metadata", "labels", v1alpha1.LabelComponent).
 				WithHint("a cluster, its pools and its credentials cannot wait: take the object out of the component")}

@@ -33,7 +33,8 @@ func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 	for i, o := range s.Objects.All {
 		kind := o.Kind().Name
 		if bytes.Contains(s.Files[i], []byte(argocd.SkipMarker)) {
-			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s holds the text %s, so Argo CD would skip its file and prune it",
+			findings = append(findings, finding.New(finding.ArgoCDUnsafe,
+				"%s holds the text %s, so Argo CD would skip its file and prune it",
 				english.A(kind), argocd.SkipMarker).On(o.ID()).WithHint("remove the text"))
 		}
 		holder := o.Kind().IsNamespace() || o.Kind() == object.CRD && vital[o.ID()]
@@ -42,17 +43,20 @@ func argoCDUnsafe(s *provider.Folder) []finding.Finding {
 		}
 		for _, option := range argocd.Options(o) {
 			if option == argocd.PruneLast && providers.IsCluster(o.Kind()) {
-				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD delete its credentials before it", option, english.A(kind)).
+				findings = append(findings, finding.New(finding.ArgoCDUnsafe,
+					"%s on %s lets Argo CD delete its credentials before it", option, english.A(kind)).
 					On(o.ID(), "metadata", "annotations", argocd.SyncOptions).WithHint("remove the option"))
 			}
 			// Argo CD replaces a Namespace or a CRD by an ordinary update.
 			if strings.EqualFold(option, "Replace=true") && !holder || strings.EqualFold(option, "Force=true") {
-				findings = append(findings, finding.New(finding.ArgoCDUnsafe, "%s on %s lets Argo CD overwrite it, or delete and re-create it", option, english.A(kind)).
+				findings = append(findings, finding.New(finding.ArgoCDUnsafe,
+					"%s on %s lets Argo CD overwrite it, or delete and re-create it", option, english.A(kind)).
 					On(o.ID(), "metadata", "annotations", argocd.SyncOptions).WithHint("remove the option"))
 			}
 		}
 		if hook := argocd.HookAnnotation(o); hook != "" {
-			findings = append(findings, finding.New(finding.ArgoCDUnsafe, "as a hook, %s is deleted and re-created on every sync", english.A(kind)).
+			findings = append(findings, finding.New(finding.ArgoCDUnsafe,
+				"as a hook, %s is deleted and re-created on every sync", english.A(kind)).
 				On(o.ID(), "metadata", "annotations", hook).WithHint("remove the annotation"))
 		}
 	}
@@ -64,7 +68,8 @@ func plaintext(s *provider.Folder) []finding.Finding {
 	var findings []finding.Finding
 	for _, o := range s.Objects.All {
 		for _, exposed := range secret.Exposed(o) {
-			findings = append(findings, finding.New(finding.SecretPlaintext, "%s holds %s in the clear", english.A(o.Kind().Name), exposed.What).
+			findings = append(findings, finding.New(finding.SecretPlaintext,
+				"%s holds %s in the clear", english.A(o.Kind().Name), exposed.What).
 				On(o.ID(), exposed.Path...).WithHint("rotate it, and supply it through an ExternalSecret or SealedSecret"))
 		}
 	}

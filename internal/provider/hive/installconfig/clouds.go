@@ -168,7 +168,8 @@ func gcp(f *field.Field) {
 			"key": field.All(field.Required, field.MaxLength(63),
 				field.Is(characters+" that start with a letter, and not with kubernetes-io or openshift-io",
 					func(key string) bool {
-						return gcpLabelKey.MatchString(key) && !strings.HasPrefix(key, "kubernetes-io") && !strings.HasPrefix(key, "openshift-io")
+						return gcpLabelKey.MatchString(key) && !strings.HasPrefix(key, "kubernetes-io") &&
+							!strings.HasPrefix(key, "openshift-io")
 					})),
 			"value": field.All(field.MaxLength(63), field.Is(characters, gcpLabelValue.MatchString)),
 		}))),

@@ -92,7 +92,8 @@ func (c config) names() {
 			field.Is("a name with no dot", func(s string) bool { return !strings.Contains(s, ".") })),
 		field.If(c.on("azure"), c.since(22, field.Is("free of the words that Azure reserves", notReservedOnAzure))),
 	)(name)
-	field.All(field.Required, field.Is(dnsName, isDomain), field.MaxLength(validation.DNS1123SubdomainMaxLength-len(name.Text()+".")))(domain)
+	field.All(field.Required, field.Is(dnsName, isDomain),
+		field.MaxLength(validation.DNS1123SubdomainMaxLength-len(name.Text()+".")))(domain)
 }
 
 func notReservedOnAzure(name string) bool {
@@ -175,7 +176,8 @@ func (c config) capabilities(f *field.Field) {
 		{"baremetal", 15, none && c.on("baremetal")},
 	} {
 		if need.when && !slices.Contains(names, need.name) && c.atLeast(need.since) {
-			baseline.Fail("%s lacks the capability %s, which this cluster needs", baseline.Text(), need.name).Hint = "add it to " + added.Key
+			baseline.Fail("%s lacks the capability %s, which this cluster needs",
+				baseline.Text(), need.name).Hint = "add it to " + added.Key
 		}
 	}
 }

@@ -77,7 +77,8 @@ func (c config) architecture(f *field.Field) {
 	if !slices.Contains(known, f.Text()) {
 		field.OneOf(known...)(f)
 	} else if release := c.Release().Architecture; release != "" && release != f.Text() {
-		f.Fail("is %s, but the release image is for %s only", f.Text(), release).Hint = "use the image of that architecture, or the -multi one"
+		f.Fail("is %s, but the release image is for %s only",
+			f.Text(), release).Hint = "use the image of that architecture, or the -multi one"
 	}
 }
 

@@ -44,7 +44,8 @@ func Load(files []string) ([]config.Customization, []finding.Finding, error) {
 			all, findings = append(all, found...), append(findings, faults...)
 		}
 		if len(all)+len(findings) == before {
-			findings = append(findings, finding.New(finding.ConfigInvalid, "there is no Customization or ClusterDeploymentCustomization").At(file, 0))
+			findings = append(findings, finding.New(finding.ConfigInvalid,
+				"there is no Customization or ClusterDeploymentCustomization").At(file, 0))
 		}
 	}
 	return all, findings, nil

@@ -86,9 +86,11 @@ func (p *Plan) glob(entry *patch.ForFiles) []string {
 	if err != nil {
 		p.fail(entry.File, entry.Line, finding.New(finding.PatchFailed, "the glob %q %v", entry.Glob, err))
 	} else if len(matches) == 0 {
-		p.fail(entry.File, entry.Line, finding.New(finding.PatchFailed, "the glob %q matches no file", entry.Glob).WithHint("%s", p.globHint(pattern)))
+		p.fail(entry.File, entry.Line, finding.New(finding.PatchFailed, "the glob %q matches no file", entry.Glob).
+			WithHint("%s", p.globHint(pattern)))
 	} else if missed, _ := fs.Glob(os.DirFS(string(p.dir)), strings.TrimSuffix(pattern, ".yaml")+".yml"); len(missed) > 0 && path.Ext(pattern) == ".yaml" {
-		p.fail(entry.File, entry.Line, finding.Warn(hive.RuleCustomizationIgnored, "the glob %q misses %s", entry.Glob, english.List(missed)))
+		p.fail(entry.File, entry.Line, finding.Warn(hive.RuleCustomizationIgnored,
+			"the glob %q misses %s", entry.Glob, english.List(missed)))
 	}
 	return matches
 }
