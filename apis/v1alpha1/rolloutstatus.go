@@ -2,10 +2,10 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ConditionRolloutStopped, on a Fleet with rings, is true while failed clusters keep a change from going on.
+// ConditionRolloutStopped is true on a Fleet with rings while failed clusters keep a change from going on.
 const ConditionRolloutStopped = "RolloutStopped"
 
-// AnnotationPromote, on a Fleet, asks for the promotion of a ring. `slipway rollout promote` sets it.
+// AnnotationPromote asks for the promotion of a ring of a Fleet. `slipway rollout promote` sets it.
 const AnnotationPromote = Group + "/promote"
 
 // RolloutPhase is one word on a rollout.

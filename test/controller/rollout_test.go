@@ -92,13 +92,13 @@ func (r *ringed) awaitRollout(want string) (status *v1alpha1.RolloutStatus) {
 		if status = r.get().Status.Rollout; status == nil {
 			return fmt.Errorf("want %q, got no rollout", want)
 		}
-		text := string(status.Phase)
+		parts := []string{string(status.Phase)}
 		for _, ring := range status.Rings {
 			if ring.Waiting != nil {
-				text += fmt.Sprintf("; %s %s: %s", ring.Name, ring.Waiting.Reason, ring.Waiting.Message)
+				parts = append(parts, fmt.Sprintf("%s %s: %s", ring.Name, ring.Waiting.Reason, ring.Waiting.Message))
 			}
 		}
-		if !strings.Contains(text, want) {
+		if text := strings.Join(parts, "; "); !strings.Contains(text, want) {
 			return fmt.Errorf("want %q, got %q of %+v", want, text, status)
 		}
 		return nil

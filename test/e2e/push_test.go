@@ -23,8 +23,9 @@ func (r *repo) expectAsLocal() {
 	fixture.Same(r.t, "the rendered branch", drive.Branch(r.t, r.Dir, "local").Without("slipway.lock"), r.published().Without("slipway.lock"))
 }
 
-func (r *repo) runs(pipeline string) []tekton.PipelineRun {
-	return get[tekton.PipelineRunList](r.t, "pipelineruns", "--selector", "slipway.dev/fleet="+r.name+",tekton.dev/pipeline="+pipeline).Items
+func (r *repo) renders() []tekton.PipelineRun {
+	selector := "slipway.dev/fleet=" + r.name + ",tekton.dev/pipeline=slipway-render"
+	return get[tekton.PipelineRunList](r.t, "pipelineruns", "--selector", selector).Items
 }
 
 func workers(files fixture.Files, n int) fixture.Files {
@@ -69,7 +70,7 @@ func TestFromPushToBranchStatusAndComment(t *testing.T) {
 	fixture.Same(t, "the comment's id", first.ID, second.ID)
 	r.awaitStatus(head, "failure")
 	fixture.Same(t, "the rendered branch after previews", tip, r.tip("rendered"))
-	fixture.Same(t, "the runs, none of them for a push to another branch", 3, len(r.runs("slipway-render")))
+	fixture.Same(t, "the runs, none of them for a push to another branch", 3, len(r.renders()))
 }
 
 func TestABurstOfPushesEndsAtTheLastThoughTheControllerIsKilled(t *testing.T) {
@@ -81,7 +82,7 @@ func TestABurstOfPushesEndsAtTheLastThoughTheControllerIsKilled(t *testing.T) {
 		last = r.push(workers(fixture.Hive("a", "b"), 10+i))
 		if i == 10 {
 			eventually(t, func() error {
-				if len(r.runs("slipway-render")) == 0 {
+				if len(r.renders()) == 0 {
 					return fmt.Errorf("no run after %d pushes", i)
 				}
 				return nil
@@ -93,7 +94,7 @@ func TestABurstOfPushesEndsAtTheLastThoughTheControllerIsKilled(t *testing.T) {
 	r.awaitStatus(last, "success")
 	r.expectAsLocal()
 	expectText(t, "the pool", r.published()["clusters/a/machinepool-a-worker.yaml"], "replicas: 30")
-	runs := r.runs("slipway-render")
+	runs := r.renders()
 	slices.SortFunc(runs, func(a, b tekton.PipelineRun) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	for i := 1; i < len(runs); i++ {
 		if runs[i].CreationTimestamp.Before(runs[i-1].Status.CompletionTime) {

@@ -61,5 +61,5 @@ func TestARolloutPassesThreeRingsAndStopsAtAFailedCanary(t *testing.T) {
 	kubectl(t, "delete", "pods", "--selector", "app.kubernetes.io/name=slipway-controller", "--force", "--grace-period", "0")
 	fixture.Same(t, "the fix", []string{"v2 v1 v1", "v2 v2 v1", "v2 v2 v2"}, r.followRollout(h, fix, v1alpha1.RolloutComplete))
 	r.awaitRolloutStatus(fix, "success")
-	fixture.Same(t, "the runs", 5, len(r.runs("slipway-render")))
+	fixture.Same(t, "the runs", 5, len(r.renders()))
 }

@@ -58,10 +58,10 @@ func (w world) readFleet(name string) *v1alpha1.Fleet {
 	return f
 }
 
-// takePromotion removes a Fleet's promotion, as the controller does.
-func (w world) takePromotion(name string) (p rollout.Promotion) {
+// takePromotion removes the promotion of the Fleet main, as the controller does.
+func (w world) takePromotion() (p rollout.Promotion) {
 	w.t.Helper()
-	f := w.readFleet(name)
+	f := w.readFleet("main")
 	if value, has := f.Annotations[v1alpha1.AnnotationPromote]; has {
 		fixture.Must(w.t, json.Unmarshal([]byte(value), &p))
 		patch := client.MergeFrom(f.DeepCopy())
@@ -135,7 +135,7 @@ func TestPromoteSaysWhatItOverrides(t *testing.T) {
 	w := start(t)
 	w.fleet("main", stopped)
 	w.rollout("promote", "prod", "--dry-run").Expect(t, 0, "It would let 2 of 19")
-	fixture.Same(t, "the promotion of a dry run", rollout.Promotion{}, w.takePromotion("main"))
+	fixture.Same(t, "the promotion of a dry run", rollout.Promotion{}, w.takePromotion())
 	exactly(t, w.rollout("promote", "prod", "--revision", "9f2c41d"), `
 Asked to promote ring prod of Fleet main to 9f2c41d.
 It lets 2 of 19 waiting clusters go now.
@@ -145,7 +145,7 @@ It overrides: in ring canary, 1 cluster still soaking
 It overrides: the window of ring prod is closed
 `)
 	w.rollout().Expect(t, 0, "a promotion of ring prod is pending")
-	first := w.takePromotion("main")
+	first := w.takePromotion()
 	fixture.Same(t, "the promotion", rollout.Promotion{Ring: "prod", ID: first.ID, Serial: 7}, first)
 
 	w.fleet("main", awaitsApproval)
@@ -154,7 +154,7 @@ It overrides: the window of ring prod is closed
 	out.Expect(t, 0)
 	fixture.Must(t, json.Unmarshal([]byte(out.Stdout), &plan))
 	fixture.Same(t, "the plan", status.Promotion{Fleet: "main", Ring: "prod", Revision: newCommit, Serial: 8, Going: 20, Behind: 20, Approves: true}, plan)
-	if second := w.takePromotion("main"); first.ID == "" || second.ID == first.ID || second.Serial != 8 {
+	if second := w.takePromotion(); first.ID == "" || second.ID == first.ID || second.Serial != 8 {
 		t.Fatalf("got %+v after %+v", second, first)
 	}
 	drive.Run(t, "__complete", "rollout", "promote", "--kubeconfig", w.kubeconfig, "ca").Expect(t, 0, "canary\n")
@@ -178,7 +178,7 @@ func TestPromoteRefuses(t *testing.T) {
 	f.Spec.Suspend = true
 	fixture.Must(t, w.Client.Update(t.Context(), f))
 	w.rollout("promote", "prod", "--fleet", "main").Expect(t, 1, "suspended")
-	fixture.Same(t, "the promotion", rollout.Promotion{}, w.takePromotion("main"))
+	fixture.Same(t, "the promotion", rollout.Promotion{}, w.takePromotion())
 }
 
 func TestAPendingPromotionIsNotOverwritten(t *testing.T) {

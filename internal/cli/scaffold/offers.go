@@ -214,9 +214,10 @@ func (c *classifier) kindsWithoutNamespace(r release) (kinds []string) {
 // Script returns the shell commands that create the folder, from the top of the repo. Dir needs no quotes, and no line of
 // the YAML is END.
 func (o Offer) Script() string {
-	script := "mkdir -p " + o.Dir + "\n"
+	var script strings.Builder
+	fmt.Fprintf(&script, "mkdir -p %s\n", o.Dir)
 	for _, name := range slices.Sorted(maps.Keys(o.Files)) {
-		script += "cat > " + o.Dir + "/" + name + " <<'END'\n" + o.Files[name] + "END\n"
+		fmt.Fprintf(&script, "cat > %s/%s <<'END'\n%sEND\n", o.Dir, name, o.Files[name])
 	}
-	return script
+	return script.String()
 }

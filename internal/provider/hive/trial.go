@@ -28,8 +28,11 @@ type Trial struct {
 
 // NewTrial starts from the sample, if there is one, and the install's own manifests, if there is an install.
 func NewTrial(sample workdir.Dir, in *Install) *Trial {
-	t := &Trial{sampled: sample != nil && (in == nil || matchesPlatform(sample,
-		in)), usersKnown: in != nil && in.ManifestsKnown(), patched: map[string]any{}}
+	t := &Trial{
+		sampled:    sample != nil && (in == nil || matchesPlatform(sample, in)),
+		usersKnown: in != nil && in.ManifestsKnown(),
+		patched:    map[string]any{},
+	}
 	if t.dir = skeleton(); t.sampled {
 		t.dir = secrets()
 		maps.Copy(t.dir, sample)

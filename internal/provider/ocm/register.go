@@ -86,8 +86,9 @@ func managedCluster(r *v1alpha1.Registration, cluster object.Object, name string
 	}
 	if cluster.Kind() == hypershift.HostedCluster {
 		// The HyperShift addon sets these only on a ManagedCluster that it creates itself.
-		o.Set(map[string]any{DeployMode: "Hosted", HostingCluster: cmp.Or(r.HostingCluster,
-			"local-cluster"), CreatedVia: "hypershift"}, "metadata", "annotations")
+		o.Set(map[string]any{
+			DeployMode: "Hosted", HostingCluster: cmp.Or(r.HostingCluster, "local-cluster"), CreatedVia: "hypershift",
+		}, "metadata", "annotations")
 	}
 	return o
 }

@@ -51,7 +51,7 @@ func ParseEvidence(text string) (*Evidence, error) {
 		return nil, fmt.Errorf("reading the status of the clusters, which only the controller can supply: %w", err)
 	}
 	for i := range e.Seen {
-		e.Seen[i].For *= time.Second
+		e.Seen[i].For *= time.Second //nolint:durationcheck // Text stores a count of seconds
 	}
 	return &e, nil
 }
