@@ -52,7 +52,7 @@ dist: $(DIST_PLATFORMS:%=bin/%/slipway) bin/$(NATIVE)/slipway ## Pack a release 
 	go run ./hack/dist -version $(VERSION) -date $(SOURCE_DATE_EPOCH) -image $(IMAGE) -native bin/$(NATIVE)/slipway \
 	  $(call programs,$(DIST_PLATFORMS))
 
-demo: build ## Publish the example fleet to a scratch repo, change a cluster, and publish again
+demo: build ## Show a mistake caught, a teardown refused, a diff and a canary, on a copy of the example fleet
 	@hack/demo.sh
 
 quick test-plain test-race: export KUSTOMIZE = $(TOOLS)/kustomize
