@@ -78,6 +78,7 @@ func (d *decider) crossCheck(cfg *config.Config) {
 		}
 	}
 	d.run.Findings = append(d.run.Findings, d.policy.Apply(index.unmatched(cfg))...)
+	d.run.Findings = append(d.run.Findings, d.policy.Apply(emptyRings(cfg, d.run))...)
 }
 
 func (d *decider) withholdAll() {

@@ -62,6 +62,7 @@ func TestWithNoHubEachPromotionLetsTheNextClustersGo(t *testing.T) {
 func TestWhatWaitsAndWhatDoesNot(t *testing.T) {
 	start := fixture.Hive("a", "b").With(rings(""))
 	changed := allScaled(start, "4")
+	mayBeEmpty := start.With(rings("approval: true")).Append("slipway.yaml", "rules: {patch-unmatched: off}\n")
 	late := func(files fixture.Files) fixture.Files {
 		return files.Append("clusters/a/kustomization.yaml", "labels: [{pairs: {late: 'yes'}}]\n")
 	}
@@ -81,7 +82,7 @@ func TestWhatWaitsAndWhatDoesNot(t *testing.T) {
 		"a moved folder":       {[]fixture.Files{start, start.Move("clusters/b", "clusters/z")}, []string{"clusters/b removed", "clusters/z changed"}},
 		"moved and changed":    {[]fixture.Files{start, changed.Move("clusters/b", "clusters/z")}, []string{"clusters/a changed", "clusters/b waiting", "clusters/z waiting"}},
 		"into a later ring":    {[]fixture.Files{start.With(rings("approval: true")), late(start.With(rings("approval: true")))}, []string{"clusters/a waiting"}},
-		"into an earlier ring": {[]fixture.Files{late(start.With(rings("approval: true"))), start.With(rings("approval: true"))}, []string{"clusters/a waiting"}},
+		"into an earlier ring": {[]fixture.Files{late(mayBeEmpty), mayBeEmpty}, []string{"clusters/a waiting"}},
 		"a closed window": {[]fixture.Files{start, fixture.Scaled(start, "b", "9").With(rings(`window: {schedule: "0 0 29 2 *", duration: 1s}`))},
 			[]string{"clusters/b waiting"}},
 		"an open window": {[]fixture.Files{start, fixture.Scaled(start, "b", "9").With(rings(`window: {schedule: "0 * * * *", duration: 2h}`))},
@@ -97,6 +98,16 @@ func TestWhatWaitsAndWhatDoesNot(t *testing.T) {
 			repo.Publish(c.history[len(c.history)-1]).ExpectStates(t, c.want...)
 		})
 	}
+}
+
+func TestAnEmptyRingIsReportedIfALaterOneHasClusters(t *testing.T) {
+	files := fixture.Hive("a", "b").With(rings(""))
+	repo := ringed(t, files)
+	mistyped := files.Edit("slipway.yaml", "values: [a]", "values: [typo]")
+	repo.Publish(mistyped).ExpectFindings(t, "warning patch-unmatched  slipway.yaml:6 no cluster is in the ring canary")
+	repo.Publish(files.Edit("slipway.yaml", "values: [a]", "values: [a, b]")).ExpectFindings(t)
+	repo.Publish(files).ExpectFindings(t)
+	drive.JSON(t, "check", repo.Dir, "--clusters", "clusters/b").ExpectFindings(t)
 }
 
 func TestBothEndsOfAMoveGoWithTheLaterRing(t *testing.T) {
