@@ -13,6 +13,16 @@ import (
 	"slipway.dev/slipway/tasks/fetch"
 )
 
+// needsArg names a first argument that is missing. Cobra would only count it.
+func needsArg(name string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s", cmd.Name(), name)
+		}
+		return nil
+	}
+}
+
 // choice is a flag with a fixed set of values.
 type choice struct {
 	value   string

@@ -37,7 +37,7 @@ It changes all the files or none, and nothing outside DIR.`,
 		Example: `  slipway patch cluster -f prod.yaml --part install-config
   openshift-install create manifests --dir cluster
   slipway patch cluster -f prod.yaml --part manifests --dry-run`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needsArg("DIR"),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return completeFolders(cmd, args, prefix)

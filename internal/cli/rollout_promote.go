@@ -39,7 +39,7 @@ It covers the output that waits now, and no later one.
 It annotates the Fleet, and the controller then starts a run. The exit code is 1 if nothing can be promoted.`,
 		Example: `  slipway rollout promote prod --dry-run
   slipway rollout promote prod --revision 9f2c41d`,
-		Args:              cobra.ExactArgs(1),
+		Args:              cobra.MatchAll(needsArg("RING"), cobra.MaximumNArgs(1)),
 		ValidArgsFunction: c.complete,
 	}
 	c.fleets.add(cmd, "the `NAME` of the Fleet, if there are several")

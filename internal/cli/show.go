@@ -22,7 +22,7 @@ a folder's path in the repo. The install-config is readable, and secret values a
 With --blame, each value has the file and line that last set it.`,
 		Example: `  slipway show prod-east
   slipway show clusters/prod-east MachinePool --blame`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: cobra.MatchAll(needsArg("CLUSTER"), cobra.MaximumNArgs(2)),
 	}
 	from.add(cmd, "a folder's working tree, a URL's HEAD")
 	cmd.Flags().StringVar(&repo, "repo", ".", "the config repo: a folder or a Git `URL`")

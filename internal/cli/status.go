@@ -125,7 +125,7 @@ func (c *statusCommand) narrow(all status.Snapshot) (status.Snapshot, error) {
 	case c.ring == "":
 		return all, nil
 	case len(rings) > 0 && !slices.Contains(rings, c.ring):
-		return all, exit.Usagef("there is no ring %q, but %s", c.ring, strings.Join(rings, ", "))
+		return all, exit.Usagef("there is no ring %q: the rings are %s", c.ring, strings.Join(rings, ", "))
 	default:
 		return all.InRing(c.ring), nil
 	}

@@ -97,7 +97,10 @@ func (at Location) IsWorkingTree() bool {
 // Commit reads a ref of the config repo. A ref that is not there is the caller's mistake.
 func Commit(ctx context.Context, repo *gitstore.Repo, ref string) (*gitstore.Commit, error) {
 	commit, err := repo.Fetch(ctx, ref)
-	if errors.Is(err, gitstore.ErrNoRef) {
+	switch {
+	case errors.Is(err, gitstore.ErrNoRef) && ref == "":
+		return nil, exit.Usagef("%w\nThe repo's default branch has no commit. Make one, or name another branch.", err)
+	case errors.Is(err, gitstore.ErrNoRef):
 		return nil, exit.Usagef("%w", err)
 	}
 	return commit, err

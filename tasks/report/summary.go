@@ -21,7 +21,7 @@ func NotChecked(r Result) string {
 	if len(r.NotChecked) == 0 {
 		return ""
 	}
-	return "Not checked: " + escape.Line(strings.Join(r.NotChecked, ", ")) + ". `slipway schemas pull` gets a kind's schema.\n"
+	return "Not checked: " + escape.Line(english.List(r.NotChecked)) + ". `slipway schemas pull` gets a kind's schema.\n"
 }
 
 // Rendered returns the last lines of `render`.

@@ -168,7 +168,7 @@ func TestPromoteRefuses(t *testing.T) {
 	w.fleet("main", "{phase: Stopped, rings: [{name: prod, total: 1, behind: 1}]}")
 	w.rollout("promote", "prod").Expect(t, 1, "configuration of Fleet main has errors")
 	w.fleet("main", stopped)
-	w.rollout("promote", "prd").Expect(t, 2, `no ring "prd", but canary, prod`)
+	w.rollout("promote", "prd").Expect(t, 2, `no ring "prd": the rings are canary, prod`)
 	w.rollout("promote", "canary").Expect(t, 1, "no cluster of ring canary waits")
 	w.rollout("promote", "prod", "--revision", oldCommit).Expect(t, 1, "rolls out 9f2c41d, not 5b7e903")
 	w.rollout("promote", "prod", "--revision", "").Expect(t, 2, "empty")
@@ -230,6 +230,6 @@ func TestStatusSaysWhatEachClusterRuns(t *testing.T) {
 		"c": {Commit: oldCommit, Ring: "prod", Applied: true, Behind: true, Note: "behind"}, "d": {Ring: "prod", Note: "sync unknown"},
 	}, sources)
 	w.status("--ring", "prod", "-l", "space=a").Expect(t, 0, "No clusters match space=a --ring prod.")
-	w.status("--ring", "prd", "--wait").Expect(t, 2, `no ring "prd", but canary, prod`)
+	w.status("--ring", "prd", "--wait").Expect(t, 2, `no ring "prd": the rings are canary, prod`)
 	w.status("a", "--ring", "prod").Expect(t, 2, "not both")
 }

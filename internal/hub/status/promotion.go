@@ -37,7 +37,7 @@ func PlanPromotion(f *v1alpha1.Fleet, name, revision string, now time.Time) (Pro
 	case len(rings) == 0:
 		return Promotion{}, exit.Inputf("Fleet %s reports no rings: see rollout in slipway.yaml", f.Name)
 	case i < 0:
-		return Promotion{}, exit.Usagef("Fleet %s has no ring %q, but %s", f.Name, name, strings.Join(RingNames(f), ", "))
+		return Promotion{}, exit.Usagef("Fleet %s has no ring %q: the rings are %s", f.Name, name, strings.Join(RingNames(f), ", "))
 	case !strings.HasPrefix(current, revision):
 		return Promotion{}, exit.Inputf("Fleet %s rolls out %s, not %s: see `slipway rollout`", f.Name, ShortCommit(current), ShortCommit(revision))
 	case rings[i].Behind == 0:
