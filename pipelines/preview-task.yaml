@@ -129,7 +129,11 @@ spec:
   steps:
   - name: fetch
     ref: {name: slipway-fetch}
-    workspaces: [{name: basic-auth}, {name: ssh-directory}, {name: ssl-ca-directory}]
+    # The CRD requires mountPath. An empty one is the workspace's own.
+    workspaces:
+    - {name: basic-auth, mountPath: ""}
+    - {name: ssh-directory, mountPath: ""}
+    - {name: ssl-ca-directory, mountPath: ""}
     params:
     - {name: url, value: $(params.url)}
     - {name: revision, value: $(params.revision)}
@@ -145,7 +149,8 @@ spec:
     - {name: clusters, value: ["$(params.clusters[*])"]}
   - name: report
     ref: {name: slipway-report}
-    workspaces: [{name: ssl-ca-directory}]
+    workspaces:
+    - {name: ssl-ca-directory, mountPath: ""}
     params:
     - {name: url, value: $(params.url)}
     - {name: forge, value: $(params.forge)}

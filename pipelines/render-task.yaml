@@ -144,7 +144,11 @@ spec:
   steps:
   - name: fetch
     ref: {name: slipway-fetch}
-    workspaces: [{name: basic-auth}, {name: ssh-directory}, {name: ssl-ca-directory}]
+    # The CRD requires mountPath. An empty one is the workspace's own.
+    workspaces:
+    - {name: basic-auth, mountPath: ""}
+    - {name: ssh-directory, mountPath: ""}
+    - {name: ssl-ca-directory, mountPath: ""}
     params:
     - {name: url, value: $(params.url)}
     - {name: revision, value: $(params.revision)}
@@ -167,7 +171,10 @@ spec:
   # A step of your own goes here, at /spec/steps/4. It finds the new YAML in /var/slipway/rendered.
   - name: publish
     ref: {name: slipway-publish}
-    workspaces: [{name: basic-auth}, {name: ssh-directory}, {name: ssl-ca-directory}]
+    workspaces:
+    - {name: basic-auth, mountPath: ""}
+    - {name: ssh-directory, mountPath: ""}
+    - {name: ssl-ca-directory, mountPath: ""}
     params:
     - {name: url, value: $(params.url)}
     - {name: output-url, value: $(params.output-url)}
@@ -178,7 +185,8 @@ spec:
     - {name: more-credentials, value: "$(workspaces.basic-auth.path):$(workspaces.ssh-directory.path):$(workspaces.ssl-ca-directory.path)"}
   - name: report
     ref: {name: slipway-report}
-    workspaces: [{name: ssl-ca-directory}]
+    workspaces:
+    - {name: ssl-ca-directory, mountPath: ""}
     params:
     - {name: url, value: $(params.url)}
     - {name: forge, value: $(params.forge)}
