@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"slipway.dev/slipway/internal/git/gitstore"
-	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/repo/config"
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -74,36 +73,31 @@ func (s Steps) Start(ctx context.Context, dir string, opts Options) error {
 
 // Kustomize builds the planned folders.
 func (s Steps) Kustomize(ctx context.Context) (*fleet.Run, error) {
-	return s.runStage(ctx, step.Fetched, step.Built, nothing, nameFiles)
+	return s.runStage(ctx, step.Fetched, step.Built, s.Work.Build)
 }
 
-// runStage runs the stage next, which must follow previous, on each folder between load and finish.
-func (s Steps) runStage(ctx context.Context, previous, next step.Stage, load, finish func(*fleet.Folder) error) (*fleet.Run, error) {
+// onDisk runs a stage on a folder whose files are in the workspace.
+type onDisk func(c *step.Cache, f *fleet.Folder, stage func(*fleet.Folder) error) error
+
+// runStage runs the stage next, which must follow previous, on each folder.
+func (s Steps) runStage(ctx context.Context, previous, next step.Stage, run onDisk) (*fleet.Run, error) {
 	state, repo, cfg, err := s.configured(previous)
 	if err != nil {
 		return nil, err
 	}
 	stage := newRenderer(repo, cfg, state.Run, nil).through(next, next)
-	if err := fleet.Each(ctx, state.Run.Folders, load, stage, finish, s.Work.Put); err != nil {
+	if err := s.Work.WithCache(state, func(c *step.Cache) error {
+		return fleet.Each(ctx, state.Run.Folders, func(f *fleet.Folder) error { return run(c, f, stage) })
+	}); err != nil {
 		return nil, err
 	}
 	return state.Run, s.Work.Save(state, next)
 }
 
-func nameFiles(f *fleet.Folder) error {
-	f.Files = map[string][]byte{}
-	for i, item := range fleet.Items(f.Objects.Index()) {
-		f.Files[item.File] = f.Objects[i].YAML()
-	}
-	return nil
-}
-
 // JSONPatch applies the Customizations, and adds the generated objects, guards and waves.
 func (s Steps) JSONPatch(ctx context.Context) (*fleet.Run, error) {
-	return s.runStage(ctx, step.Built, step.Patched, s.Work.Objects, nothing)
+	return s.runStage(ctx, step.Built, step.Patched, s.Work.Patch)
 }
-
-func nothing(*fleet.Folder) error { return nil }
 
 // Check runs the rules, and leaves only the files that are to be published.
 func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
@@ -120,7 +114,10 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 	run := state.Run
 	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
-		return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), s.loadObjects, forget, output)
+		return s.Work.WithCache(state, func(c *step.Cache) error {
+			load := func(f *fleet.Folder) error { return s.Work.Final(c, f) }
+			return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), load, forget, output)
+		})
 	}); err != nil {
 		return nil, err
 	}
@@ -132,19 +129,12 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 		if !f.Kept() {
 			continue
 		}
-		if err := s.Work.Put(f); err != nil {
+		if err := s.Work.Remove(f); err != nil {
 			return nil, err
 		}
 	}
+	state.Cached = nil
 	return run, s.Work.SaveWhole(state, step.Checked)
-}
-
-func (s Steps) loadObjects(f *fleet.Folder) error {
-	err := s.Work.Files(f)
-	for _, item := range f.After.Objects {
-		f.Objects = append(f.Objects, object.Parse(f.Files[item.File]))
-	}
-	return err
 }
 
 // configured reads the state and the configuration, whose findings the run has from its plan.

@@ -207,3 +207,19 @@ func TestTheStandaloneStepsTakeEditsBetweenThem(t *testing.T) {
 	p.step("kustomize", "--source", dir).Expect(t, 0)
 	p.step("report").Expect(t, 1, "build-failed", "1 changed, 1 failed")
 }
+
+func TestTheCheckStepRefusesFilesEditedAfterJSONPatch(t *testing.T) {
+	t.Parallel()
+	repo := drive.NewRepo(t)
+	repo.Set(fixture.Hive("a"))
+	p := newPod(t, repo.Dir)
+	p.steps("fetch", "kustomize", "json-patch")
+	folder := filepath.Join(p.work, "rendered/clusters/a")
+	files := fixture.Read(t, folder)
+	files.Edit("machinepool-a-worker.yaml", "replicas: 3", "replicas: 4").Write(t, folder)
+	p.step("check").Expect(t, 2, "a step has changed the files")
+
+	files.With(fixture.Files{"mine.yaml": fixture.ConfigMap("mine", "x")}).Write(t, folder)
+	p.steps("check", "publish")
+	fixture.Same(t, "what was published", files, repo.Rendered().Under("clusters/a").Without("slipway.app"))
+}

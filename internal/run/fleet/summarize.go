@@ -16,7 +16,7 @@ import (
 
 // Items describes sorted objects, in their order.
 func Items(objects *object.Index) []Item {
-	vital, owners, names := providers.Vital(objects.All), providers.DirectOwners(objects), fileNames(objects.All)
+	vital, owners, names := providers.Vital(objects.All), providers.DirectOwners(objects), FileNames(objects.All)
 	items, clusters := make([]Item, len(objects.All)), providers.Clusters(objects.All)
 	imported := len(clusters) > 0 && providers.Imports(clusters[0].Kind()) // a folder's clusters are all imported, or none is
 	for i, o := range objects.All {
@@ -76,9 +76,9 @@ func ShortHash(data []byte) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-// fileNames returns kind-name.yaml for each object. To keep two names apart it adds the namespace,
+// FileNames returns kind-name.yaml for each object. To keep two names apart it adds the namespace,
 // then the group, then a number.
-func fileNames(objects object.Set) []string {
+func FileNames(objects object.Set) []string {
 	names := make([]string, len(objects))
 	for i, o := range objects {
 		names[i] = fileStem(o.Kind().Name + "-" + o.Name())

@@ -1,9 +1,11 @@
 package step
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -20,26 +22,88 @@ import (
 // rendered holds the folders that this run renders, under their paths in the source, one file for each object.
 const rendered = "rendered"
 
-// Put replaces a folder's files by those that it has now, and drops them from memory.
-func (w Workspace) Put(f *fleet.Folder) error {
-	dir, files := w.Path(rendered, f.Path), f.Files
-	f.Objects, f.Files = nil, nil
-	if err := os.RemoveAll(dir); err != nil || len(files) == 0 {
+// Build runs a stage that makes a folder's objects, and writes them.
+func (w Workspace) Build(c *Cache, f *fleet.Folder, stage func(*fleet.Folder) error) error {
+	if err := stage(f); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	names := fleet.FileNames(f.Objects)
+	f.Files = make(map[string][]byte, len(names))
+	for i, name := range names {
+		f.Files[name] = f.Objects[i].YAML()
+	}
+	return w.put(c, f, names, nil)
+}
+
+// Patch runs a stage that turns a folder's objects into its final files, and writes those.
+// A task of the user's may have edited the folder since Build.
+func (w Workspace) Patch(c *Cache, f *fleet.Folder, stage func(*fleet.Folder) error) error {
+	objects, before, err := w.unedited(c, f)
+	if f.Objects = objects; err == nil && objects == nil {
+		err = w.parse(f)
+	}
+	if err == nil {
+		err = stage(f)
+	}
+	if err != nil {
 		return err
 	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
+	var names []string
+	for _, item := range f.After.Objects {
+		names = append(names, item.File)
+	}
+	return w.put(c, f, names, before)
+}
+
+// Final loads the objects and files that Patch left.
+func (w Workspace) Final(c *Cache, f *fleet.Folder) (err error) {
+	switch f.Objects, f.Files, err = c.find(f.Path); {
+	case err != nil:
+		return err
+	case len(f.Objects) != len(f.After.Objects): // the rules would pass over a folder with no objects
+		return fmt.Errorf("%s lacks the objects of %s, so start another run", c.file.Name(), f.Path)
+	case holds(w.Path(rendered, f.Path), f.Files):
+		return nil
+	default:
+		return w.Files(f) // it allows a file that a step has added, which is not published
+	}
+}
+
+// Remove removes a folder's files.
+func (w Workspace) Remove(f *fleet.Folder) error { return os.RemoveAll(w.Path(rendered, f.Path)) }
+
+// unedited returns a folder's objects and files from the cache, or nil if the files on disk differ.
+func (w Workspace) unedited(c *Cache, f *fleet.Folder) (object.Set, map[string][]byte, error) {
+	objects, files, err := c.find(f.Path)
+	if err != nil || len(files) == 0 || !holds(w.Path(rendered, f.Path), files) {
+		return nil, nil, err
+	}
+	return objects, files, nil
+}
+
+// put replaces a folder's files by those that it has now, and drops them from memory. before is what is on disk, if known.
+func (w Workspace) put(c *Cache, f *fleet.Folder, names []string, before map[string][]byte) error {
+	defer func() { f.Objects, f.Files = nil, nil }()
+	if err := c.keep(f, names); err != nil {
+		return err
+	}
+	if before != nil && len(f.Files) > 0 {
+		// A task that ran as another user may have replaced a file by a copy that only it can write.
+		if err := update(w.Path(rendered, f.Path), before, f.Files); !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
 	}
-	return nil
+	if err := w.Remove(f); err != nil || len(f.Files) == 0 {
+		return err
+	}
+	if err := os.MkdirAll(w.Path(rendered, f.Path), 0o777); err != nil {
+		return err
+	}
+	return update(w.Path(rendered, f.Path), nil, f.Files)
 }
 
-// Objects loads a folder's objects from its YAML files, which a task of the user's may have edited since kustomize.
-func (w Workspace) Objects(f *fleet.Folder) error {
+// parse loads a folder's objects from its YAML files.
+func (w Workspace) parse(f *fleet.Folder) error {
 	files := source.New(tree.Folder(string(w)))
 	entries, err := files.List(path.Join(rendered, f.Path))
 	for _, e := range entries {

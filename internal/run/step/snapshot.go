@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
@@ -85,27 +87,47 @@ func copyFile(t tree.Tree, dir *os.Root, e tree.Entry, from string) error {
 	}
 }
 
-// Tree reads the snapshot as the commit would be read.
-func (s Snapshot) Tree() tree.Tree { return snapshotTree{tree.Folder(s.Dir), s.Submodules} }
+// Tree reads the snapshot as the commit would be read. It lists each folder once, as every cluster asks for the same bases.
+func (s Snapshot) Tree() tree.Tree {
+	return &snapshotTree{Folder: tree.Folder(s.Dir), submodules: s.Submodules}
+}
 
 type snapshotTree struct {
 	tree.Folder
 	submodules []string
+	listed     sync.Map // path to []tree.Entry, sorted by name
 }
 
-func (t snapshotTree) Kind(name string) (tree.Kind, error) {
-	if slices.Contains(t.submodules, name) {
-		return tree.Submodule, nil
+func (t *snapshotTree) Kind(name string) (tree.Kind, error) {
+	if name == "." {
+		return tree.Dir, nil
 	}
-	return t.Folder.Kind(name)
+	entries, err := t.entries(path.Dir(name))
+	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(e tree.Entry, base string) int { return strings.Compare(e.Name, base) })
+	if !found {
+		return tree.Missing, err
+	}
+	return entries[i].Kind, nil
 }
 
-func (t snapshotTree) List(dir string) ([]tree.Entry, error) {
+func (t *snapshotTree) List(dir string) ([]tree.Entry, error) {
+	entries, err := t.entries(dir)
+	return slices.Clone(entries), err
+}
+
+func (t *snapshotTree) entries(dir string) ([]tree.Entry, error) {
+	if known, ok := t.listed.Load(dir); ok {
+		return known.([]tree.Entry), nil
+	}
 	entries, err := t.Folder.List(dir)
+	if err != nil {
+		return nil, err
+	}
 	for i, e := range entries {
 		if len(t.submodules) > 0 && slices.Contains(t.submodules, path.Join(dir, e.Name)) {
 			entries[i].Kind = tree.Submodule
 		}
 	}
-	return entries, err
+	t.listed.Store(dir, entries)
+	return entries, nil
 }

@@ -40,6 +40,8 @@ type State struct {
 	Base   Snapshot `json:"base,omitzero"`
 	// Parent is the tip of the rendered branch that the run started from, if there was one.
 	Parent Parent `json:"parent,omitzero"`
+	// Cached is the index of the Cache.
+	Cached map[string]Span `json:"cached,omitempty"`
 	// Run has only the folders to render, until Whole adds the rest.
 	Run *fleet.Run `json:"run"`
 }
