@@ -30,7 +30,7 @@ func TestTektonsCRDsAcceptTheManifestsWithoutItsWebhook(t *testing.T) {
 		}
 		return messages
 	}
-	out := drive.Run(t, "install", "--image", "example.com/slipway:1")
+	out := drive.Run(t, "install", "--image", "example.com/slipway:1", "--replicas", "1")
 	out.Expect(t, 0)
 	objects := fixture.Objects(t, out.Stdout)
 	fixture.Must(t, fs.WalkDir(slipway.Manifests(), ".", func(name string, _ fs.DirEntry, err error) error {
