@@ -59,7 +59,7 @@ run 0 slipway publish
 echo "The six clusters of examples/fleet are published to a scratch repo. Output is shortened."
 
 say "1. A mistake is caught. One of prod-east's zones is now in another region."
-edit '/^compute:/,$s/us-east-2c/us-west-2c/' clusters/prod-east/install-config.yaml
+edit '/^compute:/,/^networking:/s/us-east-2c/us-west-2c/' clusters/prod-east/install-config.yaml
 show 1 slipway check
 printed '"us-west-2c" is not a zone of the region us-east-2'
 git restore .
