@@ -38,7 +38,9 @@ func withoutAdditions(t *testing.T, folder fixture.Files) map[object.ID]object.O
 	for name := range folder.Without(argocd.MarkerFile) {
 		o := drive.Object(t, folder, name)
 		annotations := o.Map("metadata", "annotations")
-		maps.DeleteFunc(annotations, func(key string, _ any) bool { return key == argocd.SyncOptions || key == argocd.SyncWave })
+		maps.DeleteFunc(annotations, func(key string, _ any) bool {
+			return key == argocd.SyncOptions || key == argocd.SyncWave || key == "hive.openshift.io/sync-clusterversion-status"
+		})
 		if len(annotations) == 0 {
 			delete(o.Map("metadata"), "annotations")
 		}

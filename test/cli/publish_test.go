@@ -39,7 +39,8 @@ func TestPublishIsIncremental(t *testing.T) {
 	one := repo.Publish(files)
 	one.ExpectStates(t, "clusters/b changed")
 	fixture.Same(t, "the renders", []string{"clusters/b"}, rendered(one))
-	fixture.Same(t, "the files", "clusters/b/machinepool-b-worker.yaml\nhydrator.metadata\nslipway.lock", repo.Git("diff", "--name-only", "rendered~", "rendered"))
+	fixture.Same(t, "the files", "clusters/b/fleetcluster-b.yaml\nclusters/b/machinepool-b-worker.yaml\nhydrator.metadata\nslipway.lock",
+		repo.Git("diff", "--name-only", "rendered~", "rendered"))
 	fixture.Same(t, "the message", "Render clusters/b from "+one.Source[:7]+"\n\n> Change the fleet\n\nChanged:\n  clusters/b\n\nSource-Branch: main\nSource-Commit: "+one.Source,
 		strings.TrimSpace(repo.Git("log", "-1", "--format=%B", "rendered")))
 
