@@ -112,10 +112,10 @@ func (s Steps) Check(ctx context.Context) (*fleet.Run, error) {
 		return nil, err
 	}
 	run := state.Run
-	forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 	if err := s.Work.WithParent(ctx, state.Parent, func(_ *gitstore.Commit, output tree.Tree) error {
 		return s.Work.WithCache(state, func(c *step.Cache) error {
 			load := func(f *fleet.Folder) error { return s.Work.Final(c, f) }
+			forget := func(f *fleet.Folder) error { f.Objects, f.Files, f.Edits = nil, nil, nil; return nil }
 			return newRenderer(repo, cfg, run, check.PreviousIn(run, output)).check(ctx, run.Planned(fleet.Render), load, forget, output)
 		})
 	}); err != nil {
