@@ -1,6 +1,7 @@
 package jsonpatch_test
 
 import (
+	"regexp"
 	"testing"
 
 	"slipway.dev/slipway/internal/argocd"
@@ -73,6 +74,7 @@ spec:
     name: h
     namespace: hosted
     version: 4.19.3
+  digest: DIGEST
   pools:
   - apiVersion: hypershift.openshift.io/v1beta1
     cluster: h
@@ -80,5 +82,5 @@ spec:
     name: h-workers
     namespace: hosted
     version: 4.19.3
-`, rendered["clusters/h/fleetcluster-hosted.h.yaml"])
+`, regexp.MustCompile(`[0-9a-f]{32}`).ReplaceAllString(rendered["clusters/h/fleetcluster-hosted.h.yaml"], "DIGEST"))
 }

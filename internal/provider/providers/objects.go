@@ -8,6 +8,7 @@ import (
 	"slipway.dev/slipway/apis/v1alpha1"
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider"
+	"slipway.dev/slipway/internal/provider/baremetal"
 	"slipway.dev/slipway/internal/provider/capi"
 	"slipway.dev/slipway/internal/provider/ocm"
 )
@@ -193,3 +194,11 @@ func Declare(objects *object.Index, clusters object.Set) (spec v1alpha1.FleetClu
 
 // Like returns old as the hub serves it at the API version of its successor, or unchanged if it cannot be converted.
 func Like(old, successor object.Object) object.Object { return capi.Like(old, successor) }
+
+// SuccessorOfPlugin returns the kind that replaces a kustomize plugin's kind, or "".
+func SuccessorOfPlugin(kind string) string {
+	if kind == "SiteConfig" {
+		return baremetal.ClusterInstance.Name
+	}
+	return ""
+}

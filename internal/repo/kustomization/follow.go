@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"slipway.dev/slipway/internal/provider/providers"
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/repo/tree"
 	"slipway.dev/slipway/internal/repo/vendored"
@@ -166,9 +167,9 @@ func (w *Walk) plugin(doc *yaml.Node, at place, offset int) extent {
 		value, _ := yamltext.Value(doc)
 		_ = json.Unmarshal(yamltext.ToJSON(value), &config)
 		return w.follow(config.references(doc), at, offset)
-	case kind == "SiteConfig":
-		w.report(at, finding.New(finding.RemoteInput, "SiteConfig needs ZTP's kustomize plugin, and slipway runs no program").
-			WithHint("convert it to a ClusterInstance, which replaces it, and list that under resources"))
+	case providers.SuccessorOfPlugin(kind) != "":
+		w.report(at, finding.New(finding.RemoteInput, "%s needs ZTP's kustomize plugin, and slipway runs no program", kind).
+			WithHint("convert it to a %s, which replaces it, and list that under resources", providers.SuccessorOfPlugin(kind)))
 	case kind != "" && (!at.lenient || yamltext.At(doc, "metadata", "annotations", "config.kubernetes.io/local-config") == nil):
 		w.report(at, finding.New(finding.RemoteInput,
 			"%s is a plugin that is not built into kustomize, and slipway runs no program", kind).
