@@ -25,7 +25,7 @@ func expectAccepted(t *testing.T, h *hub.Hub, groups []string, kinds ...string) 
 	for _, repo := range []files{example, example.Edit("slipway.yaml", "  syncLabels:", "  import: hosted\n  syncLabels:")} {
 		rendered := drive.Render(t, repo)
 		for _, name := range rendered.Names() {
-			if o := object.Parse([]byte(rendered[name])); path.Ext(name) == ".yaml" && slices.Contains(groups, o.Kind().Group) {
+			if o := object.Parse([]byte(rendered[name])); path.Ext(name) == ".yaml" && hasCRD(o, groups) {
 				if err := h.Create(t, o, client.DryRunAll); err != nil {
 					t.Errorf("%s: %v", name, err)
 				}
@@ -35,6 +35,11 @@ func expectAccepted(t *testing.T, h *hub.Hub, groups []string, kinds ...string) 
 	}
 	slices.Sort(met)
 	fixture.Same(t, "the kinds", kinds, slices.Compact(met))
+}
+
+// hasCRD reports whether an object is of one of the groups. The corpus has no CRD for SyncSets.
+func hasCRD(o object.Object, groups []string) bool {
+	return slices.Contains(groups, o.Kind().Group) && o.Kind().Name != "SyncSet"
 }
 
 func TestGeneratedObjectsPassTheirCRDs(t *testing.T) {

@@ -97,7 +97,7 @@ func exampleObjects(t *testing.T, groups ...string) object.Set {
 	var objects object.Set
 	for _, name := range rendered.Names() {
 		o := object.Parse([]byte(rendered[name]))
-		if path.Ext(name) == ".yaml" && slices.Contains(groups, o.Kind().Group) && len(objects.OfKind(o.Kind())) == 0 {
+		if path.Ext(name) == ".yaml" && hasCRD(o, groups) && len(objects.OfKind(o.Kind())) == 0 {
 			objects = append(objects, o)
 		}
 	}

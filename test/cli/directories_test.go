@@ -26,7 +26,7 @@ func TestADirectoryIsAFolderLikeAnyOther(t *testing.T) {
 	added := repo.Publish(files)
 	added.ExpectStates(t, "clusters/b changed")
 	fixture.Same(t, "the rendered folders", []string{"clusters/b"}, rendered(added))
-	repo.Publish(files.Edit("clusters/a/pool.yaml", "clusterName: a", "clusterName: x")).ExpectFindings(t, "error ...clusters/a clusters/a/pool.yaml:", "error ")
+	repo.Publish(files.Edit("clusters/a/pool.yaml", "clusterName: a", "clusterName: x")).ExpectFindings(t, "error reference-missing clusters/a clusters/a/pool.yaml:7")
 	repo.Publish(files.Without("clusters/a/pool.yaml")).ExpectFindings(t, "error cluster-destroyed clusters/a")
 }
 
