@@ -13,6 +13,7 @@ import (
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/run/fleet"
 	"slipway.dev/slipway/tasks/fetch"
+	"slipway.dev/slipway/tasks/kustomize"
 	"slipway.dev/slipway/tasks/publish"
 )
 
@@ -32,6 +33,7 @@ const attempts = 20
 
 // Publish renders a commit, checks it, and pushes one commit to the rendered branch.
 func Publish(ctx context.Context, at fetch.Location, to Destination, opts Options) (*fleet.Run, error) {
+	kustomize.Preload()
 	branches, done, err := open(at, to)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 )
 
@@ -35,11 +34,8 @@ func (env Env) prepareRender() (done func()) {
 	if !env.ownsProcess {
 		return func() {}
 	}
-	// A render makes much garbage and keeps little, so by default the collector would run all the time.
-	// The soft limit makes it run sooner for a very large fleet.
 	if env.Getenv("GOGC") == "" && env.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(850 << 20)
+		collectSeldom()
 	}
 	// kustomize prints its deprecation warnings to os.Stderr, once per cluster, and accepts no writer.
 	// A nil file fails every write. slipway's own output goes to env.Stderr.

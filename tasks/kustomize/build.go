@@ -127,6 +127,9 @@ func (b *folderBuild) kustomizeWith(charts chartBases) (objects object.Set, err 
 	return objects, nil
 }
 
+// Preload starts to load kustomize's OpenAPI schema, which every build would otherwise wait for.
+func Preload() { go func() { lockSchema(false)() }() }
+
 // lockSchema takes schemaLock, and returns a function that releases it.
 func lockSchema(custom bool) func() {
 	if custom {

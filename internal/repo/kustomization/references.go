@@ -169,6 +169,9 @@ var (
 )
 
 func (r Reference) remote() bool {
+	if !strings.ContainsAny(r.Text, ":@") && !strings.HasPrefix(strings.ToLower(r.Text), "github.com") { // as for most
+		return false
+	}
 	return urlLike.MatchString(r.Text) || r.takesFolder() && scpLike.MatchString(r.Text)
 }
 

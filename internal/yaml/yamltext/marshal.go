@@ -14,7 +14,14 @@ import (
 )
 
 // Marshal writes a value with sorted keys, quoting whatever YAML 1.1 or 1.2 would read as something else.
-func Marshal(value any) []byte { return Encode(NodeOf(value)) }
+func Marshal(value any) []byte {
+	if m, _ := value.(map[string]any); len(m) > 0 {
+		if w := (blockWriter{out: make([]byte, 0, 1024)}); w.mapping(m, 0) {
+			return bytes.Clone(w.out)
+		}
+	}
+	return Encode(NodeOf(value))
+}
 
 // Encode writes a node the way kubectl and kustomize indent.
 func Encode(n *yaml.Node) []byte {
