@@ -38,6 +38,8 @@ func (r *repo) followRollout(h *hub.Hub, commit string, phase v1alpha1.RolloutPh
 func TestARolloutPassesThreeRingsAndStopsAtAFailedCanary(t *testing.T) {
 	install(t, "")
 	h := connect(t)
+	// Earlier tests have used these names. The pools that they declared would stay, and be missing.
+	kubectl(t, "delete", "fleetclusters", "a", "b", "c", "--ignore-not-found")
 	crds := hub.RolloutCRDs(t)
 	kubectl(t, "create", "--filename", crds) // it fails on a hub with the real ones, which must not be deleted
 	t.Cleanup(func() {
