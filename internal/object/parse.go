@@ -3,6 +3,8 @@ package object
 import (
 	"path"
 
+	"go.yaml.in/yaml/v3"
+
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -35,4 +37,9 @@ func New(id ID, version string) Object {
 		o.Set(id.Namespace, "metadata", "namespace")
 	}
 	return o
+}
+
+// KindOf returns the kind of a document.
+func KindOf(doc *yaml.Node) Kind {
+	return Kind{Group: GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}
 }

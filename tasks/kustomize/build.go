@@ -146,13 +146,9 @@ func lockSchema(custom bool) func() {
 	return schemaLock.RUnlock
 }
 
-func kindOf(doc *yaml.Node) object.Kind {
-	return object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}
-}
-
 // hasCluster reports whether a resource file holds a cluster object.
 func (b *folderBuild) hasCluster() bool {
-	isCluster := func(doc *yaml.Node) bool { return providers.IsCluster(kindOf(doc)) }
+	isCluster := func(doc *yaml.Node) bool { return providers.IsCluster(object.KindOf(doc)) }
 	return slices.ContainsFunc(b.Sources, func(p kustomization.Source) bool {
 		return p.Role == kustomization.Resource && slices.ContainsFunc(yamltext.Objects(p.Docs), isCluster)
 	})

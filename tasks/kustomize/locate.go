@@ -79,7 +79,7 @@ func newLocator(b *folderBuild) *locator {
 			waiting[p.File] = i
 		}
 		for _, doc := range yamltext.Objects(p.Docs) {
-			if kind := kindOf(doc); p.Role == kustomization.Resource && !seen[doc] {
+			if kind := object.KindOf(doc); p.Role == kustomization.Resource && !seen[doc] {
 				seen[doc] = true
 				l.written[kind] = append(l.written[kind], document{&b.Sources[i], doc, yamltext.StringAt(doc, "metadata", "name")})
 			}

@@ -84,7 +84,7 @@ func newOverlay(dir string, folder *kustomization.Folder, found *survey) *overla
 	o := &overlay{dir: dir, unreadable: folder.Incomplete, adds: len(folder.Resources) > 0}
 	o.plain = !found.hasKustomization(dir)
 	for _, doc := range yamltext.Objects(slices.Concat(folder.Resources...)) {
-		if kind := kindOf(doc); isCluster(kind) {
+		if kind := object.KindOf(doc); isCluster(kind) {
 			name := yamltext.At(doc, "metadata", "name")
 			o.own = append(o.own, cluster{
 				name: yamltext.StringAt(name), imported: providers.Imports(kind), placeholder: name != nil && !isName(yamltext.StringAt(name)),
@@ -122,10 +122,6 @@ func (o *overlay) read(top *yaml.Node, found *survey) {
 			c.used, o.own = true, append(o.own, cluster{imported: !c.provisions})
 		}
 	}
-}
-
-func kindOf(doc *yaml.Node) object.Kind {
-	return object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}
 }
 
 func isCluster(kind object.Kind) bool { return providers.IsCluster(kind) || providers.Imports(kind) }

@@ -85,17 +85,17 @@ func (s *survey) read(name string) error {
 	}
 	text, _, err := s.repo.ReadYAML(name, finding.ConfigInvalid) // a file that is not YAML shows nothing
 	docs := yamltext.Objects(text.Docs)
-	if len(docs) == 1 && kindOf(docs[0]).Name == "" {
+	if len(docs) == 1 && object.KindOf(docs[0]).Name == "" {
 		for key := range yamltext.Fields(docs[0]) {
 			s.values[name] = append(s.values[name], key.Value)
 		}
 	}
 	for _, doc := range docs {
-		if slices.Contains([]object.Kind{application, applicationSet, fluxKustomization}, kindOf(doc)) {
+		if slices.Contains([]object.Kind{application, applicationSet, fluxKustomization}, object.KindOf(doc)) {
 			s.syncers = append(s.syncers, fileObject{name, objectOf(doc)})
 		}
 	}
-	if slices.ContainsFunc(docs, func(doc *yaml.Node) bool { return isCluster(kindOf(doc)) }) {
+	if slices.ContainsFunc(docs, func(doc *yaml.Node) bool { return isCluster(object.KindOf(doc)) }) {
 		s.clusterFiles = append(s.clusterFiles, name)
 	}
 	return err

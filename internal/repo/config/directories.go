@@ -55,8 +55,7 @@ func meantForHub(repo *source.Repo, files []string, hub bool) (file, what string
 		}
 		text, _, _ := repo.ReadYAML(name, finding.ConfigInvalid) // a file that cannot be read holds nothing
 		for _, doc := range yamltext.Objects(text.Docs) {
-			kind := object.Kind{Group: object.GroupOf(yamltext.StringAt(doc, "apiVersion")), Name: yamltext.StringAt(doc, "kind")}
-			if providers.IsCluster(kind) {
+			if providers.IsCluster(object.KindOf(doc)) {
 				return name, "a cluster"
 			}
 		}
