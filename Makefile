@@ -87,6 +87,8 @@ e2e: $(E2E_NEEDS) ## Test on a real node with Tekton and Gitea, as root; see tes
 hub: hub-parts ## Start that node, and keep it up for a shell, or for the command in RUN
 	hack/e2e/hub.sh $(or $(RUN),bash)
 
+# golangci-lint caches findings with their absolute paths, and reports them for any checkout with the same source.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint: lint-scripts bin/tools/golangci-lint ## Run go vet, golangci-lint, Biome and ShellCheck
 	go vet -tags e2e ./...
 	bin/tools/golangci-lint run --build-tags e2e ./...
