@@ -100,10 +100,15 @@ func (b *folderBuild) run() object.Set {
 }
 
 func (b *folderBuild) kustomize() (object.Set, error) {
-	return b.kustomizeWith(newChartBases(b.Releases, 0))
+	inlined := b.Inlined()
+	objects, err := b.kustomizeWith(newChartBases(b.Releases, 0), inlined)
+	if err != nil && len(inlined) > 0 { // an error is to name the bases and paths as they are written
+		return b.kustomizeWith(newChartBases(b.Releases, 0), nil)
+	}
+	return objects, err
 }
 
-func (b *folderBuild) kustomizeWith(charts chartBases) (objects object.Set, err error) {
+func (b *folderBuild) kustomizeWith(charts chartBases, inlined map[string][]byte) (objects object.Set, err error) {
 	defer lockSchema(b.CustomSchema)()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -112,7 +117,7 @@ func (b *folderBuild) kustomizeWith(charts chartBases) (objects object.Set, err 
 	}()
 	options := krusty.MakeDefaultOptions() // builtin plugins only, and no Helm
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{b.Walk, charts}, mount+"/"+b.Root)
+	resources, err := krusty.MakeKustomizer(options).Run(fileSystem{b.Walk, charts, inlined}, mount+"/"+b.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func (b *folderBuild) unstable(objects object.Set) []finding.Finding {
 		}
 	}
 	for n := 1; n <= runs; n++ {
-		others, err := b.kustomizeWith(newChartBases(b.Releases, n))
+		others, err := b.kustomizeWith(newChartBases(b.Releases, n), nil)
 		if err == nil && reflect.DeepEqual(objects, others) {
 			continue
 		}

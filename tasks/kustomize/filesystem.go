@@ -26,6 +26,8 @@ var (
 type fileSystem struct {
 	walk   *kustomization.Walk
 	charts chartBases
+	// inlined holds what kustomize reads in place of kustomizations, if anything.
+	inlined map[string][]byte
 }
 
 func inRepo(name string) string {
@@ -69,6 +71,9 @@ func (fs fileSystem) ReadFile(name string) ([]byte, error) {
 	}
 	if fs.charts.has(path.Dir(resolved)) {
 		return fs.charts.read(resolved)
+	}
+	if data, ok := fs.inlined[inRepo(name)]; ok {
+		return data, nil
 	}
 	// A kustomization that is a symlink is rewritten for the folder that it stands in.
 	for _, file := range []string{inRepo(name), resolved} {

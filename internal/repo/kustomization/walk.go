@@ -99,6 +99,7 @@ func (w *Walk) folder(dir string, from place) extent {
 	for _, file := range files {
 		at := place{dir: dir, file: file, folder: folder, pluginsOf: from.pluginsOf, namespace: from.namespace}
 		if k := w.kustomization(at); k != nil {
+			folder.file, folder.parsed = file, k.Kustomization
 			folder.add(w.accumulate(k, at))
 		}
 	}
@@ -146,7 +147,7 @@ func (w *Walk) accumulate(k *kustomization, at place) extent {
 	total.add(w.helmCharts(k, at))
 	total.add(w.follow(refs[early:], at, 0))
 	if w.mode == everything && (at.edits.entries != nil || at.edits.charts != nil) {
-		w.Rewritten[at.file] = at.edits.kustomization(k)
+		w.Rewritten[at.file] = at.edits.kustomization(k.Kustomization)
 	}
 	return total
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/api/types"
 
 	"slipway.dev/slipway/internal/repo/chart"
 	"slipway.dev/slipway/internal/repo/source"
@@ -89,6 +90,9 @@ type Folder struct {
 	Incomplete bool
 
 	extent
+	// file is its kustomization, if that was followed, and parsed what it holds.
+	file   string
+	parsed *types.Kustomization
 	// hasCharts is set if it, or one of its bases, names a chart.
 	hasCharts bool
 }

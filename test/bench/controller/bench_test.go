@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 )
@@ -36,11 +37,10 @@ func BenchmarkController(b *testing.B) {
 	r.atMost("Peak memory", p.peak(), 300, "MiB")
 	p.stop()
 
-	before := restart(f, r, "a restart")
+	before := restarts(f, r, "a restart")
 	r.atMost("Peak memory after a restart", before, 300, "MiB")
 	f.addUnrelated(unrelated)
-	after := restart(f, r, "a restart among unrelated objects")
-	// The peak moves by some percent with the timing of garbage collection.
+	after := restarts(f, r, "a restart among unrelated objects")
 	r.atMost(fmt.Sprintf("Peak memory with %d unrelated Secrets and Deployments each", unrelated), after, before*1.1, "MiB")
 }
 
@@ -62,17 +62,25 @@ func firstStart(f *fleet, r *report) (p *process) {
 	return p
 }
 
-// restart returns the peak memory of a controller that finds nothing to do.
-func restart(f *fleet, r *report, what string) float64 {
-	var p *process
-	written := f.writesDuring(what, func() {
-		p = f.start()
-		p.settle()
-	})
-	defer p.stop()
+// restarts returns the peak memory of a controller that finds nothing to do. That is the median of three, since it
+// moves with the timing of garbage collection.
+func restarts(f *fleet, r *report, what string) float64 {
+	var peaks [3]float64
+	written := 0
+	for i := range peaks {
+		var p *process
+		written += f.writesDuring(what, func() {
+			p = f.start()
+			p.settle()
+		})
+		// A controller that does not work would write nothing either.
+		f.changes(10)
+		f.check()
+		peaks[i] = p.peak()
+		p.stop()
+	}
 	r.atMost("Writes after "+what, float64(written), 0, "")
-	// A controller that does not work would write nothing either.
-	f.changes(10)
-	f.check()
-	return p.peak()
+	f.b.Logf("peak memory after %s: %.0f MiB", what, peaks)
+	slices.Sort(peaks[:])
+	return peaks[1]
 }

@@ -37,7 +37,7 @@ func (f *fleet) start() *process {
 	last := f.leader()
 	fixture.Must(f.b, cmd.Start())
 	p := &process{f.b, cmd.Process.Pid, sync.OnceFunc(func() {
-		// It returns up its lease on this signal, so that the next one need not wait.
+		// It gives up its lease on this signal, so that the next one need not wait.
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		if err := cmd.Wait(); err != nil || f.b.Failed() {
 			text, _ := os.ReadFile(log.Name())
