@@ -66,7 +66,7 @@ What cannot be proven is left as it is, and the exit code is 1. For -, it prints
 }
 
 func planMigration(ctx context.Context, env Env, files tree.Tree, scope migrate.Scope) (*migrate.Plan, error) {
-	defer env.prepareRender()()
+	defer env.prepareRender(new(collector))()
 	defer startProgress(env, "migrating and proving").stop()
 	return pipelines.Migrate(ctx, files, scope)
 }

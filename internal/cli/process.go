@@ -30,12 +30,12 @@ func Main(version string) int {
 
 // prepareRender sets up the process for a command that renders. Call done before connecting to a hub, whose login
 // plugin may prompt on standard error.
-func (env Env) prepareRender() (done func()) {
+func (env Env) prepareRender(gc *collector) (done func()) {
 	if !env.ownsProcess {
 		return func() {}
 	}
 	if env.Getenv("GOGC") == "" && env.Getenv("GOMEMLIMIT") == "" {
-		collectSeldom()
+		gc.pace()
 	}
 	// kustomize prints its deprecation warnings to os.Stderr, once per cluster, and accepts no writer.
 	// A nil file fails every write. slipway's own output goes to env.Stderr.

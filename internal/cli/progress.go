@@ -111,8 +111,12 @@ func firstPhase(at fetch.Location) string {
 // startRun prepares the process for a run with these options, and shows the run's progress until stop is called.
 // first describes the run's first phase, and last what it does with its output, if anything.
 func startRun(env Env, first string, opts *pipelines.Options, last string) (stop func()) {
-	done, p := env.prepareRender(), startProgress(env, first)
-	opts.Progress = p.count
+	gc := new(collector)
+	done, p := env.prepareRender(gc), startProgress(env, first)
+	opts.Progress = func(total int) {
+		gc.folders.Store(int64(total))
+		p.count(total)
+	}
 	if last != "" {
 		opts.Checked = func() { p.setText(last) }
 	}

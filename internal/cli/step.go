@@ -56,7 +56,7 @@ func stepCommand(env Env, use, short string, run func(context.Context, *stepCall
 	cmd.Flags().StringArrayVar(&resultFiles, "result", nil, "write the result of this `FILE`'s name to it; repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c := &stepCall{Steps: pipelines.Steps{Work: step.Workspace(work)}, env: env, results: step.Results{}}
-		c.endRender = env.prepareRender()
+		c.endRender = env.prepareRender(new(collector))
 		defer c.endRender()
 		err := c.selectFolders(args)
 		if err == nil {
