@@ -101,8 +101,10 @@ func TestInlinedBasesGiveWhatKustomizeGives(t *testing.T) {
 		fixture.Same(t, fmt.Sprint("the objects of seed ", seed), want, f.Objects)
 		if err != nil {
 			refused++
-		} else if len(builder.Walk("c").Inlined()) > 0 {
+		} else if b := builder.newBuild(f); len(b.Inlined()) > 0 {
 			inlined++
+			_, err := b.kustomizeWith(nil, b.Inlined()) // Build would hide an error by trying again
+			fixture.Must(t, err)
 		}
 	}
 	if inlined < layouts/10 || refused < layouts/10 {

@@ -154,17 +154,23 @@ func (b *bench) oneFolder(ctx context.Context, transport string) ([]row, error) 
 	return []row{within(fmt.Sprintf("first publish, %d clusters in one folder", f.clusters), m[0].wall, "kustomize build", m[1].wall, 2)}, nil
 }
 
-// atScale has one first publish of the large fleet, since a run that long varies little.
+// atScale has one first publish of the large fleet, since a run that long varies little. The small fleet is timed before
+// and after it, so that a drift in the machine's speed affects both alike.
 func (b *bench) atScale(ctx context.Context, transport string) ([]row, error) {
 	var small *remote
-	smallFirst, err := alternate(ctx, b.firstRuns, b.onNewRemote(transport, usual(b.clusters), func(r *remote, ctx context.Context) (sample, error) {
+	publishSmall := b.onNewRemote(transport, usual(b.clusters), func(r *remote, ctx context.Context) (sample, error) {
 		small = r
 		return r.publishFirst(ctx)
-	}))
+	})
+	before, err := alternate(ctx, b.firstRuns, publishSmall)
 	if err != nil {
 		return nil, err
 	}
 	large, first, err := b.newPublished(ctx, transport, usual(10*b.clusters))
+	if err != nil {
+		return nil, err
+	}
+	after, err := alternate(ctx, b.firstRuns, publishSmall)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +180,7 @@ func (b *bench) atScale(ctx context.Context, transport string) ([]row, error) {
 	}
 	of, tenth := fmt.Sprintf(", %d clusters", 10*b.clusters), fmt.Sprint(b.clusters, " clusters")
 	return []row{
-		within("first publish (one run)"+of, first.wall, tenth, smallFirst[0].wall, 12),
+		within("first publish (one run)"+of, first.wall, tenth, (before[0].wall+after[0].wall)/2, 12),
 		memoryUnder("first publish (one run)"+of, first.peak, 1024),
 		within("one-cluster change"+of, change[1].wall, tenth, change[0].wall, 12),
 		memoryUnder("one-cluster change"+of, change[1].peak, 1024),

@@ -1,6 +1,7 @@
 package kustomization
 
 import (
+	"bytes"
 	"path"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"slipway.dev/slipway/internal/repo/source"
 	"slipway.dev/slipway/internal/repo/tree"
+	"slipway.dev/slipway/internal/yaml/yamltext"
 )
 
 // Inlined returns kustomizations, by file, in which each base that only lists resources is replaced by its list.
@@ -25,7 +27,8 @@ func (w *Walk) Inlined() map[string][]byte {
 		}
 		edited := *folder.parsed
 		if edited.Resources = w.expand(key.dir, ".", edited.Resources); !slices.Equal(edited.Resources, folder.parsed.Resources) {
-			inlined[folder.file] = new(edits).kustomization(&edited)
+			// JSON is the cheapest YAML to write. Only this character, a line break to YAML, would be read as another.
+			inlined[folder.file] = bytes.ReplaceAll(yamltext.ToJSON(edited), []byte("\u0085"), []byte(`\u0085`))
 		}
 	}
 	return inlined

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"sigs.k8s.io/kustomize/api/types"
 
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -63,8 +62,8 @@ func (e *edits) apply(value any, embedded bool) any {
 }
 
 // kustomization returns k with copies for URLs, and resources for charts.
-func (e *edits) kustomization(k *types.Kustomization) []byte {
-	edited := *k
+func (e *edits) kustomization(k *kustomization) []byte {
+	edited := *k.Kustomization
 	edited.HelmCharts, edited.HelmGlobals = nil, nil
 	edited.Resources = slices.Concat(edited.Resources, e.charts)
 	value, _ := yamltext.FromJSON(yamltext.ToJSON(edited))

@@ -147,7 +147,7 @@ func (w *Walk) accumulate(k *kustomization, at place) extent {
 	total.add(w.helmCharts(k, at))
 	total.add(w.follow(refs[early:], at, 0))
 	if w.mode == everything && (at.edits.entries != nil || at.edits.charts != nil) {
-		w.Rewritten[at.file] = at.edits.kustomization(k.Kustomization)
+		w.Rewritten[at.file] = at.edits.kustomization(k)
 	}
 	return total
 }
