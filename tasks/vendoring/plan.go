@@ -40,9 +40,12 @@ func (g *gatherer) plan() ([]Change, edits, error) {
 	if e.remove, err = g.unreached(); err != nil {
 		return nil, edits{}, err
 	}
+	if e.kept, err = g.edited(e, index); err != nil {
+		return nil, edits{}, err
+	}
 	changes := []Change{}
 	for _, root := range slices.Sorted(maps.Keys(index)) {
-		change := Change{Entry: index[root], Path: root, Action: cmp.Or(actions[root], Unchanged)}
+		change := Change{Entry: index[root], Path: root, Action: cmp.Or(actions[root], Unchanged), Kept: e.kept[root]}
 		if change.Action == Updated {
 			change.Was = g.old[root].Pin()
 		}

@@ -31,13 +31,16 @@ func (r Result) Summary() string {
 			what = c.Path + ", a copy that the index does not list"
 		}
 		fmt.Fprintln(&text, escape.Line(fmt.Sprintf("%-8s  %s", c.Action, what)))
+		if c.Kept != "" {
+			fmt.Fprintf(&text, "%-8s  the edited copy in %s, which Git ignores\n", "kept", c.Kept)
+		}
 	}
 	inputs := english.Count(kept, "input")
 	switch failed := finding.HasError(r.Findings); {
 	case failed && changed == 0:
 		text.WriteString("Nothing was changed.\n")
 	case failed:
-		fmt.Fprintf(&text, "%s vendored. Mend the errors, and run `slipway vendor` again.\n", inputs)
+		fmt.Fprintf(&text, "%s vendored. Fix the errors, and run `slipway vendor` again.\n", inputs)
 	case changed > 0:
 		fmt.Fprintf(&text, "%s vendored. Commit %s/.\n", inputs, vendored.Dir)
 	case kept > 0:

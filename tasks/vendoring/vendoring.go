@@ -49,6 +49,8 @@ type Change struct {
 	Action Action `json:"action"`
 	// Was is the pin before an update.
 	Was string `json:"was,omitempty"`
+	// Kept is the folder to which the earlier copy was moved, if someone had edited it.
+	Kept string `json:"kept,omitempty"`
 }
 
 // Result is what a run did.

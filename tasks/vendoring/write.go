@@ -20,6 +20,8 @@ type edits struct {
 	// copies are to be written, by their folder.
 	copies map[string]*snapshot
 	remove []string
+	// kept maps those of both that were edited to where they go.
+	kept map[string]string
 	// index is nil if it stays as it is, and empty if it goes.
 	index vendored.Index
 }
@@ -47,6 +49,11 @@ func (e edits) apply(dir string) (err error) {
 		names = append(names, vendored.IndexFile)
 	}
 	for _, name := range slices.Concat(names, e.remove) {
+		if to, edited := e.kept[name]; edited {
+			if err := keep(root, name, to); err != nil {
+				return err
+			}
+		}
 		if err := swap(root, name); err != nil {
 			return err
 		}

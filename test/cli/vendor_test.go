@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -259,9 +260,22 @@ func TestVendorAddsRestoresAndRemovesAndMovesNoPin(t *testing.T) {
 	} {
 		damaged.Write(t, repo.Dir)
 		drive.Run(t, "check", repo.Dir).Expect(t, 1, "differs from its digest", "slipway vendor")
-		vendor(t, nil, args, "restored")
-		fixture.Same(t, "the repo", whole, fixture.Read(t, repo.Dir))
+		kept := vendor(t, nil, args, "restored").Inputs[0].Kept
+		fixture.Same(t, "the repo", whole, fixture.Read(t, repo.Dir).Without(cmp.Or(kept, "none")))
+		if kept == "" && len(damaged) < len(whole) {
+			continue
+		}
+		fixture.Same(t, "the edited copy", damaged.Under(root).Without(".gitignore"), fixture.Read(t, repo.Dir).Under(kept).Without(".gitignore"))
+		fixture.Same(t, "what Git would add of it", "", repo.Git("status", "--porcelain", "--", kept))
+		drive.Run(t, "check", repo.Dir).Expect(t, 0)
+		vendor(t, nil, args)
+		fixture.Read(t, repo.Dir).Append(root+"/a/objects.yaml", "# again\n").Write(t, repo.Dir)
+		if next := vendor(t, nil, args, "restored").Inputs[0].Kept; next == kept || fixture.Read(t, repo.Dir)[next+"/a/objects.yaml"] == "" {
+			t.Errorf("the first edit is kept in %q, and the second in %q", kept, next)
+		}
 	}
+	whole.Append(root+"/a/objects.yaml", "# edited\n").Without("clusters/a", "clusters/b").Write(t, repo.Dir)
+	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed", "kept      the edited copy in vendor/")
 	for want, broken := range map[string]fixture.Files{
 		"bases/b does not exist":       whole.Without("bases"),
 		"bases/b/kustomization.yaml:":  whole.Append("bases/b/kustomization.yaml", "unknown: 1\n"),
