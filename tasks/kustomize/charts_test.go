@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -206,6 +207,7 @@ func TestUnstableCharts(t *testing.T) {
 
 func TestChartErrorsQuoteNoValue(t *testing.T) {
 	const canary = "canarybird"
+	forms := regexp.MustCompile(`(?i)canary|Y2FuYXJ5|MNQW4YLS`) // also in base64 and base32
 	values := "a: " + canary + "\nt: '" + canary + " {{ nothing }}'\nm: {k: " + canary + "}\n"
 	all := []fixture.Files{
 		withTemplate("v", "a: !!int "+canary),
@@ -216,13 +218,14 @@ func TestChartErrorsQuoteNoValue(t *testing.T) {
 	}
 	for _, field := range []string{
 		"{{ fail .Values.a }}", "{{ fail (b64enc .Values.a) }}", "{{ fail (toJson .Values) }}", "{{ tpl .Values.t . }}",
+		"{{ fail (upper .Values.a) }}", "{{ required (trunc 8 .Values.a) nil }}", "{{ fail (b32enc .Values.a) }}", "{{ tpl `{{ fail (upper .Values.a) }}` . }}",
 		"{{ range .Values.a }}{{ end }}", "{{ include .Values.a . }}", "{{ semver .Values.a }}", "*{{ .Values.a }}", "!!int {{ .Values.a }}",
 	} {
 		all = append(all, withTemplate(field, values))
 	}
 	for i, files := range all {
 		findings := build(t, files, "c").After.Findings
-		if text := fmt.Sprint(findings); len(findings) == 0 || strings.Contains(text, canary[:6]) || strings.Contains(text, "Y2FuYXJ5") {
+		if text := fmt.Sprint(findings); len(findings) == 0 || forms.MatchString(text) {
 			t.Errorf("case %d: %s", i, text)
 		}
 	}

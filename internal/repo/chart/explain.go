@@ -17,7 +17,10 @@ import (
 var (
 	templateLine = regexp.MustCompile(`([^\s("]+/templates/[^:\n"]+):(\d+)(?::\d+)?`)
 	framing      = regexp.MustCompile(`^\)?:?\s*(executing "[^"]*" at )?`)
-	quotedTpl    = regexp.MustCompile(`(execution for|cannot parse template) "(\\.|[^"\\])*"`)
+	// ownMessage starts the error of a template that calls fail or required.
+	ownMessage = regexp.MustCompile(`execution error at \(`)
+	word       = regexp.MustCompile(`[\pL\pN]+`)
+	quotedTpl  = regexp.MustCompile(`(execution for|cannot parse template) "(\\.|[^"\\])*"`)
 )
 
 // explain turns an error of Helm's engine into a finding at the innermost template that it names.
@@ -33,7 +36,7 @@ func (r *Release) explain(err error, w *world) finding.Finding {
 		return finding.New(finding.LimitExceeded, "%v", w.exceeded).At(r.position(name, line))
 	}
 	const longest = 500 // a template that includes itself gives its name a thousand times
-	message = strings.Join(strings.Fields(r.scrub(message)), " ")
+	message = strings.Join(strings.Fields(r.scrub(message, ownMessage.MatchString(err.Error()))), " ")
 	if len(message) > longest {
 		message = "…" + strings.ToValidUTF8(message[len(message)-longest:], "")
 	}
@@ -41,7 +44,8 @@ func (r *Release) explain(err error, w *world) finding.Finding {
 }
 
 // scrub removes the values from a message. Nothing says which are secret. What a template spells out stays.
-func (r *Release) scrub(message string) string {
+// A template's own message may hold a value in any form, so it also loses every other word but the shortest.
+func (r *Release) scrub(message string, own bool) string {
 	var values, names []string
 	for path, leaf := range leaves(r.values) {
 		names = append(names, strings.Join(path, "."))
@@ -54,6 +58,9 @@ func (r *Release) scrub(message string) string {
 		if strings.HasPrefix(f.Name, "templates/") {
 			names = append(names, name, string(f.Data))
 		}
+	}
+	if own {
+		values = append(values, word.FindAllString(message, -1)...)
 	}
 	return secret.ScrubParts(message, values, names)
 }
