@@ -88,7 +88,8 @@ func TestKindsMayComeAndGoAndBeForbidden(t *testing.T) {
 		})
 	}
 	fleet.awaitClusters("&{1 1 map[Missing:1]}")
-	expectMetrics(t, c.Metrics, `slipway_clusters{phase="Missing"} 1`, `slipway_clusters{phase="Running"} 0`, `slipway_fleet_condition{condition="Authorized",fleet="only"} 1`)
+	expectMetrics(t, c.Metrics, `slipway_(clusters|fleet|kind)\w*`,
+		`slipway_clusters{phase="Missing"} 1`, `slipway_clusters{phase="Running"} 0`, `slipway_fleet_condition{condition="Authorized",fleet="only"} 1`)
 	var events eventsv1.EventList
 	fixture.Must(t, h.Client.List(t.Context(), &events, client.InNamespace("default")))
 	if !slices.ContainsFunc(events.Items, func(e eventsv1.Event) bool {
@@ -100,7 +101,8 @@ func TestKindsMayComeAndGoAndBeForbidden(t *testing.T) {
 	fixture.Same(t, "the Fleet's health", "Suspended", status)
 }
 
-func expectMetrics(t *testing.T, url string, lines ...string) {
+// expectMetrics requires the lines, and the metrics that the shipped alerts use and that match a pattern.
+func expectMetrics(t *testing.T, url, pattern string, lines ...string) {
 	t.Helper()
 	response, err := http.Get(url)
 	fixture.Must(t, err)
@@ -109,7 +111,7 @@ func expectMetrics(t *testing.T, url string, lines ...string) {
 	fixture.Must(t, err)
 	alerts, err := os.ReadFile(fixture.Root(t, "kustomize/components/monitoring/monitoring.yaml"))
 	fixture.Must(t, err)
-	for _, want := range append(lines, regexp.MustCompile(`slipway_(clusters|fleet\w+|kind\w+)`).FindAllString(string(alerts), -1)...) {
+	for _, want := range append(lines, regexp.MustCompile(pattern).FindAllString(string(alerts), -1)...) {
 		if !strings.Contains(string(body), want) {
 			t.Errorf("the metrics lack %s", want)
 		}

@@ -2,10 +2,6 @@ package controller_test
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -151,7 +147,8 @@ func TestARolloutStopsResumesAndEnds(t *testing.T) {
 	r.awaitCondition(v1alpha1.ConditionRolloutStopped, "True ClustersFailed: in ring canary, 1 cluster failed: clusters/a")
 	r.awaitCommitStatus(bad, "failure", "the rollout has stopped")
 	r.expectNoRun()
-	expectAlertsToHaveMetrics(t, r.controller.Metrics, `slipway_rollout_clusters{fleet="rings",ring="canary",state="Failed"} 1`,
+	expectMetrics(t, r.controller.Metrics, `slipway_(clusters|fleet|kind|rollout)\w*`,
+		`slipway_rollout_clusters{fleet="rings",ring="canary",state="Failed"} 1`,
 		`slipway_fleet_condition{condition="RolloutStopped",fleet="rings"} 1`, `slipway_rollout_phase{fleet="rings",phase="Stopped"} 1`)
 
 	superseded := r.change(hub.Ringed("v2", settings))
@@ -248,25 +245,4 @@ func TestARolloutSaysWhyAStatusIsUnknown(t *testing.T) {
 	r.awaitRollout("early StatusUnknown: in ring canary, the status of clusters/a is unknown: " +
 		"nothing shows whether its output is applied: listing applications.argoproj.io")
 	r.expectNoRun()
-}
-
-func expectAlertsToHaveMetrics(t *testing.T, url string, lines ...string) {
-	t.Helper()
-	response, err := http.Get(url)
-	fixture.Must(t, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	fixture.Must(t, err)
-	alerts, err := os.ReadFile(fixture.Root(t, "kustomize/components/monitoring/monitoring.yaml"))
-	fixture.Must(t, err)
-	for _, name := range regexp.MustCompile(`slipway_\w+`).FindAllString(string(alerts), -1) {
-		if name != "slipway_pools" { // these clusters have none
-			lines = append(lines, "\n"+name+"{")
-		}
-	}
-	for _, want := range lines {
-		if !strings.Contains(string(body), want) {
-			t.Errorf("the metrics lack %s", want)
-		}
-	}
 }
