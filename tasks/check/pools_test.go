@@ -64,7 +64,7 @@ func TestPools(t *testing.T) {
 			Edit(configFile, "baseDomain: example.com\n", "")),
 		"one entry's region": gives(poolOf(two, named, configPatch("e2", strings.Replace(region, "us-east-1", "eu-west-1", 1))),
 			"error install-config-invalid clusters/a clusters/a/extra.yaml:13 with the inventory entry e2, the install-config's region"),
-		"every entry mends the template": gives(poolOf(one, configPatch("e1", region)).Edit(configFile, "us-east-1", "placeholder")),
+		"every entry fixes the template": gives(poolOf(one, configPatch("e1", region)).Edit(configFile, "us-east-1", "placeholder")),
 		"pool-wide patches come first": gives(poolOf(one+"  customizationRef: {name: all}\n", cdc("all", entry("openshift/m.yaml", "{op: add, path: /x, value: v}")),
 			cdc("e1", entry("openshift/m.yaml", "{op: remove, path: /x}"))).With(sample())),
 		"entries do not see each other": gives(poolOf(two, cdc("e1", entry("openshift/m.yaml", "{op: add, path: /x, value: v}")),
@@ -146,4 +146,14 @@ func TestCorpus(t *testing.T) {
 		"warning reference-missing clusters/hcp-02 clusters/hcp-02/hostedcluster.yaml:27 ...aws-credentials-test",
 		`error install-config-invalid clusters/ocp-01 clusters/ocp-01/install-config.yaml:13 "us-west-2" is not a zone`,
 		`error install-config-invalid clusters/ocp-01 clusters/ocp-01/install-config.yaml:32 "us-west-2" is not a zone`)
+}
+
+func TestZonesOfAMachinePool(t *testing.T) {
+	zones := func(list string) files {
+		return fixture.Hive("a").With(fixture.PoolPatch("c", "", "{op: add, path: /spec/platform/aws/zones, value: "+list+"}"))
+	}
+	table{
+		"of the region":    gives(zones("[us-east-1a, us-east-1-bos-1a]")),
+		"another region's": gives(zones("[us-east-1a, us-west-2b]"), `error pool-zone clusters/a customizations/c.yaml..."us-west-2b" is not a zone of the region us-east-1`),
+	}.run(t)
 }

@@ -2,10 +2,8 @@ package hive
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
@@ -97,14 +95,14 @@ func configPlatform(in *Install) []finding.Finding {
 
 func configMachinePools(in *Install) []finding.Finding {
 	platform := Platform(in.Config.Map("platform"))
-	findings := zones(in, platform, in.Config.Map("platform", platform, "defaultMachinePlatform"),
+	findings := configZones(in, platform, in.Config.Map("platform", platform, "defaultMachinePlatform"),
 		"platform", platform, "defaultMachinePlatform")
 	check := func(pool object.Object, at ...string) {
 		if _, isNumber := pool.Int("replicas"); !isNumber && pool["replicas"] != nil {
 			findings = append(findings, invalidConfig("replicas is %s, and must be a whole number", yamltext.TypeName(pool["replicas"])).
 				Of(in.InConfig(append(at, "replicas")...)))
 		}
-		findings = append(findings, zones(in, platform, pool.Map("platform", platform), append(at, "platform", platform)...)...)
+		findings = append(findings, configZones(in, platform, pool.Map("platform", platform), append(at, "platform", platform)...)...)
 	}
 	check(in.Config.Map("controlPlane"), "controlPlane")
 	for i, pool := range in.Config.Maps("compute") {
@@ -113,27 +111,6 @@ func configMachinePools(in *Install) []finding.Finding {
 	if compute := in.Config["compute"]; compute != nil && in.Config.List("compute") == nil {
 		findings = append(findings, invalidConfig("compute is %s, and must be a list", yamltext.TypeName(compute)).
 			Of(in.InConfig("compute")))
-	}
-	return findings
-}
-
-// zoneSuffixes say what follows the region in a zone's name. On AWS that includes Local and Wavelength Zones.
-var zoneSuffixes = map[string]*regexp.Regexp{
-	"aws": regexp.MustCompile(`^([a-z]|-[a-z].+)$`), "gcp": regexp.MustCompile(`^-[a-z].*$`), "ibmcloud": regexp.MustCompile(`^-[0-9]$`),
-}
-
-func zones(in *Install, platform string, machines object.Object, at ...string) []finding.Finding {
-	var findings []finding.Finding
-	region, suffix := in.Config.String("platform", platform, "region"), zoneSuffixes[platform]
-	for i, value := range machines.List("zones") {
-		zone, _ := value.(string)
-		rest, inRegion := strings.CutPrefix(zone, region)
-		if region == "" || suffix == nil || inRegion && suffix.MatchString(rest) {
-			continue
-		}
-		example := region + map[string]string{"aws": "a", "gcp": "-b", "ibmcloud": "-1"}[platform]
-		findings = append(findings, invalidConfig("%q is not a zone of the region %s", zone, region).
-			Of(in.InConfig(slices.Concat(at, []string{"zones", strconv.Itoa(i)})...)).WithHint("a zone there is named like %s", example))
 	}
 	return findings
 }

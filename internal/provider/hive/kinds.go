@@ -53,9 +53,7 @@ func (Provider) Kinds() []provider.Kind {
 		{Kind: ClusterImageSet, Removed: imageSetRemoved, Facts: imageSetFacts, Validate: webhook(admission.ClusterImageSet)},
 		{Kind: CustomizationKind, Facts: customizationFacts, PatchesReferrer: true},
 		{Kind: MachinePool, Role: provider.Pool, Judged: []string{"platform"}, Frozen: frozenPool, Validate: webhook(admission.MachinePool),
-			Destroys: removedZones, OutlivesCluster: clusterIsPreserved, ClusterRef: func(o object.Object) object.Reference {
-				return provider.RefByName(o, ClusterDeployment, "spec", "clusterDeploymentRef", "name")
-			}},
+			Destroys: removedZones, OutlivesCluster: clusterIsPreserved, ClusterRef: clusterOfPool},
 		{Kind: ClusterClaim, Role: provider.Vital, Destroys: claimLifetime, References: func(o object.Object) []object.Reference {
 			return []object.Reference{provider.RefByName(o, ClusterPool, "spec", "clusterPoolName")}
 		}},

@@ -19,6 +19,7 @@ const (
 	RuleCredentialsIncomplete finding.RuleID = "credentials-incomplete"
 	RuleCredentialsLegacy     finding.RuleID = "credentials-legacy"
 	RuleInstallOnly           finding.RuleID = "install-only"
+	RulePoolZone              finding.RuleID = "pool-zone"
 )
 
 //go:embed explain/*.md
@@ -53,6 +54,9 @@ func (Provider) Rules() []provider.Rule {
 	}, {
 		ID: RuleCredentialsLegacy, Severity: finding.Warning, Scope: provider.HubFolder, // reported with credentials-mode
 		Summary: "the cloud credential operator's deprecated ConfigMap is in use",
+	}, {
+		ID: RulePoolZone, Severity: finding.Error, Scope: provider.HubFolder, Check: poolZones,
+		Summary: "a Hive MachinePool lists a zone that is not in its cluster's region",
 	}, {
 		ID: RuleInstallOnly, Severity: finding.Warning, Scope: provider.Update, CheckUpdate: installOnly,
 		Summary: "the change is under a ClusterDeployment's provisioning, and does not reach a running cluster",
