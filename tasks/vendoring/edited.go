@@ -12,16 +12,13 @@ import (
 	"slipway.dev/slipway/internal/repo/vendored"
 )
 
-const editedIgnore = "# Written by `slipway vendor`: this copy was edited, and has been replaced. Delete it when you are done with it.\n*\n"
+const editedIgnore = "# Written by `slipway vendor`: this copy may have edits, and is no longer used. Delete it when you are done with it.\n*\n"
 
-// edited returns the copies that are to be replaced or removed, and whose content was not downloaded as it is.
+// edited returns the copies that are to be replaced or removed, and that no digest shows to be as they were downloaded.
 // It maps each to the folder in which it is to be kept.
 func (g *gatherer) edited(e edits, index vendored.Index) (map[string]string, error) {
 	kept := map[string]string{}
 	for _, root := range slices.Concat(slices.Collect(maps.Keys(e.copies)), e.remove) {
-		if _, listed := index[root]; !listed { // an earlier run has left it
-			continue
-		}
 		kind, err := g.view.repo.Kind(root)
 		if err != nil {
 			return nil, err

@@ -57,7 +57,7 @@ func (g *gatherer) plan() ([]Change, edits, error) {
 	}
 	for _, root := range e.remove {
 		if _, listed := g.old[root]; !listed {
-			changes = append(changes, Change{Path: root, Action: Removed})
+			changes = append(changes, Change{Path: root, Action: Removed, Kept: e.kept[root]})
 		}
 	}
 	if !reflect.DeepEqual(index, g.old) {

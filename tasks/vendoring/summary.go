@@ -32,7 +32,7 @@ func (r Result) Summary() string {
 		}
 		fmt.Fprintln(&text, escape.Line(fmt.Sprintf("%-8s  %s", c.Action, what)))
 		if c.Kept != "" {
-			fmt.Fprintf(&text, "%-8s  the edited copy in %s, which Git ignores\n", "kept", c.Kept)
+			fmt.Fprintf(&text, "%-8s  any edits to it in %s, which Git ignores\n", "kept", c.Kept)
 		}
 	}
 	inputs := english.Count(kept, "input")

@@ -49,7 +49,7 @@ type Change struct {
 	Action Action `json:"action"`
 	// Was is the pin before an update.
 	Was string `json:"was,omitempty"`
-	// Kept is the folder to which the earlier copy was moved, if someone had edited it.
+	// Kept is the folder to which the earlier copy was moved, if it may have been edited.
 	Kept string `json:"kept,omitempty"`
 }
 

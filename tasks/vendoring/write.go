@@ -20,7 +20,7 @@ type edits struct {
 	// copies are to be written, by their folder.
 	copies map[string]*snapshot
 	remove []string
-	// kept maps those of both that were edited to where they go.
+	// kept maps those of both that may have been edited to where they go.
 	kept map[string]string
 	// index is nil if it stays as it is, and empty if it goes.
 	index vendored.Index

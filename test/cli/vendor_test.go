@@ -275,7 +275,7 @@ func TestVendorAddsRestoresAndRemovesAndMovesNoPin(t *testing.T) {
 		}
 	}
 	whole.Append(root+"/a/objects.yaml", "# edited\n").Without("clusters/a", "clusters/b").Write(t, repo.Dir)
-	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed", "kept      the edited copy in vendor/")
+	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed", "kept      any edits to it in vendor/")
 	for want, broken := range map[string]fixture.Files{
 		"bases/b does not exist":       whole.Without("bases"),
 		"bases/b/kustomization.yaml:":  whole.Append("bases/b/kustomization.yaml", "unknown: 1\n"),
@@ -293,7 +293,11 @@ func TestVendorAddsRestoresAndRemovesAndMovesNoPin(t *testing.T) {
 
 	const unlisted = "vendor/left@0123456789ab"
 	whole.With(fixture.Files{unlisted + "/.gitignore": whole[root+"/.gitignore"]}).Write(t, repo.Dir)
-	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed   "+unlisted)
+	drive.Run(t, "vendor", repo.Dir).Expect(t, 0, "removed   "+unlisted, "in vendor/left.edited-1@0123456789ab")
+
+	whole.With(fixture.Files{root + "/a/.DS_Store": "the Finder was here"}).Write(t, repo.Dir)
+	drive.Run(t, "check", repo.Dir).Expect(t, 0)
+	vendor(t, nil, args)
 
 	whole.Without("clusters/b").Write(t, repo.Dir)
 	vendor(t, nil, args, "adjusted")
