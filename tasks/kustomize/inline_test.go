@@ -122,6 +122,12 @@ func TestBasesThatInliningCouldChange(t *testing.T) {
 			"c/list/kustomization.yaml": "resources: [objects.yaml]\n",
 			"c/list/objects.yaml":       objects,
 		},
+		"a kustomization as a resource": {
+			"c/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nmetadata: {name: k}\n" +
+				"resources: [list, kustomization.yaml]\n",
+			"c/list/kustomization.yaml": "resources: [objects.yaml]\n",
+			"c/list/objects.yaml":       objects,
+		},
 		"a path like a URL": {
 			"c/kustomization.yaml":                "resources: [./github.com]\n",
 			"c/github.com/kustomization.yaml":     "resources: [a/b]\n",
@@ -132,5 +138,15 @@ func TestBasesThatInliningCouldChange(t *testing.T) {
 		want, err := libraryBuild(filepath.Join(files.Dir(t), "c"))
 		fixture.Must(t, err)
 		fixture.Same(t, name, want, mustBuild(t, files))
+	}
+}
+
+func TestAnEmptyEntryIsRefused(t *testing.T) {
+	t.Parallel()
+	files := fixture.Folder("list", fixture.ConfigMap("a", "v")).With(fixture.Files{"c/kustomization.yaml": "namespace: x\nresources:\n- ../list\n"})
+	for _, file := range []string{"c/kustomization.yaml", "list/kustomization.yaml"} {
+		if findings := build(t, files.Append(file, "-\n"), "c").After.Findings; !strings.Contains(fmt.Sprint(findings), "cannot be empty") {
+			t.Errorf("with an empty entry in %s: %+v", file, findings)
+		}
 	}
 }

@@ -60,13 +60,21 @@ func (w *Walk) isList(folder *Folder) bool {
 
 // canInline reports whether the build is free of all that depends on which bases there are.
 func (w *Walk) canInline() bool {
-	embedsKustomization := func(s Source) bool { return s.Role == Bytes && source.IsKustomization(path.Base(s.Text)) }
-	if w.CustomSchema || slices.ContainsFunc(w.Sources, embedsKustomization) {
+	namesKustomization := func(s Source) bool { return source.IsKustomization(path.Base(s.Text)) }
+	if w.CustomSchema || slices.ContainsFunc(w.Sources, namesKustomization) {
 		return false
 	}
 	for key, folder := range w.visited {
-		k := folder.parsed // kustomize merges field specs of the user's differently if a base has come first
-		if k == nil || key.pluginsOf != "" || len(k.Configurations)+len(k.Crds) > 0 || w.leadsAbove(key.dir, folder) {
+		k := folder.parsed
+		if k == nil || key.pluginsOf != "" {
+			return false
+		}
+		// kustomize merges the user's field specs differently if a base has come first.
+		if len(k.Configurations)+len(k.Crds) > 0 {
+			return false
+		}
+		// It refuses these. An empty entry, which the walk passes over, would name its own folder.
+		if slices.Contains(k.Resources, "") || w.leadsAbove(key.dir, folder) {
 			return false
 		}
 	}
