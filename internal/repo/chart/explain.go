@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/run/finding"
@@ -17,6 +18,10 @@ import (
 var (
 	templateLine = regexp.MustCompile(`([^\s("]+/templates/[^:\n"]+):(\d+)(?::\d+)?`)
 	framing      = regexp.MustCompile(`^\)?:?\s*(executing "[^"]*" at )?`)
+	// prose matches the words of Go's and Helm's own messages, with the names of types and small numbers.
+	prose = regexp.MustCompile(`^([A-Z]?[a-z]+(32|64)?|\d\d?|JSON|YAML)$`)
+	// escapes are what may touch a word in a template's format string.
+	escapes = regexp.MustCompile(`\\[nt]|%[a-z]`)
 	// ownMessage starts the error of a template that calls fail or required.
 	ownMessage = regexp.MustCompile(`execution error at \(`)
 	word       = regexp.MustCompile(`[\pL\pN]+`)
@@ -43,10 +48,11 @@ func (r *Release) explain(err error, w *world) finding.Finding {
 	return finding.New(finding.BuildFailed, "%s", message).At(r.position(name, line))
 }
 
-// scrub removes the values from a message. Nothing says which are secret. What a template spells out stays.
-// A template's own message may hold a value in any form, so it also loses every other word but the shortest.
+// scrub removes the values from a message. Nothing says which are secret, and a template may give one any form. So a
+// word stays only if the chart spells it out or, unless the message is the template's own, if it looks like prose.
 func (r *Release) scrub(message string, own bool) string {
-	var values, names []string
+	var values []string
+	names := []string{r.spec.Name, r.spec.ReleaseName, r.spec.Namespace}
 	for path, leaf := range leaves(r.values) {
 		names = append(names, strings.Join(path, "."))
 		if _, isBool := leaf.(bool); !isBool {
@@ -59,10 +65,13 @@ func (r *Release) scrub(message string, own bool) string {
 			names = append(names, name, string(f.Data))
 		}
 	}
-	if own {
-		values = append(values, word.FindAllString(message, -1)...)
-	}
-	return secret.ScrubParts(message, values, names)
+	spelled := sets.New(word.FindAllString(escapes.ReplaceAllString(strings.Join(names, " "), " "), -1)...)
+	return word.ReplaceAllStringFunc(secret.ScrubParts(message, values, names), func(w string) string {
+		if spelled.Has(w) || !own && prose.MatchString(w) {
+			return w
+		}
+		return "…"
+	})
 }
 
 // malformed finds the template whose output Helm cannot read.
