@@ -84,6 +84,7 @@ func TestChartsEqualKustomizeWithHelm(t *testing.T) {
 		"two releases":       site + "  releaseName: a\n  valuesInline: {tags: {extras: true}}\n- name: site\n  releaseName: b\n",
 		"transformed": site + "namespace: n2\nnameSuffix: -x\ncommonAnnotations: {a: b}\nimages: [{name: example.com/setup, newTag: v2}]\n" +
 			"configMapGenerator: [{name: own, literals: [a=b]}]\npatches: [{target: {kind: Pod}, patch: '- {op: add, path: /spec, value: {}}'}]\n",
+		"managed-by label":   site + "buildMetadata: [managedByLabel]\n",
 		"one base twice":     "resources: [../east, ../west]\nnamespace: top\n",
 		"component":          "components: [../part]\nnamespace: top\n",
 		"older fields":       "helmChartInflationGenerator:\n- {chartName: site, chartHome: ../charts, releaseName: o, values: v.yaml, valuesLocal: {workers: 8}}\n",
@@ -207,7 +208,7 @@ func TestUnstableCharts(t *testing.T) {
 
 func TestChartErrorsQuoteNoValue(t *testing.T) {
 	const canary = "canarybird"
-	forms := regexp.MustCompile(`(?i)canary|Y2FuYXJ5|MNQW4YLS`) // also in base64 and base32
+	forms := regexp.MustCompile(`(?i)canary|Y2FuYXJ5|MNQW4YLS|n-a-r|61 6e`) // also in base64, base32, letters and hex
 	values := "a: " + canary + "\nt: '" + canary + " {{ nothing }}'\nm: {k: " + canary + "}\n"
 	all := []fixture.Files{
 		withTemplate("v", "a: !!int "+canary),
@@ -219,6 +220,7 @@ func TestChartErrorsQuoteNoValue(t *testing.T) {
 	for _, field := range []string{
 		"{{ fail .Values.a }}", "{{ fail (b64enc .Values.a) }}", "{{ fail (toJson .Values) }}", "{{ tpl .Values.t . }}",
 		"{{ fail (upper .Values.a) }}", "{{ required (trunc 8 .Values.a) nil }}", "{{ fail (b32enc .Values.a) }}", "{{ tpl `{{ fail (upper .Values.a) }}` . }}",
+		`{{ .Values.a | upper | mustToDate "2006" }}`, `{{ fail (.Values.a | splitList "" | join "-") }}`, `{{ fail (printf "% x" .Values.a) }}`,
 		"{{ range .Values.a }}{{ end }}", "{{ include .Values.a . }}", "{{ semver .Values.a }}", "*{{ .Values.a }}", "!!int {{ .Values.a }}",
 	} {
 		all = append(all, withTemplate(field, values))

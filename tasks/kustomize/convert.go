@@ -1,6 +1,10 @@
 package kustomize
 
 import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/provenance"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"slipway.dev/slipway/internal/object"
@@ -21,5 +25,16 @@ func objectOf(resource *kyaml.RNode) (object.Object, error) {
 		}
 	}
 	m, _ := value.(map[string]any)
+	correctManagedBy(m)
 	return m, nil
+}
+
+// correctManagedBy gives the label of `buildMetadata: [managedByLabel]` the version of the kustomize release whose
+// library this is. The library takes that of the program that it runs in.
+func correctManagedBy(o object.Object) {
+	const prefix, release = "kustomize-", "v5.8.1"
+	version, found := strings.CutPrefix(o.String("metadata", "labels", konfig.ManagedbyLabelKey), prefix)
+	if found && version == provenance.GetProvenance().Semver() {
+		o.Set(prefix+release, "metadata", "labels", konfig.ManagedbyLabelKey)
+	}
 }
