@@ -20,6 +20,12 @@ func Parse(data []byte) Object {
 	return m
 }
 
+// AsApplied returns a document as kubectl and Argo CD read it, or nil if it is not a map to them.
+func AsApplied(doc *yaml.Node) Object {
+	o, _ := yamltext.AppliedValue(doc).(map[string]any)
+	return o
+}
+
 // From returns the object for a Go value of ours.
 func From[T any](typed T) Object {
 	value, _ := yamltext.FromJSON(yamltext.ToJSON(typed)) // it has just been written as JSON

@@ -81,6 +81,9 @@ func TestChartsEqualKustomizeWithHelm(t *testing.T) {
 		"override":           site + inline,
 		"merge":              site + inline + "  valuesMerge: merge\n",
 		"replace":            site + inline + "  valuesMerge: replace\n",
+		"yes and no":         site + "  valuesInline: {agent: {enabled: no}, spare: {a: off, b: 'no', y: [N, On]}}\n",
+		"no in a generator":  "generators:\n- |\n  " + strings.ReplaceAll(generator, "\n", "\n  ") + "valuesInline: {spare: {a: no}}\n",
+		"fails: no as text":  site + "commonAnnotations: {a: no}\n",
 		"two releases":       site + "  releaseName: a\n  valuesInline: {tags: {extras: true}}\n- name: site\n  releaseName: b\n",
 		"transformed": site + "namespace: n2\nnameSuffix: -x\ncommonAnnotations: {a: b}\nimages: [{name: example.com/setup, newTag: v2}]\n" +
 			"configMapGenerator: [{name: own, literals: [a=b]}]\npatches: [{target: {kind: Pod}, patch: '- {op: add, path: /spec, value: {}}'}]\n",

@@ -3,9 +3,6 @@ package kustomize
 import (
 	"reflect"
 
-	"go.yaml.in/yaml/v3"
-	kubeyaml "sigs.k8s.io/yaml"
-
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/run/finding"
 	"slipway.dev/slipway/internal/yaml/yamltext"
@@ -21,9 +18,9 @@ func (b *folderBuild) directory() object.Set {
 			if doc.Tag == "!!null" {
 				continue
 			}
-			o, err := asArgoCDReads(doc)
+			o := object.AsApplied(doc)
 			switch first := seen[o.ID()]; {
-			case err != nil || o.APIVersion() == "" || o.Kind().Name == "" || o.Name() == "":
+			case o.APIVersion() == "" || o.Kind().Name == "" || o.Name() == "":
 				b.Findings = append(b.Findings, finding.New(finding.BuildFailed,
 					"a document has no apiVersion, kind or name").At(p.File, doc.Line))
 			case first == nil:
@@ -37,31 +34,4 @@ func (b *folderBuild) directory() object.Set {
 	}
 	objects.Sort()
 	return objects
-}
-
-// asArgoCDReads reads a document as YAML 1.1, in which an unquoted yes is true.
-func asArgoCDReads(doc *yaml.Node) (object.Object, error) {
-	text, err := kubeyaml.YAMLToJSON(yamltext.Encode(expanded(doc)))
-	if err != nil {
-		return nil, err
-	}
-	value, err := yamltext.FromJSON(text)
-	o, _ := value.(map[string]any)
-	return o, err
-}
-
-// expanded returns a copy of a node with no aliases, since their anchors may lie outside it.
-func expanded(n *yaml.Node) *yaml.Node {
-	n = yamltext.Deref(n)
-	out := &yaml.Node{Kind: n.Kind, Style: n.Style, Value: n.Value}
-	if n.Style&yaml.TaggedStyle != 0 {
-		out.Tag = n.Tag
-	}
-	if n.Style&(yaml.FoldedStyle|yaml.LiteralStyle) != 0 { // the encoder does not keep every block's lines
-		out.Style = yaml.DoubleQuotedStyle
-	}
-	for _, child := range n.Content {
-		out.Content = append(out.Content, expanded(child))
-	}
-	return out
 }

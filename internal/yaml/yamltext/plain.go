@@ -46,6 +46,6 @@ func PlainValue(n *yaml.Node) (value any, ok bool) {
 }
 
 func isPlainString(n *yaml.Node) bool {
-	return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!str" && n.Style&yaml.FoldedStyle == 0 && n.Value != "<<" &&
+	return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!str" && n.Style&yaml.FoldedStyle == 0 && n.Value != "<<" && !OldBoolean(n) &&
 		utf8.ValidString(n.Value) && strings.TrimLeft(n.Value, " \t\n") == n.Value && !strings.ContainsAny(n.Value, "\u0085\u2028\u2029")
 }
