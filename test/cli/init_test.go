@@ -79,6 +79,34 @@ spec:
 	})
 }
 
+func clusterApplication(path, helm string) fixture.Files {
+	return fixture.Files{"app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: east}\n" +
+		"spec: {destination: {namespace: east}, source: {path: " + path + ", helm: " + helm + "}}\n"}
+}
+
+func TestInitReadsNoAsFalseAsArgoCDDoes(t *testing.T) {
+	t.Parallel()
+	for _, helm := range []string{`{values: "{a: no, b: 'no'}"}`, `{valuesObject: {a: no, b: 'no'}}`} {
+		_, files := initAndPaste(t, clusterChart().With(clusterApplication("charts/cluster", helm)))
+		fixture.Same(t, helm, "a: false\nb: \"no\"\n", files["clusters/east/values.yaml"])
+	}
+}
+
+func TestInitFindsAClusterInADependency(t *testing.T) {
+	t.Parallel()
+	files := clusterApplication("infra", "{valuesObject: {cluster: {version: v1.33.2}}}").With(fixture.Files{
+		"infra/Chart.yaml": "apiVersion: v2\nname: infra\nversion: 1.0.0\ndependencies: [{name: cluster, version: 1.0.0}]\n",
+	})
+	drive.Run(t, "init", files.Dir(t)).Expect(t, 0, "are not in the repo: infra", "helm dependency build")
+
+	packed := clusterChart().Dir(t)
+	fixture.Must(t, exec.CommandContext(t.Context(), fixture.Root(t, "bin/tools/helm"), "package", packed+"/charts/cluster", "-d", packed).Run())
+	files["infra/charts/cluster-1.0.0.tgz"] = fixture.Read(t, packed)["cluster-1.0.0.tgz"]
+	_, files = initAndPaste(t, files)
+	east := drive.Object(t, drive.Render(t, files), "clusters/east/cluster-east.yaml")
+	fixture.Same(t, "the version and namespace", "v1.33.2 east", east.String("spec", "topology", "version")+" "+east.Namespace())
+}
+
 func TestInitOffersAFolderForEachValuesFile(t *testing.T) {
 	t.Parallel()
 	_, files := initAndPaste(t, clusterChart().With(fixture.Files{

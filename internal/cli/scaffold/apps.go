@@ -159,7 +159,7 @@ func (s *survey) parametersFor(name string, isFile bool) (all []parameters) {
 	if isFile {
 		dir, file = path.Dir(name), name
 		if text, _, _ := s.repo.ReadYAML(name, finding.ConfigInvalid); len(text.Docs) > 0 { // takeSurvey has read it
-			contents[0], _ = yamltext.Value(text.Docs[0])
+			contents[0] = yamltext.AppliedValue(text.Docs[0])
 		}
 		if list, isList := contents[0].([]any); isList {
 			contents = list

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
 	"slipway.dev/slipway/internal/object"
 	"slipway.dev/slipway/internal/provider/providers"
@@ -50,11 +52,26 @@ func kindsIn(doc string) (kinds []object.Kind) {
 	return kinds
 }
 
-func (s *survey) readTemplate(dir, name string) error {
+func (s *survey) readChartFile(dir, name string, add func(dir string, data []byte)) error {
 	data, err := s.repo.ReadFile(name)
 	if err != nil && !source.IsContentError(err) {
 		return err
 	}
+	add(dir, data)
+	return nil
+}
+
+// addArchive adds the templates of a packed subchart.
+func (s *survey) addArchive(dir string, data []byte) {
+	files, _ := archive.LoadArchiveFiles(bytes.NewReader(data)) // check reports one that Helm cannot read
+	for _, f := range files {
+		if strings.Contains("/"+f.Name, "/templates/") {
+			s.addTemplate(dir, f.Data)
+		}
+	}
+}
+
+func (s *survey) addTemplate(dir string, data []byte) {
 	c := cmp.Or(s.charts[dir], &chart{dir: dir, keys: map[string]bool{}, noNamespace: map[string][]string{}})
 	s.charts[dir] = c
 	text := string(yamltext.Decode(data))
@@ -73,7 +90,11 @@ func (s *survey) readTemplate(dir, name string) error {
 	for _, match := range valuesKey.FindAllStringSubmatch(text, -1) {
 		c.keys[match[1]] = true
 	}
-	return nil
+}
+
+// lacksDependencies reports whether a Chart.yaml lists dependencies, and the chart has no folder for them.
+func (s *survey) lacksDependencies(dir string, metadata *yaml.Node) bool {
+	return len(yamltext.Items(yamltext.At(metadata, "dependencies"))) > 0 && !isIn(s.dirs, path.Join(dir, "charts"))
 }
 
 // chartFor returns the chart of clusters that an entry of a kustomization's helmCharts names, or nil.

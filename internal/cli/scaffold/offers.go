@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"slipway.dev/slipway/internal/object"
+	"slipway.dev/slipway/internal/repo/limit"
 	"slipway.dev/slipway/internal/secret"
 	"slipway.dev/slipway/internal/yaml/yamltext"
 )
@@ -109,7 +110,7 @@ var userInfo = regexp.MustCompile(`://[^/]*@`)
 // releaseOf returns what Argo CD passes to Helm for an app, or says why the repo alone does not show it.
 func (c *classifier) releaseOf(a app, from *chart) (r release, why string) {
 	helm := a.source.Map("helm")
-	r = release{chart: from, folder: a.name, origin: a.file, values: object.Parse([]byte(helm.String("values")))}
+	r = release{chart: from, folder: a.name, origin: a.file}
 	r.ReleaseName, r.Namespace = cmp.Or(helm.String("releaseName"), a.name), cmp.Or(helm.String("namespace"), a.namespace)
 	r.IncludeCRDs, r.KubeVersion = helm["skipCrds"] != true, helm.String("kubeVersion")
 	if a.dir() == "" {
@@ -120,6 +121,8 @@ func (c *classifier) releaseOf(a app, from *chart) (r release, why string) {
 	}
 	if helm.Map("valuesObject") != nil {
 		r.values = object.Clone(map[string]any(helm.Map("valuesObject"))).(map[string]any)
+	} else if text, _ := yamltext.Parse(yamltext.Normalize([]byte(helm.String("values"))), limit.OtherOutput); len(text.Docs) > 0 {
+		r.values = object.AsApplied(text.Docs[0])
 	}
 	if filled := yamltext.ToJSON([]any{a.name, a.namespace, map[string]any(a.source)}); strings.Contains(string(filled), `\u0000`) {
 		return r, "the ApplicationSet in " + a.file + " has parameters that init cannot fill in"

@@ -26,6 +26,8 @@ type survey struct {
 	// charts are those that have a cluster object, by folder. allCharts has the folders of the others too.
 	charts    map[string]*chart
 	allCharts map[string]bool
+	// incompleteCharts have dependencies that are not in the repo.
+	incompleteCharts []string
 	// clusterFiles hold a cluster object, or a patch for one.
 	clusterFiles []string
 	// namedBy has the overlays whose kustomization names a path. readOverlays fills it in.
@@ -78,13 +80,22 @@ func takeSurvey(repo *source.Repo) (*survey, error) {
 func (s *survey) read(name string) error {
 	chartDir := s.chartAround(name)
 	if chartDir != "" && strings.Contains("/"+strings.TrimPrefix(name, chartDir+"/"), "/templates/") {
-		return s.readTemplate(chartDir, name)
+		return s.readChartFile(chartDir, name, s.addTemplate)
 	}
-	if !source.IsManifest(name) || source.IsKustomization(path.Base(name)) || path.Base(name) == "Chart.yaml" {
+	if chartDir != "" && path.Ext(name) == ".tgz" && path.Base(path.Dir(name)) == "charts" {
+		return s.readChartFile(chartDir, name, s.addArchive)
+	}
+	if !source.IsManifest(name) || source.IsKustomization(path.Base(name)) {
 		return nil
 	}
 	text, _, err := s.repo.ReadYAML(name, finding.ConfigInvalid) // a file that is not YAML shows nothing
 	docs := yamltext.Objects(text.Docs)
+	if path.Base(name) == "Chart.yaml" {
+		if len(docs) > 0 && s.lacksDependencies(path.Dir(name), docs[0]) {
+			s.incompleteCharts = append(s.incompleteCharts, path.Dir(name))
+		}
+		return err
+	}
 	if len(docs) == 1 && object.KindOf(docs[0]).Name == "" {
 		for key := range yamltext.Fields(docs[0]) {
 			s.values[name] = append(s.values[name], key.Value)
@@ -92,19 +103,13 @@ func (s *survey) read(name string) error {
 	}
 	for _, doc := range docs {
 		if slices.Contains([]object.Kind{application, applicationSet, fluxKustomization}, object.KindOf(doc)) {
-			s.syncers = append(s.syncers, fileObject{name, objectOf(doc)})
+			s.syncers = append(s.syncers, fileObject{name, object.AsApplied(doc)})
 		}
 	}
 	if slices.ContainsFunc(docs, func(doc *yaml.Node) bool { return isCluster(object.KindOf(doc)) }) {
 		s.clusterFiles = append(s.clusterFiles, name)
 	}
 	return err
-}
-
-func objectOf(doc *yaml.Node) object.Object {
-	value, _ := yamltext.Value(doc)
-	o, _ := value.(map[string]any)
-	return o
 }
 
 // chartAround returns the folder of the outermost chart that holds a path, or "".

@@ -41,12 +41,12 @@ func TestLeavesOutWhatIsSwitchedOff(t *testing.T) {
 		"excluded in a matrix": withoutC(three.and("set.yaml",
 			applicationSet("{matrix: {generators: ["+excluding+", {clusters: {}}]}}", "fleet/{{ index .path.segments 1 }}")), excludes),
 		"not selected": withoutC(three.and("set.yaml", applicationSet(
-			"{list: {elements: [{n: a, up: y}, {n: b, up: y}, {n: c}]}, selector: {matchExpressions: [{key: up, operator: Exists}]}}", "fleet/{{ .n }}",
+			"{list: {elements: [{id: a, up: y}, {id: b, up: y}, {id: c}]}, selector: {matchExpressions: [{key: up, operator: Exists}]}}", "fleet/{{ .id }}",
 		)), excludes),
 		"suspended":                     withoutC(three.and("c.yaml", flux("{path: ./fleet/c, suspend: true}")), "the Flux Kustomization in c.yaml is suspended"),
 		"its Application commented out": withoutC(apps.with("apps", "resources:\n- a.yaml\n- b.yaml\n# - c.yaml"), "what syncs it, in apps/c.yaml, is commented"),
 		"its Application not listed":    withoutC(apps.with("apps", "resources: [a.yaml, b.yaml]"), "what syncs it, in apps/c.yaml, is not listed"),
-		"nothing points at it":          withoutC(three.and("set.yaml", applicationSet("{list: {elements: [{n: a}, {n: b}]}}", "fleet/{{n}}")), "the repo's App"),
+		"nothing points at it":          withoutC(three.and("set.yaml", applicationSet("{list: {elements: [{id: a}, {id: b}]}}", "fleet/{{id}}")), "the repo's App"),
 		"an unknown parameter does not switch it on": withoutC(
 			three.with("fleet", "resources: [a, b]").and("set.yaml", applicationSet("{clusters: {}}", "fleet/{{name}}")), "the kust"),
 
