@@ -92,6 +92,13 @@ func TestInitReadsNoAsFalseAsArgoCDDoes(t *testing.T) {
 	}
 }
 
+func TestInitOffersNoClusterWithoutItsValuesFromAURL(t *testing.T) {
+	t.Parallel()
+	app := clusterApplication("charts/cluster", "{ignoreMissingValueFiles: true, valueFiles: ['secrets://keys.yaml']}")
+	drive.Run(t, "init", clusterChart().With(app).Dir(t)).
+		Expect(t, 0, "east of the chart charts/cluster is left out: app.yaml takes its values from a secrets:// URL", "No cluster was found")
+}
+
 func TestInitFindsAClusterInADependency(t *testing.T) {
 	t.Parallel()
 	files := clusterApplication("infra", "{valuesObject: {cluster: {version: v1.33.2}}}").With(fixture.Files{

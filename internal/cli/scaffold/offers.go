@@ -147,6 +147,9 @@ func (c *classifier) releaseOf(a app, from *chart) (r release, why string) {
 		}
 	}
 	for _, entry := range helm.List("valueFiles") {
+		if scheme, _, isURL := strings.Cut(fmt.Sprint(entry), "://"); isURL { // the rest may hold a login
+			return r, a.file + " takes its values from a " + scheme + ":// URL, which init does not read"
+		}
 		file := valueFile(from.dir, fmt.Sprint(entry))
 		if isIn(c.files, file) {
 			r.valueFiles = append(r.valueFiles, file)

@@ -94,7 +94,7 @@ func (c *classifier) list(r *Result, plain []string) {
 	if len(r.Folders)+len(r.Offers) == 0 {
 		c.notef("No cluster was found: that is a folder whose manifests, bases or charts have a %s. %s has the default, %s.",
 			clusterKindNames(), config.File, defaultClusters)
-		if len(c.incompleteCharts) > 0 {
+		if len(c.incompleteCharts) > 0 && len(c.charts) == 0 {
 			c.notef("The dependencies of these charts are not in the repo: %s. If one holds a cluster, run `helm dependency build` "+
 				"on the chart, delete %s, and run init again.", strings.Join(c.incompleteCharts, ", "), config.File)
 		}
